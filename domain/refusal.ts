@@ -1,0 +1,58 @@
+import { Exit, type ExitCode } from "./exit.ts";
+import type { ReasonTable } from "./reasons/entry.ts";
+import { type ReasonCode, reasons } from "./reasons/table.ts";
+
+export interface Reason {
+  readonly code: string;
+  readonly message: string;
+  readonly fix: string;
+}
+
+type Blanks<Text> = Text extends `${string}{${infer Name}}${infer Rest}` ? Name | Blanks<Rest> : never;
+type Fillings<Code extends ReasonCode> = Record<Blanks<(typeof reasons)[Code]["cause" | "fix"]>, string | number>;
+
+const table: ReasonTable = reasons;
+
+export function reasonFor<Code extends ReasonCode>(code: Code, fillings: Fillings<Code>): Reason {
+  const values: Record<string, string | number> = fillings;
+  const fill = (text: string): string => text.replace(/\{(\w+)\}/g, (_, name: string) => String(values[name]));
+  return { code, message: fill(reasons[code].cause), fix: fill(reasons[code].fix) };
+}
+
+export function exitCodeOf(reason: Reason): ExitCode {
+  return table[reason.code]?.exit ?? Exit.refused;
+}
+
+export function isTransient(reason: Reason): boolean {
+  return table[reason.code]?.transient === true;
+}
+
+export function withDetail(reason: Reason, detail: string | undefined): Reason {
+  return detail ? { ...reason, message: `${reason.message}\n${detail}` } : reason;
+}
+
+/** The one error that abcd throws on purpose. */
+export class Refusal extends Error {
+  readonly reason: Reason;
+  /** Another program's words (git's, a host's, a gate's log). Shown to the person, and kept out of Temporal. */
+  readonly detail: string | undefined;
+
+  constructor(reason: Reason, detail?: string) {
+    super(reason.message);
+    this.name = "Refusal";
+    this.reason = reason;
+    this.detail = detail?.trimEnd() || undefined;
+  }
+}
+
+export function refusal<Code extends ReasonCode>(code: Code, fillings: Fillings<Code>, detail?: string): Refusal {
+  return new Refusal(reasonFor(code, fillings), detail);
+}
+
+export function isRefusal(error: unknown, ...codes: ReasonCode[]): error is Refusal {
+  return error instanceof Refusal && (codes.length === 0 || codes.some((code) => code === error.reason.code));
+}
+
+export function asRefusal(error: unknown): Refusal {
+  return isRefusal(error) ? error : refusal("internal", {}, error instanceof Error ? error.message : String(error));
+}

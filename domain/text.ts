@@ -1,0 +1,46 @@
+// Control characters other than tab and newline, and the marks that reorder text on screen.
+const ACTS_ON_A_TERMINAL = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
+
+/** Text that a terminal shows and does not obey. */
+export function inert(text: string): string {
+  return text.replaceAll("\r\n", "\n").replace(ACTS_ON_A_TERMINAL, "\ufffd");
+}
+
+export function oneLine(text: string, maxCharacters: number): string {
+  const characters = [...inert(text.replace(/\s+/g, " ").trim())];
+  return characters.length <= maxCharacters
+    ? characters.join("")
+    : `${characters.slice(0, maxCharacters - 1).join("")}…`;
+}
+
+/** One line that Markdown shows as it is. */
+export function markdownText(text: string): string {
+  return inert(text)
+    .replace(/\s+/g, " ")
+    .replace(/[!-/:-@[-`{-~]/g, "\\$&");
+}
+
+/** A Markdown code block that no text inside it can close. */
+export function fenced(text: string): string {
+  const longestRun = (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
+  const fence = "`".repeat(longestRun + 1);
+  return `${fence}text\n${inert(text).trimEnd()}\n${fence}`;
+}
+
+export function indented(text: string): string {
+  return text.replace(/^(?=.)/gm, "  ");
+}
+
+/** One word of a POSIX shell command. */
+export function shellWord(text: string): string {
+  return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** A time as the record formats write it: UTC, in whole seconds. */
+export function utcSeconds(time: Date): string {
+  return time.toISOString().replace(/\.\d+Z$/, "Z");
+}

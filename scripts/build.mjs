@@ -1,0 +1,49 @@
+import { createHash } from "node:crypto";
+import { readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { resolve } from "node:path";
+import { bundleWorkflowCode, DefaultLogger } from "@temporalio/worker";
+import { build } from "esbuild";
+
+const node = {
+  bundle: true,
+  platform: "node",
+  target: "node20",
+  format: "esm",
+  logLevel: "warning",
+};
+// Bundled CommonJS packages still call require().
+const requireShim =
+  'import { createRequire as abcdRequire } from "node:module"; const require = abcdRequire(import.meta.url);';
+
+await rm("dist", { recursive: true, force: true });
+
+const [workflows] = await Promise.all([
+  bundleWorkflowCode({
+    workflowsPath: resolve("workflows/index.ts"),
+    logger: new DefaultLogger("WARN"),
+  }),
+  // Split, so that a verb loads only its own code. The externals load native code or files beside themselves.
+  build({
+    ...node,
+    entryPoints: { abcd: "cli/main.ts" },
+    outdir: "dist",
+    splitting: true,
+    external: ["@temporalio/worker", "@temporalio/activity", "open"],
+    banner: { js: requireShim },
+  }),
+  build({
+    ...node,
+    entryPoints: ["cli/cloud/main.ts"],
+    outfile: "dist/cloud/abcd.mjs",
+    minify: true,
+    banner: { js: `// Written by \`abcd init\`. Do not edit: run \`abcd init\` to update it.\n${requireShim}` },
+  }),
+]);
+await writeFile("dist/workflows.js", workflows.code);
+
+// A verb compares this with the running worker's, and replaces a worker from another build.
+const digest = createHash("sha256");
+for (const name of (await readdir("dist")).filter((file) => file.endsWith(".js")).sort()) {
+  digest.update(await readFile(`dist/${name}`));
+}
+await writeFile("dist/build-id", digest.digest("hex").slice(0, 16));
