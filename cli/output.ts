@@ -1,6 +1,6 @@
 import type { ExitCode } from "../domain/exit.ts";
 import { asRefusal, exitCodeOf, type Reason, withDetail } from "../domain/refusal.ts";
-import { indented, inert } from "../domain/text.ts";
+import { indented, inert, oneLine } from "../domain/text.ts";
 
 /** What a verb gives back. Only this module prints, so no text from outside can act on the terminal. */
 export interface Outcome {
@@ -11,7 +11,22 @@ export interface Outcome {
 
 /** Progress and warnings. They go to stderr, so stdout stays one JSON value. */
 export function note(text: string): void {
+  live("");
   process.stderr.write(`${inert(text)}\n`);
+}
+
+/** Part of a verb's text, shown before the verb has finished. */
+export function print(text: string): void {
+  process.stdout.write(`${inert(text)}\n`);
+}
+
+let liveLine = "";
+
+/** One line at the foot of a terminal, replaced by the next. Nothing is written to a pipe. */
+export function live(text: string): void {
+  if (!process.stderr.isTTY || text === liveLine) return;
+  liveLine = text;
+  process.stderr.write(`\r\x1b[2K${oneLine(text, (process.stderr.columns || 80) - 1)}`);
 }
 
 export function present(outcome: Outcome, asJson: boolean): void {

@@ -14,5 +14,5 @@ export function parseOriginUrl(url: string): OriginAddress {
 }
 
 export function withoutCredentials(text: string): string {
-  return text.replace(/\b(https?:\/\/)[^/\s]*@/gi, "$1");
+  return text.replace(/\b((?:https?|socks\w*):\/\/)[^/\s]*@/gi, "$1");
 }

@@ -1,3 +1,5 @@
+import ms from "ms";
+
 // Control characters other than tab and newline, and the marks that reorder text on screen.
 const ACTS_ON_A_TERMINAL = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
 
@@ -43,4 +45,8 @@ export function counted(count: number, noun: string): string {
 /** A time as the record formats write it: UTC, in whole seconds. */
 export function utcSeconds(time: Date): string {
   return time.toISOString().replace(/\.\d+Z$/, "Z");
+}
+
+export function inWords(durationMs: number): string {
+  return ms(durationMs, { long: true });
 }

@@ -25,7 +25,7 @@ const [workflows] = await Promise.all([
   // Split, so that a verb loads only its own code. The externals load native code or files beside themselves.
   build({
     ...node,
-    entryPoints: { abcd: "cli/main.ts" },
+    entryPoints: { abcd: "cli/main.ts", "demo-agent": "cli/demo/agent.ts" },
     outdir: "dist",
     splitting: true,
     external: ["@temporalio/worker", "@temporalio/activity", "open"],

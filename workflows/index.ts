@@ -1,1 +1,1 @@
-export {};
+export { handOff } from "./hand-off/hand-off.ts";

@@ -25,9 +25,9 @@ export async function peekOrigin({ root }: Checkout): Promise<Origin> {
 }
 
 /** The one way abcd fetches. It writes only remote-tracking refs. */
-export async function fetchOrigin(checkout: Checkout): Promise<Origin> {
+export async function fetchOrigin(checkout: Checkout, peeked?: Origin): Promise<Origin> {
   const { root, gitFolder } = checkout;
-  const remote = await peekOrigin(checkout);
+  const remote = peeked ?? (await peekOrigin(checkout));
   const { defaultBranch } = remote;
   const tracked = async (): Promise<Branches> => {
     const listing = await git(root, ["for-each-ref", "--format=%(objectname)%09%(refname)", "refs/remotes/origin/"]);

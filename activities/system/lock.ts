@@ -1,24 +1,34 @@
 import { mkdir } from "node:fs/promises";
 import { dirname } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import lockfile from "proper-lockfile";
+import { hasCode } from "./files.ts";
+import { cancelSignal } from "./scope.ts";
 
 const STALE_MS = 10_000;
 const LONGEST_WAIT_MS = 10 * 60_000;
-const RETRY_MS = 100;
+const RETRY_MS = 40;
 
 /** Runs `work` while no other process, and no other caller in this one, holds `<path>.lock`. */
-export async function withLock<Result>(path: string, work: () => Promise<Result>): Promise<Result> {
+export async function withLock<Result>(path: string, work: () => Promise<Result>, longestWaitMs = LONGEST_WAIT_MS): Promise<Result> {
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-  const release = await lockfile.lock(path, {
-    realpath: false,
-    stale: STALE_MS,
-    retries: { retries: LONGEST_WAIT_MS / RETRY_MS, factor: 1, minTimeout: RETRY_MS / 2, randomize: true },
-    // A laptop that sleeps makes its own lock look stale. The default would crash the process for that.
-    onCompromised: () => {},
-  });
+  const release = await acquire(path, longestWaitMs);
   try {
     return await work();
   } finally {
     await release().catch(() => {});
+  }
+}
+
+// The library's own retries cannot be cancelled, and would also retry a full disk.
+async function acquire(path: string, longestWaitMs: number): Promise<() => Promise<void>> {
+  for (let waitedMs = 0; ; waitedMs += RETRY_MS) {
+    try {
+      // A laptop that sleeps makes its own lock look stale, for which the default would crash the process.
+      return await lockfile.lock(path, { realpath: false, stale: STALE_MS, onCompromised: () => {} });
+    } catch (error) {
+      if (!hasCode(error, "ELOCKED") || waitedMs >= longestWaitMs) throw error;
+    }
+    await delay(RETRY_MS, undefined, { signal: cancelSignal() });
   }
 }

@@ -56,8 +56,10 @@ export const repositoryReasons = {
     cause: "{file} is damaged: {problem}",
     fix: "Restore the file, or move it away and run the command again.",
   },
+  interrupted: { exit: Exit.refused, cause: "The command was interrupted.", fix: "Run it again when you are ready." },
   internal: {
     exit: Exit.refused,
+    transient: true,
     cause: "abcd met a fault that it has no rule for.",
     fix: "Look at worker.log in abcd's home, check for a full disk, and report the fault if it is abcd's.",
   },

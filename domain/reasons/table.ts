@@ -1,14 +1,24 @@
+import { collectReasons } from "./collect.ts";
+import { connectorReasons } from "./connectors.ts";
 import { forgeReasons } from "./forge.ts";
+import { handOffReasons } from "./hand-off.ts";
 import { ledgerReasons } from "./ledger.ts";
 import { repositoryReasons } from "./repository.ts";
 import { scanReasons } from "./scan.ts";
+import { serverReasons } from "./server.ts";
+import { sessionReasons } from "./session.ts";
 
 /** Every reason abcd gives. Codes are public: add to them, never rename one. docs/troubleshooting.md is made from this. */
 export const reasons = {
   ...repositoryReasons,
+  ...connectorReasons,
   ...ledgerReasons,
+  ...handOffReasons,
+  ...collectReasons,
+  ...sessionReasons,
   ...scanReasons,
   ...forgeReasons,
+  ...serverReasons,
 } as const;
 
 export type ReasonCode = keyof typeof reasons;

@@ -1,0 +1,62 @@
+import { requireAttribution } from "../../domain/attribution.ts";
+import { MAX_COMMITS, workToCollect } from "../../domain/collect.ts";
+import type { Commit } from "../../domain/commit.ts";
+import type { Config } from "../../domain/config.ts";
+import type { CommitId, ItemId } from "../../domain/ids.ts";
+import { findCollision } from "../../domain/path-folding.ts";
+import { refusal } from "../../domain/refusal.ts";
+import { describeFindings } from "../../domain/scan/finding.ts";
+import { toolingAmong } from "../../domain/tooling.ts";
+import { loadEmbargo } from "../embargo/store.ts";
+import { readCommits } from "../git/commits.ts";
+import { git, nulSeparated } from "../git/git.ts";
+import { changedPaths, diffstat } from "../git/history.ts";
+import { scanCommits } from "../scan/commits.ts";
+
+export interface HandedBack {
+  readonly item: ItemId;
+  readonly branch: string;
+  readonly tip: CommitId;
+  /** Origin's default branch today. */
+  readonly base: CommitId;
+  readonly config: Config;
+  readonly allowToolingChanges: boolean;
+}
+
+const DIFFSTAT_MAX_PATHS = 2000;
+
+/** The branch's work commits, oldest first, if every rule lets them land. Makes nothing. */
+export async function judgeWork(root: string, handedBack: HandedBack): Promise<Commit[]> {
+  const { item, tip, base, config } = handedBack;
+  const commits = await readCommits(root, ["--first-parent", `--max-count=${MAX_COMMITS + 1}`, tip, "--not", base]);
+  const work = workToCollect(commits, item);
+  const findings = await scanCommits(root, work, { tip, allow: config.scan.allow, embargo: await loadEmbargo(root, base) });
+  const high = findings.filter(({ level }) => level === "high");
+  requireAttribution(work, config.attribution);
+  if (high.length > 0) throw refusal("secret-in-work", { item }, describeFindings(high));
+  await requireApproval(root, handedBack, work.flatMap(({ paths }) => paths), work[0]?.parents[0] ?? base, tip);
+  return work;
+}
+
+/** The rules that only the built tree can answer. A cherry-pick follows renames, so it can change a path that no commit named. */
+export async function judgeLanding(clone: string, handedBack: HandedBack, commit: CommitId): Promise<void> {
+  const { item, base } = handedBack;
+  const [changed, added, tree] = await Promise.all([
+    changedPaths(clone, base, commit),
+    changedPaths(clone, base, commit, "A"),
+    git(clone, ["ls-tree", "-r", "-z", "--name-only", commit]).then(nulSeparated),
+  ]);
+  if (changed.length === 0) throw refusal("no-work", { item });
+  const collision = findCollision(added, tree);
+  if (collision) throw refusal("path-collision", { item }, collision.map((path) => JSON.stringify(path)).join(" and "));
+  await requireApproval(clone, handedBack, changed, base, commit);
+}
+
+async function requireApproval(root: string, handedBack: HandedBack, paths: readonly string[], from: CommitId, to: CommitId): Promise<void> {
+  const { item, branch, config, allowToolingChanges } = handedBack;
+  const tooling = toolingAmong([...new Set(paths)], config);
+  if (allowToolingChanges || tooling.length === 0) return;
+  const stat = await diffstat(root, from, to, tooling.length > DIFFSTAT_MAX_PATHS ? [] : tooling);
+  // A change that a later commit undoes has no diffstat, yet it would land in the history.
+  throw refusal("tooling-changed", { item, branch: `origin/${branch}` }, stat || tooling.join("\n"));
+}

@@ -1,0 +1,73 @@
+import { rm } from "node:fs/promises";
+import type { Gate } from "../../domain/config.ts";
+import { inWords } from "../../domain/text.ts";
+import { readStored, writeStored } from "../system/files.ts";
+import { endProcessTree, KnownProcess, sendSignal, startDetached } from "../system/processes.ts";
+import { cancelSignal, type Environment } from "../system/scope.ts";
+
+export interface GatePlace {
+  readonly clone: string;
+  readonly env: Environment;
+  /** The sandbox's words, or none. */
+  readonly wrapper: readonly string[];
+  /** Names the running gate's process, so that a worker that died leaves none behind. */
+  readonly processFile: string;
+}
+
+export interface GateResult {
+  /** How it failed, as the end of a sentence; undefined when it passed. */
+  readonly failure: string | undefined;
+  /** The computer slept meanwhile, which drops connections and trips timeouts. */
+  readonly sleptThrough: boolean;
+}
+
+const GRACE_MS = 2_000;
+const TICK_MS = 1_000;
+const SLEEP_GAP_MS = 30_000;
+
+export async function endLeftoverGate(processFile: string): Promise<void> {
+  const leftover = await readStored(processFile, KnownProcess);
+  if (leftover) await endProcessTree(leftover, GRACE_MS);
+}
+
+/** Runs one gate with its output going straight to `log`. A timeout or a cancel ends its whole process tree. */
+export async function runGate(gate: Gate, { clone, env, wrapper, processFile }: GatePlace, log: string): Promise<GateResult> {
+  const signal = cancelSignal();
+  signal?.throwIfAborted();
+  await rm(log, { force: true });
+  const running = await startDetached([...wrapper, "/bin/sh", "-c", gate.run], { cwd: clone, env, log });
+  let ending: Promise<void> | undefined;
+  const end = (): void => {
+    ending ??= endProcessTree(running.process, GRACE_MS);
+  };
+  const timeout = setTimeout(end, gate.timeout);
+  const clock = watchForSleep();
+  signal?.addEventListener("abort", end);
+  try {
+    if (signal?.aborted) end();
+    await writeStored(processFile, running.process);
+    const exitCode = await running.exited;
+    await ending;
+    signal?.throwIfAborted();
+    const failure = ending ? `did not finish within ${inWords(gate.timeout)}` : exitCode === undefined ? "was ended by a signal" : `failed with exit code ${exitCode}`;
+    return { failure: exitCode === 0 && !ending ? undefined : failure, sleptThrough: clock.hasSlept() };
+  } finally {
+    clearTimeout(timeout);
+    clock.stop();
+    signal?.removeEventListener("abort", end);
+    // Whatever it left running in the background.
+    sendSignal(-running.process.pid, "SIGKILL");
+  }
+}
+
+function watchForSleep(): { hasSlept(): boolean; stop(): void } {
+  let lastTick = Date.now();
+  let slept = false;
+  const tick = (): boolean => {
+    slept ||= Date.now() - lastTick > SLEEP_GAP_MS;
+    lastTick = Date.now();
+    return slept;
+  };
+  const timer = setInterval(tick, TICK_MS);
+  return { hasSlept: tick, stop: () => clearInterval(timer) };
+}

@@ -1,0 +1,37 @@
+import { join } from "node:path";
+import { isPerson } from "../../domain/attribution.ts";
+import type { Identity } from "../../domain/commit.ts";
+import { CommitId, type ItemId } from "../../domain/ids.ts";
+import { refusal } from "../../domain/refusal.ts";
+import { withLock } from "../system/lock.ts";
+import type { Checkout } from "./checkout.ts";
+import { complaint, type GitOptions, type GitResult, git, tryGit } from "./git.ts";
+import { actingAs, readIdentity } from "./identity.ts";
+
+const ABCD: Identity = { name: "abcd", email: "abcd@example.invalid" };
+
+/** Makes a reservation, start or report commit. These never land, run no hook and ask for no signature. */
+export async function commitOwn(root: string, tree: string, parents: readonly CommitId[], message: string): Promise<CommitId> {
+  const author = await readIdentity(root, "author");
+  const env = actingAs(author && isPerson(author, "author") ? author : ABCD);
+  const args = ["commit-tree", "--no-gpg-sign", ...parents.flatMap((parent) => ["-p", parent]), tree];
+  return CommitId.parse(await git(root, args, { input: message, env }));
+}
+
+/** A commit with `base`'s tree that also descends from `oldTip`, so that pushing it is a fast-forward. */
+export async function startCommit(root: string, item: ItemId, base: CommitId, oldTip: CommitId): Promise<CommitId> {
+  return commitOwn(root, `${base}^{tree}`, [base, oldTip], `abcd start: ${item}\n\nAssisted-by: abcd:dev\n`);
+}
+
+/** Pushes one commit to one branch, fast-forward only, whatever else git is set to push along. */
+export async function tryPush(root: string, commit: CommitId, branch: string, options: GitOptions = {}): Promise<GitResult> {
+  const args = ["push", "--no-follow-tags", "--no-signed", "--recurse-submodules=no", "origin", `${commit}:refs/heads/${branch}`];
+  return tryGit(root, args, options);
+}
+
+/** Pushes one of abcd's own commits, past no hook. */
+export async function pushOwn({ root, gitFolder }: Checkout, commit: CommitId, branch: string): Promise<void> {
+  // A push writes the tracking ref, which would fail a fetch under way.
+  const result = await withLock(join(gitFolder, "abcd-fetch"), () => tryPush(root, commit, branch));
+  if (result.exitCode !== 0) throw refusal("push-refused", { branch }, complaint(result.stderr));
+}

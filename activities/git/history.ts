@@ -1,0 +1,27 @@
+import { CommitId } from "../../domain/ids.ts";
+import { git, gitIfAny, nulSeparated } from "./git.ts";
+
+export async function resolveCommit(root: string, name: string): Promise<CommitId | undefined> {
+  const id = await gitIfAny(root, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`]);
+  return id === undefined ? undefined : CommitId.parse(id);
+}
+
+export async function isAncestor(root: string, ancestor: CommitId, descendant: CommitId): Promise<boolean> {
+  return (await git(root, ["rev-list", "--count", ancestor, "--not", descendant])) === "0";
+}
+
+export async function changedPaths(root: string, from: CommitId, to: CommitId, filter = "ADMT"): Promise<string[]> {
+  const args = ["diff-tree", "-r", "-z", "--name-only", "--no-renames", `--diff-filter=${filter}`, from, to];
+  return nulSeparated(await git(root, args));
+}
+
+/** Every changed file with its full name, however many there are. */
+export async function diffstat(root: string, from: string, to: CommitId, paths: readonly string[] = []): Promise<string> {
+  const args = ["diff-tree", "-r", "--stat=4096", "--stat-graph-width=20", "--summary", from, to, "--", ...paths];
+  return git(root, args, { config: ["core.quotePath=false"], env: { GIT_LITERAL_PATHSPECS: "1" } });
+}
+
+/** Where `commit` left the history of `base`. */
+export async function forkPoint(root: string, base: CommitId, commit: CommitId): Promise<CommitId> {
+  return CommitId.parse((await gitIfAny(root, ["merge-base", base, commit])) ?? base);
+}

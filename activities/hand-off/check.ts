@@ -1,0 +1,43 @@
+import type { Progress } from "../../domain/hand-off/progress.ts";
+import type { SendRequest } from "../../domain/hand-off/request.ts";
+import { openCheckout } from "../git/checkout.ts";
+import { clonesFolder } from "../home/clones.ts";
+import { readWorkBranches } from "../reports/branches.ts";
+import { maskText } from "../scan/text.ts";
+import { requireSendable } from "./sendable.ts";
+import { writeStep } from "./step-files.ts";
+
+export interface Checked {
+  readonly facts: Pick<Progress, "title" | "connector" | "attempt" | "branch" | "reportId" | "notes">;
+  readonly deadlineMs: number;
+  readonly collect: "auto" | "manual";
+}
+
+export async function check(request: SendRequest): Promise<Checked> {
+  const checkout = await openCheckout(request.checkout);
+  const { origin, project, connector, item, notes } = await requireSendable(checkout, request);
+  const { deadlines, poll, collect, trackingIssue } = project.config;
+  const branch = connector.wipPrefix + item.id;
+  const earlier = (await readWorkBranches(checkout.root, origin, [item.id])).find(({ name }) => name === branch);
+  const reportId = earlier?.found?.id ?? null;
+  await writeStep(request.id, "plan", {
+    base: origin.base,
+    defaultBranch: origin.defaultBranch,
+    clones: await clonesFolder(checkout.root, origin.base),
+    connector: connector.name,
+    branch,
+    title: item.title,
+    source: item.source,
+    record: item.record,
+    footprint: [...item.footprint],
+    priorReport: reportId,
+    trackingIssue: trackingIssue ?? null,
+    pollMs: poll,
+    deadlineMs: deadlines.report,
+  });
+  return {
+    facts: { title: await maskText(item.title), connector: connector.name, attempt: request.id, branch, reportId, notes },
+    deadlineMs: deadlines.report,
+    collect,
+  };
+}

@@ -1,0 +1,75 @@
+import { type Attempt, type CommentReport, type FoundReport, reportOfAttempt } from "../../domain/found-report.ts";
+import type { Progress } from "../../domain/hand-off/progress.ts";
+import type { CollectRequest, SendRequest } from "../../domain/hand-off/request.ts";
+import { summaryOf } from "../../domain/hand-off/row.ts";
+import type { CommitId, RequestId } from "../../domain/ids.ts";
+import { asRefusal, isRefusal, isTransient, refusal } from "../../domain/refusal.ts";
+import type { Report } from "../../domain/report.ts";
+import { openCheckout } from "../git/checkout.ts";
+import { fetchOrigin } from "../git/fetch.ts";
+import { git } from "../git/git.ts";
+import { journal } from "../home/requests.ts";
+import { readPublishedProject } from "../project/project.ts";
+import { readWorkBranches } from "../reports/branches.ts";
+import { readCommentReports } from "../reports/comments.ts";
+import { maskText } from "../scan/text.ts";
+import { plannedSession, sessionStatus } from "./session.ts";
+import { requireStep, writeStep } from "./step-files.ts";
+
+export interface Reported {
+  readonly report: NonNullable<Progress["report"]>;
+  readonly reportId: string;
+}
+
+export async function attemptOf(id: RequestId): Promise<Attempt> {
+  const [{ priorReport }, { startedAt }] = await Promise.all([requireStep(id, "plan"), requireStep(id, "launch")]);
+  return { id, startedAt, priorReport };
+}
+
+/** This attempt's report, read from the remote; null while there is none and the session may yet send one. */
+export async function readReport(request: SendRequest): Promise<Reported | null> {
+  const planned = await plannedSession(request);
+  const { checkout, branch, item } = planned.context;
+  // Asked first: a session that had ended before the look can have pushed nothing after it.
+  const status = await sessionStatus(planned);
+  const attempt = await attemptOf(request.id);
+  const origin = await fetchOrigin(checkout);
+  const onOrigin = (await readWorkBranches(checkout.root, origin, [item])).find(({ name }) => name === branch);
+  const comments = await readCommentReports(checkout, planned.plan.trackingIssue).catch(async (error: unknown): Promise<CommentReport[]> => {
+    const { reason } = asRefusal(error);
+    const mayPass = isTransient(reason) || isRefusal(error, "forge-rate-limited");
+    if (mayPass && !reportOfAttempt(attempt, onOrigin?.found, [])) throw refusal("forge-unread", {}, reason.message);
+    await journal(request.id, `The tracking issue could not be read: ${reason.message}`);
+    return [];
+  });
+  const found = reportOfAttempt(attempt, onOrigin?.found, comments.filter(({ report }) => report.item === item));
+  if (!found && status.state === "ended") throw refusal("session-ended", { item }, status.detail);
+  return found ? keep(request, branch, found === onOrigin?.found ? onOrigin.tip : undefined, found) : null;
+}
+
+/** The first step of a run that starts at collect: takes up a handed-back branch, whoever sent it. */
+export async function adopt(request: CollectRequest): Promise<Reported & Pick<Progress, "title" | "connector" | "attempt" | "branch" | "session">> {
+  const { item, branch, tip, session } = request;
+  const checkout = await openCheckout(request.checkout);
+  const origin = await fetchOrigin(checkout);
+  const [pinned] = await readWorkBranches(checkout.root, { ...origin, branches: new Map([[branch, tip]]) });
+  if (!pinned?.found?.report) throw refusal("nothing-to-collect", { item });
+  const { connectors } = await readPublishedProject(checkout.root, origin);
+  return {
+    ...(await keep(request, branch, tip, pinned.found)),
+    title: request.title && (await maskText(request.title)),
+    connector: connectors.find(({ wipPrefix }) => wipPrefix === pinned.prefix)?.name ?? null,
+    attempt: pinned.found.report.attempt ?? null,
+    branch,
+    session,
+  };
+}
+
+async function keep({ id, item, checkout }: SendRequest | CollectRequest, branch: string, tip: CommitId | undefined, found: FoundReport): Promise<Reported> {
+  // The ref keeps the work even if its branch is deleted or rewritten on origin.
+  if (tip) await git(checkout, ["update-ref", `refs/abcd/handed-back/${item}`, tip]);
+  if (!found.report) throw refusal("report-unreadable", { item, problem: found.problem });
+  const report: Report = { ...found.report, summary: await maskText(found.report.summary) };
+  await writeStep(id, "report", { branch, tip: report.state === "handed-back" ? tip : undefined, kind: report.kind });
+  return { report: summaryOf(report), reportId: found.id };
+}

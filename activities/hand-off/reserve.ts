@@ -1,0 +1,35 @@
+import type { SendRequest } from "../../domain/hand-off/request.ts";
+import { isRefusal } from "../../domain/refusal.ts";
+import { LONGEST_LEASE_MS } from "../../domain/reservation.ts";
+import { openCheckout } from "../git/checkout.ts";
+import type { Origin } from "../git/fetch.ts";
+import * as reservations from "../reservations/reservations.ts";
+import { requireNoWorkWaiting } from "./sendable.ts";
+import { readStep, requireStep, writeStep } from "./step-files.ts";
+
+export async function reserve(request: SendRequest): Promise<void> {
+  // Another machine may have run a whole hand-off, and released, since the check.
+  const require = (origin: Origin): Promise<void> => requireNoWorkWaiting(request.checkout, origin, request.item);
+  const { commit } = await claim(request, request.retry ? undefined : require);
+  await writeStep(request.id, "reservation", { commit });
+}
+
+export async function renew(request: SendRequest): Promise<void> {
+  await requireStep(request.id, "reservation");
+  await claim(request);
+}
+
+export async function release(request: SendRequest): Promise<void> {
+  const plan = await readStep(request.id, "plan");
+  if (!plan) return;
+  const handBack = (await readStep(request.id, "report"))?.kind;
+  await reservations.release(await openCheckout(request.checkout), { item: request.item, record: plan.record, handBack }).catch((error: unknown) => {
+    if (!isRefusal(error, "item-held", "held-by-other-copy")) throw error;
+  });
+}
+
+async function claim({ id, item, checkout }: SendRequest, require?: reservations.Claim["require"]): Promise<reservations.Act> {
+  const { footprint } = await requireStep(id, "plan");
+  // The longest lease there is, since laptops sleep.
+  return reservations.claim(await openCheckout(checkout), { item, footprint, leaseMs: LONGEST_LEASE_MS, require });
+}

@@ -1,0 +1,84 @@
+import { type BriefFacts, PREVIEW, renderBrief } from "../../domain/brief.ts";
+import type { Draft, SendRequest } from "../../domain/hand-off/request.ts";
+import type { ItemId } from "../../domain/ids.ts";
+import { BUNDLE_PATH } from "../../domain/paths.ts";
+import { refusal } from "../../domain/refusal.ts";
+import { standingOf } from "../../domain/reservation.ts";
+import type { Embargo } from "../../domain/scan/embargo.ts";
+import { describeFindings } from "../../domain/scan/finding.ts";
+import { loadEmbargo } from "../embargo/store.ts";
+import type { Checkout } from "../git/checkout.ts";
+import { fetchOrigin, type Origin } from "../git/fetch.ts";
+import type { Connector } from "../hosts/host.ts";
+import { readSendableItem, type WorkItem } from "../items/work-item.ts";
+import { chooseConnector, type Project, readPublishedProject } from "../project/project.ts";
+import { readWorkBranches } from "../reports/branches.ts";
+import { readLanded } from "../reports/landed.ts";
+import { readHolder } from "../reservations/holder.ts";
+import { requireAvailable } from "../reservations/reservations.ts";
+import { readReservationTip, readStandingHandBack } from "../reservations/tips.ts";
+import { requireClean, scanText, shortenHomes } from "../scan/text.ts";
+
+export interface Sendable {
+  readonly origin: Origin;
+  readonly project: Project;
+  readonly connector: Connector;
+  readonly item: WorkItem;
+  readonly notes: string[];
+}
+
+/** Every rule for sending an item. It starts nothing, and writes only remote-tracking refs. */
+export async function requireSendable(checkout: Checkout, draft: Draft<SendRequest>): Promise<Sendable> {
+  const { root } = checkout;
+  const origin = await fetchOrigin(checkout);
+  const project = await readPublishedProject(root, origin);
+  const connector = chooseConnector(project, draft.connector);
+  if (!project.hasBundle) throw refusal("setup-unpushed", { file: BUNDLE_PATH, branch: origin.defaultBranch });
+  const item = await readSendableItem(checkout, origin, draft.item);
+  const { id } = item;
+  if (item.openBlockers.length > 0) throw refusal("blocked", { item: id, blockers: item.openBlockers.join(", ") });
+  if (item.byOutsider && draft.confirmedText !== item.record) throw refusal("outsider-issue", { item: id });
+  const facts = previewFacts(item, project, connector, draft);
+  const { warnings } = await checkedBrief(facts, item.text, await loadEmbargo(root, origin.base));
+
+  if (!draft.retry) await requireNoWorkWaiting(root, origin, id);
+  requireAvailable(standingOf(await readReservationTip(root, origin, id), await readHolder(root), new Date()), id);
+  const handBack = await readStandingHandBack(root, origin, id, item.record);
+  const notes = [...item.notes, ...warnings];
+  if (handBack) notes.push(`${id} was handed back as ${handBack.kind}, and its record has not changed since.`);
+  return { origin, project, connector, item, notes };
+}
+
+/** Handed-back work that has not landed holds its item, for every sender. */
+export async function requireNoWorkWaiting(root: string, origin: Origin, item: ItemId): Promise<void> {
+  for (const branch of await readWorkBranches(root, origin, [item])) {
+    if (branch.found?.report?.state === "handed-back" && !(await readLanded(root, origin, [branch])).has(item)) {
+      throw refusal("work-waiting", { item, branch: branch.name });
+    }
+  }
+}
+
+/** A brief's facts before there is an attempt or a reservation. */
+export function previewFacts(item: WorkItem, { config }: Project, connector: Connector, draft: Pick<SendRequest, "note" | "retry">): BriefFacts {
+  return {
+    item: item.id,
+    title: item.title,
+    source: item.source,
+    connector: connector.name,
+    branch: connector.wipPrefix + item.id,
+    attempt: PREVIEW,
+    reservation: PREVIEW,
+    config,
+    note: draft.note,
+    whatWentWrong: draft.retry?.whatWentWrong,
+  };
+}
+
+/** The brief, unless it or the item's record holds something that must not leave this machine. */
+export async function checkedBrief(facts: BriefFacts, record: string, embargo: Embargo | undefined): Promise<{ brief: string; warnings: string[] }> {
+  const brief = shortenHomes(renderBrief(facts));
+  const embargoed = (await scanText(record, facts.item, embargo)).filter(({ rule }) => rule.startsWith("embargo"));
+  if (embargoed.length > 0) throw refusal("embargoed", { item: facts.item }, describeFindings(embargoed));
+  const medium = await requireClean(brief, "the brief", embargo);
+  return { brief, warnings: medium.length > 0 ? [`The brief may hold personal data:\n${describeFindings(medium)}`] : [] };
+}

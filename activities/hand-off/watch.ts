@@ -1,0 +1,48 @@
+import { type Attempt, type CommentReport, reportOfAttempt } from "../../domain/found-report.ts";
+import type { SendRequest } from "../../domain/hand-off/request.ts";
+import type { CommitId } from "../../domain/ids.ts";
+import type { Checkout } from "../git/checkout.ts";
+import { fetchOrigin, peekOrigin } from "../git/fetch.ts";
+import { readWorkBranches } from "../reports/branches.ts";
+import { readCommentReports } from "../reports/comments.ts";
+import { attemptOf } from "./read-report.ts";
+import { type PlannedSession, plannedSession, sessionStatus } from "./session.ts";
+
+/** One hand-off that waits for its report. */
+export interface Watch {
+  readonly request: SendRequest;
+  readonly planned: PlannedSession;
+  readonly attempt: Attempt;
+  /** The branch's tip when it was last found to hold no report of this attempt. */
+  seenTip: CommitId | undefined;
+}
+
+export async function openWatch(request: SendRequest): Promise<Watch> {
+  return { request, attempt: await attemptOf(request.id), planned: await plannedSession(request), seenTip: undefined };
+}
+
+/** Of one repository's watches, those whose branch has their report: one `ls-remote`, and a fetch only if a branch has moved. */
+export async function reportedOnBranch(checkout: Checkout, watches: readonly Watch[]): Promise<Watch[]> {
+  const peeked = await peekOrigin(checkout);
+  const moved = watches.filter(({ planned, seenTip }) => peeked.branches.get(planned.plan.branch) !== seenTip);
+  if (moved.length === 0) return [];
+  const origin = await fetchOrigin(checkout, peeked);
+  const branches = new Map((await readWorkBranches(checkout.root, origin, moved.map(({ request }) => request.item))).map((branch) => [branch.name, branch]));
+  return moved.filter((watch) => {
+    const branch = branches.get(watch.planned.plan.branch);
+    const isReported = reportOfAttempt(watch.attempt, branch?.found, []) !== undefined;
+    if (!isReported) watch.seenTip = branch?.tip;
+    return isReported;
+  });
+}
+
+/** Those whose report is on the tracking issue: one forge call. */
+export async function reportedByComment(checkout: Checkout, watches: readonly Watch[]): Promise<Watch[]> {
+  const comments: CommentReport[] = [];
+  for (const issue of new Set(watches.map(({ planned }) => planned.plan.trackingIssue))) comments.push(...(await readCommentReports(checkout, issue)));
+  return watches.filter(({ request, attempt }) => reportOfAttempt(attempt, undefined, comments.filter(({ report }) => report.item === request.item)));
+}
+
+export async function hasSessionEnded({ planned }: Watch): Promise<boolean> {
+  return (await sessionStatus(planned)).state === "ended";
+}

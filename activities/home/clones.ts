@@ -1,0 +1,9 @@
+import type { CommitId } from "../../domain/ids.ts";
+import { rootCommits } from "../git/commits.ts";
+import { homePath } from "./home.ts";
+
+/** The folder in the home for one repository's clones, named for its root commit. */
+export async function clonesFolder(root: string, base: CommitId): Promise<string> {
+  const [rootCommit = base] = await rootCommits(root, base);
+  return homePath("worktrees", rootCommit);
+}

@@ -1,0 +1,34 @@
+import { parseWipBranch, type WipBranch } from "../../domain/branches.ts";
+import { branchReport, type FoundReport } from "../../domain/found-report.ts";
+import type { CommitId, ItemId } from "../../domain/ids.ts";
+import { reportPath } from "../../domain/paths.ts";
+import { REPORT_MAX_BYTES } from "../../domain/report.ts";
+import type { Origin } from "../git/fetch.ts";
+import { readObjects } from "../git/objects.ts";
+import { decode } from "../system/files.ts";
+
+export interface WorkBranch extends WipBranch {
+  readonly name: string;
+  readonly tip: CommitId;
+  readonly found: FoundReport | undefined;
+}
+
+/** Origin's work-in-progress branches, each with the report at its tip; all of them, or those of some items. */
+export async function readWorkBranches(root: string, origin: Origin, items?: readonly ItemId[]): Promise<WorkBranch[]> {
+  const wanted = items && new Set(items);
+  const branches = [...origin.branches].flatMap(([name, tip]) => {
+    const branch = parseWipBranch(name);
+    return branch && (wanted?.has(branch.item) ?? true) ? [{ ...branch, name, tip }] : [];
+  });
+  const reports = await readObjects(root, branches.map(({ item, tip }) => `${tip}:${reportPath(item)}`), REPORT_MAX_BYTES);
+  return branches.map((branch, index) => {
+    const blob = reports[index];
+    return { ...branch, found: blob && branchReport(blob.id, blob.bytes && decode(blob.bytes), branch.item) };
+  });
+}
+
+/** Of an item's branches under several prefixes, the one with the latest report. */
+export function newestBranch(branches: readonly WorkBranch[]): WorkBranch | undefined {
+  const time = ({ found }: WorkBranch): number => (found?.report ? Date.parse(found.report.finishedAt) : 0);
+  return branches.toSorted((a, b) => time(b) - time(a))[0];
+}

@@ -1,0 +1,82 @@
+import { itemOf, reservationBranch } from "../../domain/branches.ts";
+import { type CommentReport, latestReport } from "../../domain/found-report.ts";
+import type { RemoteFacts, Run } from "../../domain/hand-off/row.ts";
+import type { ItemId } from "../../domain/ids.ts";
+import { asRefusal, isRefusal, type Refusal } from "../../domain/refusal.ts";
+import { standingOf } from "../../domain/reservation.ts";
+import type { Checkout } from "../git/checkout.ts";
+import { fetchOrigin } from "../git/fetch.ts";
+import { commitTree } from "../git/tree.ts";
+import { listItems, readTitles } from "../ledger/items.ts";
+import { readPublishedProject } from "../project/project.ts";
+import { readHolder } from "../reservations/holder.ts";
+import { readReservationTips } from "../reservations/tips.ts";
+import { newestBranch, readWorkBranches } from "./branches.ts";
+import { readCommentReports } from "./comments.ts";
+import { readLanded } from "./landed.ts";
+
+export interface UnreadSource {
+  readonly source: string;
+  readonly refusal: Refusal;
+}
+
+export interface Remote {
+  /** An entry for every item that has a run, or of which the remote has something to say. */
+  readonly facts: ReadonlyMap<ItemId, RemoteFacts>;
+  readonly unread: readonly UnreadSource[];
+}
+
+/** Reads origin and the tracking issue afresh, for all items or for one. Refuses when origin cannot be read. */
+export async function readRemote(checkout: Checkout, runs: ReadonlyMap<ItemId, Run>, only?: ItemId): Promise<Remote> {
+  const { root } = checkout;
+  const origin = await fetchOrigin(checkout);
+  const tree = commitTree(root, origin.base);
+  const unread: UnreadSource[] = [];
+  const without = (source: string) => (error: unknown): undefined => {
+    if (!isRefusal(error, "not-initialised", "setup-unpushed")) unread.push({ source, refusal: asRefusal(error) });
+  };
+  const isWanted = (item: ItemId): boolean => only === undefined || item === only;
+  const reserved = [...origin.branches.keys()].flatMap((name) => itemOf(name) ?? []).filter((item) => isWanted(item) && origin.branches.has(reservationBranch(item)));
+
+  const [project, records, allBranches, tips, me] = await Promise.all([
+    readPublishedProject(root, origin).catch(without("the configuration")),
+    listItems(tree),
+    readWorkBranches(root, origin, only && [only]),
+    readReservationTips(root, origin, [...new Set(reserved)]),
+    readHolder(root),
+  ]);
+  const comments = (await readCommentReports(checkout, project?.config.trackingIssue).catch(without("the tracking issue"))) ?? [];
+  const branchesOf = byItem(allBranches, ({ item }) => item);
+  const commentsOf = byItem<CommentReport>(comments.filter(({ report }) => isWanted(report.item)), ({ report }) => report.item);
+  const standings = new Map([...tips].map(([item, tip]) => [item, standingOf(tip, me, new Date(), records.get(item)?.finished)]));
+  const live = [...standings].flatMap(([item, standing]) => (standing.is === "free" ? [] : [item]));
+  const items = [...new Set([...runs.keys(), ...branchesOf.keys(), ...commentsOf.keys(), ...live])];
+
+  const branches = items.flatMap((item) => newestBranch(branchesOf.get(item) ?? []) ?? []);
+  const landings = [...runs].flatMap(([item, { progress }]) => (progress.landing ? [{ item, commit: progress.landing.commit }] : []));
+  const untitled = items.flatMap((item) => (runs.get(item)?.progress.title ? [] : (records.get(item) ?? [])));
+  const [landed, titles] = await Promise.all([readLanded(root, origin, branches, landings), readTitles(tree, untitled)]);
+  const titleOf = new Map(untitled.map(({ path }, index) => [path, titles[index]]));
+
+  const factsOf = (item: ItemId): RemoteFacts => {
+    const branch = newestBranch(branchesOf.get(item) ?? []);
+    const attempt = runs.get(item)?.progress.attempt;
+    const posted = (commentsOf.get(item) ?? []).filter(({ needsAttempt, report }) => !needsAttempt || report.attempt === attempt);
+    const standing = standings.get(item);
+    return {
+      title: titleOf.get(records.get(item)?.path ?? "") ?? null,
+      branch: branch?.name ?? null,
+      connector: project?.connectors.find(({ wipPrefix }) => wipPrefix === branch?.prefix)?.name ?? null,
+      found: latestReport([...(branch?.found ? [branch.found] : []), ...posted]),
+      reservation: standing && standing.is !== "free" ? { since: standing.since.toISOString(), isMine: standing.is === "mine" } : undefined,
+      isLanded: landed.has(item),
+    };
+  };
+  return { facts: new Map(items.map((item) => [item, factsOf(item)])), unread };
+}
+
+function byItem<Value>(values: readonly Value[], itemOfValue: (value: Value) => ItemId): Map<ItemId, Value[]> {
+  const groups = new Map<ItemId, Value[]>();
+  for (const value of values) groups.set(itemOfValue(value), [...(groups.get(itemOfValue(value)) ?? []), value]);
+  return groups;
+}

@@ -1,0 +1,94 @@
+import { reservationBranch } from "../../domain/branches.ts";
+import type { CommitId, ItemId } from "../../domain/ids.ts";
+import { isRefusal, refusal } from "../../domain/refusal.ts";
+import type { HandBackKind } from "../../domain/report.ts";
+import { type Reservation, renderReservation, type Standing, standingOf } from "../../domain/reservation.ts";
+import { utcSeconds } from "../../domain/text.ts";
+import { commitOwn, pushOwn } from "../git/bookkeeping.ts";
+import type { Checkout } from "../git/checkout.ts";
+import { fetchOrigin, type Origin } from "../git/fetch.ts";
+import { git } from "../git/git.ts";
+import { becomeHolder } from "./holder.ts";
+import { readReservationTip, readStandingHandBack } from "./tips.ts";
+
+export interface Claim {
+  readonly item: ItemId;
+  readonly footprint: readonly string[];
+  readonly leaseMs: number;
+  /** Moves this person's reservation from another of their working copies. Never another person's. */
+  readonly takeOver?: boolean;
+  /** Further conditions, judged on the very state of origin that the claim is then swapped against. */
+  readonly require?: (origin: Origin) => Promise<void>;
+}
+
+export interface Release {
+  readonly item: ItemId;
+  /** The blob of the item's record on origin's default branch. */
+  readonly record: string | undefined;
+  readonly handBack?: HandBackKind;
+  readonly takeOver?: boolean;
+}
+
+export interface Act {
+  readonly commit: CommitId;
+  readonly reservation: Reservation;
+}
+
+const MAX_RACES = 5;
+
+export function requireAvailable(standing: Standing, item: ItemId, takeOver = false): void {
+  if (standing.is === "held") throw refusal("item-held", { item, until: utcSeconds(standing.until) });
+  if (standing.is === "my-other-copy" && !takeOver) throw refusal("held-by-other-copy", { item, until: utcSeconds(standing.until) });
+}
+
+/** Takes or renews the reservation. Each renewal is a fresh claim. */
+export async function claim(checkout: Checkout, { item, footprint, leaseMs, takeOver, require }: Claim): Promise<Act> {
+  const me = await becomeHolder(checkout.root);
+  return swapping(checkout, item, async (origin) => {
+    const now = new Date();
+    requireAvailable(standingOf(await readReservationTip(checkout.root, origin, item), me, now), item, takeOver);
+    await require?.(origin);
+    const expiresAt = new Date(now.getTime() + leaseMs);
+    return push(checkout, origin, { ...me, item, footprint, claimedAt: now, expiresAt, isReleased: false });
+  });
+}
+
+/** Releases this working copy's reservation. Gives undefined when there is none to release. */
+export async function release(checkout: Checkout, { item, record, handBack: kind, takeOver }: Release): Promise<Act | undefined> {
+  const me = await becomeHolder(checkout.root);
+  return swapping(checkout, item, async (origin) => {
+    const now = new Date();
+    const tip = await readReservationTip(checkout.root, origin, item);
+    requireAvailable(standingOf(tip, me, now), item, takeOver);
+    const held = tip?.reservation;
+    if (!held || held.isReleased || held.holder !== me.holder) return undefined;
+    const handBack = kind && record ? { kind, record } : await readStandingHandBack(checkout.root, origin, item, record);
+    const expiresAt = new Date(Math.max(now.getTime(), held.claimedAt.getTime()));
+    return push(checkout, origin, { ...held, ...me, expiresAt, isReleased: true, handBack });
+  });
+}
+
+/** The fast-forward push is the compare-and-swap. When another's got there first, the act is judged again. */
+async function swapping<Result>(checkout: Checkout, item: ItemId, act: (origin: Origin) => Promise<Result>): Promise<Result> {
+  const branch = reservationBranch(item);
+  let origin = await fetchOrigin(checkout);
+  for (let race = 1; ; race++) {
+    try {
+      return await act(origin);
+    } catch (error) {
+      if (!isRefusal(error, "push-refused") || race === MAX_RACES) throw error;
+      const judged = origin.branches.get(branch);
+      origin = await fetchOrigin(checkout);
+      if (origin.branches.get(branch) === judged) throw error;
+    }
+  }
+}
+
+async function push(checkout: Checkout, origin: Origin, reservation: Reservation): Promise<Act> {
+  const branch = reservationBranch(reservation.item);
+  const parent = origin.branches.get(branch);
+  const emptyTree = await git(checkout.root, ["hash-object", "-w", "-t", "tree", "/dev/null"]);
+  const commit = await commitOwn(checkout.root, emptyTree, parent ? [parent] : [], renderReservation(reservation));
+  await pushOwn(checkout, commit, branch);
+  return { commit, reservation };
+}

@@ -1,0 +1,29 @@
+import { appendFile, mkdir } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { writeFile } from "atomically";
+import { readText } from "../system/files.ts";
+
+export interface Written {
+  readonly path: string;
+  readonly change: "created" | "updated" | "kept";
+}
+
+/** Writes a file of the repository, unless it has that text already. */
+export async function writeProjectFile(root: string, path: string, text: string): Promise<Written> {
+  const before = await readText(join(root, path));
+  if (before?.replaceAll("\r\n", "\n") === text.replaceAll("\r\n", "\n")) return { path, change: "kept" };
+  await mkdir(dirname(join(root, path)), { recursive: true });
+  await writeFile(join(root, path), text);
+  return { path, change: before === undefined ? "created" : "updated" };
+}
+
+/** Adds the lines that a file lacks, keeping every byte that it has. */
+export async function addLines(root: string, path: string, lines: readonly string[]): Promise<Written> {
+  const before = await readText(join(root, path));
+  const present = before?.split("\n").map((line) => line.trim()) ?? [];
+  const missing = lines.filter((line) => !present.includes(line));
+  if (missing.length === 0) return { path, change: "kept" };
+  const newline = before?.includes("\r\n") ? "\r\n" : "\n";
+  await appendFile(join(root, path), (!before || before.endsWith("\n") ? "" : newline) + missing.join(newline) + newline);
+  return { path, change: before === undefined ? "created" : "updated" };
+}

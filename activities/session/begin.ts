@@ -1,0 +1,48 @@
+import { isPerson } from "../../domain/attribution.ts";
+import { ATTRIBUTION_LIFTED } from "../../domain/config.ts";
+import { refusal } from "../../domain/refusal.ts";
+import { type Checkout, openCheckout } from "../git/checkout.ts";
+import { fetchOrigin, type Origin } from "../git/fetch.ts";
+import { git } from "../git/git.ts";
+import { isAncestor, resolveCommit } from "../git/history.ts";
+import { readIdentity } from "../git/identity.ts";
+import { isRoot } from "../system/processes.ts";
+import { claimToday } from "./claim.ts";
+import { type BriefValues, findPlace, sessionOf } from "./place.ts";
+import { type SessionState, writeSessionState } from "./state.ts";
+
+export interface Begun {
+  readonly session: SessionState;
+  readonly notes: readonly string[];
+}
+
+export async function begin(root: string, values: BriefValues): Promise<Begun> {
+  const place = await findPlace(root, values.connector);
+  if (!place.connector) throw refusal("wrong-place", { connector: values.connector ? `the connector ${values.connector}` : "any one connector" });
+  const session = sessionOf(place, place.connector, values);
+  // Kept before any further check, so that a session that stops here can still report why.
+  await writeSessionState(root, session);
+  if (isRoot()) throw refusal("session-as-root", {});
+
+  const { attribution } = place.project.config;
+  await requireAuthor(root, attribution);
+  const checkout = await openCheckout(root);
+  const origin = await fetchOrigin(checkout);
+  if ((await claimToday(root, origin, session)).isLost) throw refusal("reservation-lost", { item: session.item });
+  await goToBranch(checkout, origin, session.branch);
+  return { session, notes: attribution === "any" ? [ATTRIBUTION_LIFTED] : [] };
+}
+
+async function requireAuthor(root: string, attribution: "person" | "any"): Promise<void> {
+  for (const role of ["author", "committer"] as const) {
+    const identity = await readIdentity(root, role);
+    if (!identity || (attribution === "person" && !isPerson(identity, role))) throw refusal("author-not-person", {});
+  }
+}
+
+/** Run again, it keeps the commits that the session has made. */
+async function goToBranch({ root }: Checkout, { base, branches }: Origin, branch: string): Promise<void> {
+  const [local, pushed] = [await resolveCommit(root, `refs/heads/${branch}`), branches.get(branch)];
+  const isBehind = local && pushed && (await isAncestor(root, local, pushed));
+  await git(root, local && !isBehind ? ["switch", branch] : ["switch", "--no-track", "-C", branch, pushed ?? base]);
+}

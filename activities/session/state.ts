@@ -1,0 +1,29 @@
+import * as z from "zod";
+import { CommitId, ItemId } from "../../domain/ids.ts";
+import { AttemptId } from "../../domain/report.ts";
+import { localPath, writableLocalPath } from "../git/checkout.ts";
+import { readStored, writeStored } from "../system/files.ts";
+
+/** What `begin` keeps for `hand-back`. */
+const SessionState = z.object({
+  item: ItemId,
+  connector: z.string(),
+  branch: z.string(),
+  attempt: AttemptId.optional(),
+  reservation: CommitId.optional(),
+  /** The commit that the session started on. Its configuration holds, whatever the work does to the file. */
+  settingsAt: CommitId,
+  /** HEAD when this session last got a report out. Commits after it have not been handed back. */
+  reportedAt: CommitId.optional(),
+});
+export type SessionState = z.infer<typeof SessionState>;
+
+const FILE = ["cloud", "session.json"];
+
+export async function readSessionState(root: string): Promise<SessionState | undefined> {
+  return readStored(localPath(root, ...FILE), SessionState);
+}
+
+export async function writeSessionState(root: string, state: SessionState): Promise<void> {
+  await writeStored(await writableLocalPath(root, ...FILE), state);
+}

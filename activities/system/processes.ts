@@ -1,0 +1,96 @@
+import { open, readFile } from "node:fs/promises";
+import { setTimeout as delay } from "node:timers/promises";
+import { execa } from "execa";
+import pidtree from "pidtree";
+import * as z from "zod";
+import type { Environment } from "./scope.ts";
+
+/** A process id alone is reused after a reboot, so it is kept with the moment at which its process started. */
+export const KnownProcess = z.object({ pid: z.int().positive(), started: z.string() });
+export type KnownProcess = z.infer<typeof KnownProcess>;
+
+export interface DetachedOptions {
+  readonly cwd: string;
+  readonly env: Environment;
+  /** Both output streams are appended here, unless `errorLog` takes stderr. */
+  readonly log: string;
+  readonly errorLog?: string;
+  readonly stdinFile?: string;
+}
+
+export interface Detached {
+  readonly process: KnownProcess;
+  /** Its exit code; undefined when a signal ended it. */
+  readonly exited: Promise<number | undefined>;
+}
+
+const POLL_MS = 50;
+
+/** Undefined for a process that is gone, or is only waiting to be reaped. */
+async function startOf(pid: number): Promise<string | undefined> {
+  if (process.platform !== "linux") {
+    const env = { TZ: "UTC", LC_ALL: "C" };
+    const { stdout } = await execa("ps", ["-o", "stat=,lstart=", "-p", String(pid)], { env, reject: false });
+    return /^\s*[^Z\s]\S*\s+(.+)/.exec(stdout)?.[1];
+  }
+  const stat = await readFile(`/proc/${pid}/stat`, "utf8").catch(() => undefined);
+  const fields = stat?.slice(stat.lastIndexOf(")") + 2).split(" ");
+  if (!fields || fields[0] === "Z") return undefined;
+  return `${(await readFile("/proc/sys/kernel/random/boot_id", "utf8")).trim()}/${fields[19]}`;
+}
+
+export async function knowProcess(pid: number): Promise<KnownProcess> {
+  return { pid, started: (await startOf(pid)) ?? "gone" };
+}
+
+export async function isRunning(known: KnownProcess): Promise<boolean> {
+  return (await startOf(known.pid)) === known.started;
+}
+
+/** Starts a program in its own process group. It writes straight to its log, and outlives this process. */
+export async function startDetached(command: readonly string[], options: DetachedOptions): Promise<Detached> {
+  const [program = "", ...args] = command;
+  const log = await open(options.log, "a", 0o600);
+  const errorLog = await open(options.errorLog ?? options.log, "a", 0o600);
+  const input = options.stdinFile ? await open(options.stdinFile) : undefined;
+  try {
+    // execa's types admit only the literal descriptors 3 to 9.
+    const stdio = [input?.fd ?? "ignore", log.fd, errorLog.fd] as [3, 3, 3];
+    const { cwd, env } = options;
+    const child = execa(program, args, { cwd, env, extendEnv: false, stdio, detached: true, reject: false });
+    if (child.pid === undefined) throw await child;
+    child.unref();
+    return { process: await knowProcess(child.pid), exited: child.then((result) => result.exitCode) };
+  } finally {
+    await Promise.all([log.close(), errorLog.close(), input?.close()]);
+  }
+}
+
+export function sendSignal(pid: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(pid, signal);
+  } catch {
+    // It has ended by itself.
+  }
+}
+
+/** Ends one process: asks first, and kills it after `graceMs`. */
+export async function endProcess(known: KnownProcess, graceMs: number): Promise<void> {
+  for (const signal of ["SIGTERM", "SIGKILL"] as const) {
+    if (await isRunning(known)) sendSignal(known.pid, signal);
+    for (let waitedMs = 0; waitedMs < graceMs && (await isRunning(known)); waitedMs += POLL_MS) await delay(POLL_MS);
+  }
+}
+
+/** Ends a detached process, its group, and the descendants that have left that group. */
+export async function endProcessTree(known: KnownProcess, graceMs: number): Promise<void> {
+  if (!(await isRunning(known))) return;
+  const targets = [-known.pid, ...(await pidtree(known.pid).catch(() => []))];
+  for (const pid of targets) sendSignal(pid, "SIGTERM");
+  await endProcess(known, graceMs);
+  for (const pid of targets) sendSignal(pid, "SIGKILL");
+}
+
+export function isRoot(): boolean {
+  return process.getuid?.() === 0;
+}

@@ -1,0 +1,26 @@
+import { repositoryRoot } from "../../activities/git/checkout.ts";
+import { type HandBackInput, handBack } from "../../activities/session/hand-back.ts";
+import { decode } from "../../activities/system/files.ts";
+import { exitCodeOf, withDetail } from "../../domain/refusal.ts";
+import { readInput } from "../input.ts";
+import { describeReason, note, type Outcome } from "../output.ts";
+
+type Section = "did" | "failed" | "needs";
+type Options = Omit<HandBackInput, "sections"> & Partial<Record<Section | `${Section}File`, string>>;
+
+export async function run(options: Options): Promise<Outcome> {
+  const text = async (section: Section): Promise<string> => {
+    const file = options[`${section}File`];
+    return file === undefined ? (options[section] ?? "") : decode(await readInput(file));
+  };
+  const sections = { did: await text("did"), failed: await text("failed"), needs: await text("needs") };
+  const { report, channel, branch, notes, failure } = await handBack(await repositoryRoot(process.cwd()), { ...options, sections });
+  for (const line of notes) note(line);
+  const error = failure && withDetail(failure.reason, failure.detail);
+  if (error) note(`abcd: ${describeReason(error)}`);
+  return {
+    json: { sent: channel !== null, channel, branch, report, ...(error ? { error } : {}) },
+    text: channel === null ? report : error ? "" : `Handed back on ${branch}. The session's work is done.`,
+    exit: error && exitCodeOf(error),
+  };
+}

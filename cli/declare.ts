@@ -1,0 +1,17 @@
+import { createProgram, type Program } from "./program.ts";
+import { declareCloudVerbs } from "./verbs/cloud.ts";
+import { declareHandOffVerbs, declareItemVerbs } from "./verbs/hand-offs.ts";
+import { declareLedgerVerbs } from "./verbs/ledger.ts";
+import { declareSetUpVerbs } from "./verbs/set-up.ts";
+import { declareTextVerbs } from "./verbs/text.ts";
+
+export function declareProgram(): Program {
+  const program = createProgram("Hand a work item to a coding agent in a cloud session, and get checked work back.");
+  declareSetUpVerbs(program.commandsGroup("Set-up:"));
+  declareLedgerVerbs(program.commandsGroup("Items:"));
+  declareItemVerbs(program);
+  declareHandOffVerbs(program.commandsGroup("Hand-offs:"));
+  declareTextVerbs(program.commandsGroup("Text:"));
+  declareCloudVerbs(program.commandsGroup("In a session:"));
+  return program;
+}

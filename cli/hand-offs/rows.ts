@@ -1,0 +1,71 @@
+import type { Checkout } from "../../activities/git/checkout.ts";
+import { readKeptReason } from "../../activities/home/requests.ts";
+import { readRemote, type UnreadSource } from "../../activities/reports/remote-facts.ts";
+import { type RemoteFacts, type Row, type Run, rowOf } from "../../domain/hand-off/row.ts";
+import type { ItemId } from "../../domain/ids.ts";
+import { asRefusal, refusal, withDetail } from "../../domain/refusal.ts";
+import { newestRuns, ownRun } from "../../workers/hand-offs.ts";
+import { mayHaveRuns, type Temporal, withTemporal } from "../../workers/temporal.ts";
+import { note } from "../output.ts";
+
+/** A row with what it was made from. */
+export interface HandOff {
+  readonly row: Row;
+  readonly run: Run | undefined;
+  readonly remote: RemoteFacts | undefined;
+}
+
+export interface Listing {
+  readonly handOffs: HandOff[];
+  readonly unread: UnreadSource[];
+}
+
+/** Merges Temporal's runs with the remote's branches. A source that cannot be read is named, and the other still counts. */
+export async function readHandOffs(checkout: Checkout, only?: ItemId): Promise<Listing> {
+  const unread: UnreadSource[] = [];
+  const without = (source: string) => (error: unknown): undefined => void unread.push({ source, refusal: asRefusal(error) });
+  const runs = (await readRuns(checkout, only).catch(without("Temporal"))) ?? new Map<ItemId, Run>();
+  const remote = await readRemote(checkout, runs, only).catch(without("origin"));
+  unread.push(...(remote?.unread ?? []));
+  const caveats = unread.map(({ source }) => `${source} could not be read, so this may be out of date.`.replace(/^t/, "T"));
+  const handOffs: HandOff[] = [];
+  for (const item of remote?.facts.keys() ?? runs.keys()) {
+    const [run, facts] = [runs.get(item), remote?.facts.get(item)];
+    const row = await detailedRow(item, run, facts);
+    handOffs.push({ row: { ...row, notes: [...row.notes, ...caveats] }, run, remote: facts });
+  }
+  return { handOffs, unread };
+}
+
+export async function readHandOff(checkout: Checkout, item: ItemId): Promise<HandOff> {
+  const { handOffs: [handOff], unread } = await readHandOffs(checkout, item);
+  if (!handOff) throw unread[0]?.refusal ?? refusal("no-hand-off", { item });
+  warnUnread(unread);
+  return handOff;
+}
+
+export function warnUnread(unread: readonly UnreadSource[]): void {
+  for (const { source, refusal: { reason, detail } } of unread) {
+    note(`abcd: left out ${source}: ${withDetail(reason, detail).message}\nNext: ${reason.fix}`);
+  }
+}
+
+/** The row, with the detail of its reason (a log's tail, a host's words), which only the home keeps. */
+export async function detailedRow(item: ItemId, run: Run | undefined, remote?: RemoteFacts): Promise<Row> {
+  const row = rowOf(item, run, remote);
+  if (!run || !row.reason || row.reason !== run.progress.reason) return row;
+  return { ...row, reason: (await readKeptReason(run.progress.request, row.reason.code).catch(() => undefined)) ?? row.reason };
+}
+
+async function readRuns(checkout: Checkout, only: ItemId | undefined): Promise<Map<ItemId, Run> | undefined> {
+  if (!(await mayHaveRuns())) return undefined;
+  return withTemporal(checkout, { say: note }, (temporal) => (only ? runsOfItem(temporal, only) : newestRuns(temporal.client, temporal.place.origin)));
+}
+
+async function runsOfItem({ client, place }: Temporal, item: ItemId): Promise<Map<ItemId, Run>> {
+  const [own, listed] = await Promise.all([ownRun(client, place, item), newestRuns(client, place.origin, item)]);
+  const other = listed.get(item)?.progress;
+  // Visibility lags a little, so it wins only with a later run, which on a shared server may be a colleague's.
+  const isLater = other && other.request !== own?.progress.request && other.updatedAt > (own?.progress.updatedAt ?? "");
+  return own && (own.isOpen || !isLater) ? new Map([[item, own]]) : listed;
+}

@@ -1,0 +1,43 @@
+import { setTimeout as delay } from "node:timers/promises";
+import logUpdate from "log-update";
+import { type Checkout, openCheckout } from "../activities/git/checkout.ts";
+import { Exit } from "../domain/exit.ts";
+import type { State } from "../domain/hand-off/states.ts";
+import { refusal } from "../domain/refusal.ts";
+import { inert } from "../domain/text.ts";
+import { type Listing, readHandOffs, warnUnread } from "./hand-offs/rows.ts";
+import type { Outcome } from "./output.ts";
+import { describeList, inListOrder } from "./views/list.ts";
+
+interface Options {
+  readonly state?: readonly State[];
+  readonly watch?: true;
+  readonly json?: true;
+}
+
+const WATCH_EVERY_MS = 3_000;
+
+export async function run(options: Options): Promise<Outcome> {
+  const checkout = await openCheckout(process.cwd());
+  if (options.watch) return watch(checkout, options);
+  const listing = await readHandOffs(checkout);
+  warnUnread(listing.unread);
+  // With nothing to list, an unread source must not pass for "no hand-offs".
+  const isBlind = listing.handOffs.length === 0 && listing.unread.length > 0;
+  return { ...view(listing, options), ...(isBlind ? { text: "", exit: Exit.refused } : {}) };
+}
+
+function view({ handOffs }: Listing, { state }: Options): Outcome {
+  const rows = inListOrder(handOffs.map(({ row }) => row).filter((row) => state?.includes(row.state) ?? true));
+  return { json: rows, text: describeList(rows, process.stdout.columns || Infinity, new Date()) };
+}
+
+async function watch(checkout: Checkout, options: Options): Promise<never> {
+  if (options.json || !process.stdout.isTTY) throw refusal("usage", { verb: "list", problem: "--watch needs a terminal, and cannot go with --json." });
+  for (;;) {
+    const listing = await readHandOffs(checkout);
+    const unread = listing.unread.map(({ source, refusal: { reason } }) => `Left out ${source}: ${reason.message}`);
+    logUpdate(inert([...unread, view(listing, options).text, "Ctrl-C stops watching."].join("\n")));
+    await delay(WATCH_EVERY_MS);
+  }
+}

@@ -1,0 +1,22 @@
+import { existsSync } from "node:fs";
+import { homePath } from "../activities/home/home.ts";
+import { externalTarget } from "../workers/connection.ts";
+import { ensureRunning, runningWorker, stopRunning } from "../workers/life-cycle.ts";
+import { addressOf, runningServer } from "../workers/server/state.ts";
+import { note, type Outcome } from "./output.ts";
+
+export async function run(action: "start" | "stop" | "status"): Promise<Outcome> {
+  if (action === "start") await ensureRunning([], note);
+  if (action === "stop" && existsSync(homePath())) await stopRunning();
+  const external = externalTarget();
+  const [server, worker] = await Promise.all([external ? undefined : runningServer(), runningWorker()]);
+  const address = external?.address ?? (server ? addressOf(server) : null);
+  const json = { address, serverPid: server?.process.pid ?? null, workerPid: worker?.pid ?? null, embedded: !external, home: homePath() };
+  const lines = [
+    `Temporal  ${external ? `external, at ${address}` : server ? `running at ${address}, process ${json.serverPid}` : "not running"}`,
+    `Worker    ${worker ? `running, process ${worker.pid}` : "not running"}`,
+    `Home      ${homePath()}`,
+    worker ? "Next: `abcd ui` opens the Web UI, and `abcd server stop` stops both." : "Any verb that needs them starts them, and open hand-offs go on from where they were.",
+  ];
+  return { json, text: lines.join("\n") };
+}

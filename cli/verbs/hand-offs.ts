@@ -1,0 +1,68 @@
+import { Option } from "@commander-js/extra-typings";
+import { STATES } from "../../domain/hand-off/states.ts";
+import { type Program, runs, verb } from "../program.ts";
+
+const ITEM = "a ledger record (iss-42, itd-7) or a GitHub issue (123)";
+const CONNECTOR = ["--connector <name>", "where the session runs, when several connectors are declared"] as const;
+const NOTE = ["--note <text>", "instructions to add to the brief"] as const;
+const ALLOW_TOOLING = ["--allow-tooling-changes", "let the work change what the gates run"] as const;
+const CONFIRM_OUTSIDER = ["--confirm-outsider", "send an issue written by someone outside the project"] as const;
+const TAKE_OVER = ["--take-over", "act on your own reservation from another working copy"] as const;
+
+export function declareItemVerbs(program: Program): void {
+  verb(program, "brief", "preview what the agent would be told")
+    .argument("<item>", ITEM)
+    .option(...CONNECTOR)
+    .option(...NOTE)
+    .action(runs(() => import("../brief.ts")));
+  verb(program, "reserve", "hold an item while you work on it by hand")
+    .argument("<item>", ITEM)
+    .option("--for <duration>", "how long, at most 24h (default: 2h)")
+    .option(...TAKE_OVER)
+    .action(runs(() => import("../reserve.ts")));
+  verb(program, "release", "give up your reservation")
+    .argument("<item>", ITEM)
+    .option(...TAKE_OVER)
+    .action(runs(() => import("../release.ts")));
+}
+
+export function declareHandOffVerbs(program: Program): void {
+  verb(program, "send", "hand items to an agent; returns once each session is launched")
+    .argument("[items...]", ITEM)
+    .option(...CONNECTOR)
+    .option(...NOTE)
+    .option(...ALLOW_TOOLING)
+    .option(...CONFIRM_OUTSIDER)
+    .action(runs(() => import("../send.ts")));
+  verb(program, "list", "list this repository's hand-offs, from every machine")
+    .addOption(new Option("--state <states...>", "only these states").choices(STATES))
+    .option("--watch", "keep the list up to date on a terminal")
+    .action(runs(() => import("../list.ts")));
+  verb(program, "show", "show a hand-off, its report and what to do next")
+    .argument("<item>", ITEM)
+    .action(runs(() => import("../show.ts")));
+  verb(program, "wait", "follow a hand-off until it ends or needs you")
+    .argument("<item>", ITEM)
+    .option("--timeout <duration>", "give up after this long, with exit code 8")
+    .action(runs(() => import("../wait.ts")));
+  verb(program, "notify", "tell a hand-off to look for its report now")
+    .argument("<item>", ITEM)
+    .action(runs(() => import("../notify.ts")));
+  verb(program, "collect", "build a landing branch from handed-back work, and run the gates on it")
+    .argument("<item>", ITEM)
+    .option(...ALLOW_TOOLING)
+    .action(runs(() => import("../collect.ts")));
+  verb(program, "preflight", "run the gates on a commit, and mint its receipt")
+    .argument("[commit]", "a commit, a branch, or an item for its landing branch (default: HEAD)")
+    .action(runs(() => import("../preflight.ts")));
+  verb(program, "retry", "start a new attempt, telling the agent what went wrong")
+    .argument("<item>", ITEM)
+    .option(...CONNECTOR)
+    .option(...NOTE)
+    .option(...ALLOW_TOOLING)
+    .option(...CONFIRM_OUTSIDER)
+    .action(runs(() => import("../retry.ts")));
+  verb(program, "cancel", "end a running hand-off")
+    .argument("<item>", ITEM)
+    .action(runs(() => import("../cancel.ts")));
+}

@@ -1,0 +1,49 @@
+import { Exit, type ExitCode } from "../../domain/exit.ts";
+import type { Row } from "../../domain/hand-off/row.ts";
+import { MEANING } from "../../domain/hand-off/words.ts";
+import { exitCodeOf } from "../../domain/refusal.ts";
+import { describeReason } from "../output.ts";
+
+/** One hand-off, ending with what to do next. `more` goes between its facts and that. */
+export function describeHandOff(row: Row, ...more: string[]): string {
+  const { item, title, state, session, report, landing } = row;
+  const facts = {
+    State: `${state} (${MEANING[state]})`,
+    Connector: row.connector,
+    Attempt: row.attempt,
+    Branch: row.branch,
+    Session: session && [session.id, session.link].filter(Boolean).join("  "),
+    Deadline: row.deadline,
+    Report: report && `${report.state} at ${report.finishedAt}: ${report.summary}`,
+    Landing: landing && `${landing.branch} at ${landing.commit.slice(0, 12)}`,
+    Clone: landing && state === "failed" ? landing.worktree : null,
+  };
+  const lines = Object.entries(facts).flatMap(([label, text]) => (text ? [`  ${label.padEnd(10)} ${text}`] : []));
+  const head = [title ? `${item}: ${title}` : item, ...lines].join("\n");
+  return [head, ...more, row.notes.map((text) => `Note: ${text}`).join("\n"), nextStep(row)].filter(Boolean).join("\n\n");
+}
+
+function nextStep({ item, state, reason, landing }: Row): string {
+  if (reason) return describeReason(reason);
+  switch (state) {
+    case "passed":
+      return `Next: review ${landing?.branch}, then push it with \`git push origin ${landing?.branch}\`.`;
+    case "handed-back":
+      return `Next: run \`abcd collect ${item}\` to check the work here.`;
+    case "landed":
+      return "Nothing is left to do.";
+    case "unknown":
+      return `Next: look at the branch, or start again with \`abcd send ${item}\`.`;
+    case "unconfirmed":
+      return `The host named no session, so one may or may not have started. abcd keeps waiting, and does not launch again.\nNext: look on the host. If nothing runs there, run \`abcd cancel ${item}\`, then send again.`;
+    default:
+      return `Next: close the terminal, or follow it with \`abcd wait ${item}\`.`;
+  }
+}
+
+/** The exit code of a verb that waited for the end. */
+export function exitAtEnd({ state, reason }: Row, isPending: boolean): ExitCode {
+  if (state === "passed" || state === "landed") return Exit.done;
+  if (isPending) return Exit.pending;
+  return reason ? exitCodeOf(reason) : Exit.refused;
+}

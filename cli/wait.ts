@@ -1,0 +1,30 @@
+import { setTimeout as delay } from "node:timers/promises";
+import { OPEN_STATES } from "../domain/hand-off/states.ts";
+import { readRequest } from "../activities/home/requests.ts";
+import { follow } from "./hand-offs/follow.ts";
+import { locateItem } from "./hand-offs/item.ts";
+import { detailedRow, readHandOff } from "./hand-offs/rows.ts";
+import { parseDuration } from "./input.ts";
+import { live, type Outcome } from "./output.ts";
+import { describeHandOff, exitAtEnd } from "./views/hand-off.ts";
+
+const ELSEWHERE_POLL_MS = 5_000;
+
+export async function run(typed: string, options: { timeout?: string }): Promise<Outcome> {
+  const endsAt = Date.now() + (options.timeout === undefined ? Infinity : parseDuration(options.timeout, "wait"));
+  const { checkout, item } = await locateItem(typed);
+  for (;;) {
+    let { row, run: newest } = await readHandOff(checkout, item);
+    if (newest?.isOpen && (await readRequest(newest.progress.request))) {
+      newest = await follow(checkout, item, { timeoutMs: endsAt - Date.now() });
+      row = await detailedRow(item, newest);
+    }
+    const isPending = newest?.isOpen || OPEN_STATES.some((state) => state === row.state);
+    if (!isPending || Date.now() >= endsAt) {
+      live("");
+      return { json: row, text: describeHandOff(row), exit: exitAtEnd(row, isPending) };
+    }
+    live(`${item}: ${row.state}, sent from elsewhere`);
+    await delay(Math.min(ELSEWHERE_POLL_MS, endsAt - Date.now()));
+  }
+}

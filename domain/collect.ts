@@ -1,0 +1,36 @@
+import type { Commit } from "./commit.ts";
+import type { ItemId } from "./ids.ts";
+import { foldPath, isWithin } from "./path-folding.ts";
+import { LOCAL_FOLDER, REPORTS_FOLDER, reportPath } from "./paths.ts";
+import { refusal } from "./refusal.ts";
+
+export const MAX_COMMITS = 1000;
+
+/** A merge that changes nothing. It lets a branch go on from another base without a force push. */
+export function isStartCommit({ parents, paths }: Commit): boolean {
+  return parents.length === 2 && paths.length === 0;
+}
+
+export function isReportCommit({ parents, paths }: Commit, item: ItemId): boolean {
+  return parents.length === 1 && paths.length === 1 && paths[0] === reportPath(item);
+}
+
+export function isWork(commit: Commit, item: ItemId): boolean {
+  return !isStartCommit(commit) && !isReportCommit(commit, item);
+}
+
+/** The commits to land, given a branch's first parents, oldest first. Refuses a branch of any other shape. */
+export function workToCollect(commits: readonly Commit[], item: ItemId): Commit[] {
+  if (commits.length > MAX_COMMITS) throw refusal("too-many-commits", { item, limit: MAX_COMMITS });
+  const last = commits.findLast((commit) => !isStartCommit(commit));
+  if (last && !isReportCommit(last, item)) throw refusal("tip-not-report", { item });
+  const work = commits.filter((commit) => isWork(commit, item));
+  for (const { id, parents, paths } of work) {
+    const commit = id.slice(0, 12);
+    if (parents.length > 1) throw refusal("merge-in-work", { item, commit });
+    const folder = [REPORTS_FOLDER, LOCAL_FOLDER].find((own) => paths.some((path) => isWithin(foldPath(path), own)));
+    if (folder) throw refusal("forbidden-path", { item, commit, folder });
+  }
+  if (work.every(({ paths }) => paths.length === 0)) throw refusal("no-work", { item });
+  return work;
+}

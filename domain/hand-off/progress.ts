@@ -1,0 +1,47 @@
+import * as z from "zod";
+import { CommitId, ItemId, RequestId } from "../ids.ts";
+import { ReportChannel, ReportState } from "../report.ts";
+import { STATES } from "./states.ts";
+
+export const Session = z.object({ id: z.string(), link: z.string().nullable() });
+export type Session = z.infer<typeof Session>;
+
+export const ReportSummary = z.object({
+  state: ReportState,
+  channel: ReportChannel,
+  finishedAt: z.string(),
+  summary: z.string(),
+});
+export type ReportSummary = z.infer<typeof ReportSummary>;
+
+export const Landing = z.object({
+  branch: z.string(),
+  commit: CommitId,
+  worktree: z.string(),
+  receipt: z.string().nullable(),
+});
+export type Landing = z.infer<typeof Landing>;
+
+export const StoredReason = z.object({ code: z.string(), message: z.string(), fix: z.string() });
+
+/** What one run of the hand-off workflow says of itself, in its memo and its `status` query. A stored format. */
+export const Progress = z.object({
+  request: RequestId,
+  item: ItemId,
+  title: z.string().nullable(),
+  state: z.enum(STATES),
+  reason: StoredReason.nullable(),
+  connector: z.string().nullable(),
+  attempt: z.string().nullable(),
+  branch: z.string().nullable(),
+  session: Session.nullable(),
+  report: ReportSummary.nullable(),
+  /** The newest report that this run knew of. Another one on origin came later. */
+  reportId: z.string().nullable(),
+  landing: Landing.nullable(),
+  deadline: z.string().nullable(),
+  notes: z.array(z.string()),
+  timeline: z.array(z.object({ state: z.enum(STATES), at: z.string() })),
+  updatedAt: z.string(),
+});
+export type Progress = z.infer<typeof Progress>;

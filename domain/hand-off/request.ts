@@ -1,0 +1,46 @@
+import * as z from "zod";
+import { CommitId, ItemId, RequestId } from "../ids.ts";
+import { Session } from "./progress.ts";
+
+const Common = z.object({
+  version: z.literal(1),
+  id: RequestId,
+  /** The root of the working tree that asked. */
+  checkout: z.string(),
+  originKey: z.string(),
+  createdAt: z.string(),
+});
+
+const ForItem = Common.extend({ item: ItemId, allowToolingChanges: z.boolean() });
+
+export const SendRequest = ForItem.extend({
+  kind: z.literal("send"),
+  connector: z.string().optional(),
+  note: z.string().optional(),
+  /** The pinned text of an outsider's issue that the person has read and confirmed. */
+  confirmedText: z.string().optional(),
+  /** Present for `retry`, which alone may go on from handed-back work. */
+  retry: z.object({ number: z.int(), from: CommitId.nullable(), whatWentWrong: z.string() }).optional(),
+  /** The drain that made this request. */
+  drain: RequestId.optional(),
+});
+export type SendRequest = z.infer<typeof SendRequest>;
+
+export const CollectRequest = ForItem.extend({
+  kind: z.literal("collect"),
+  branch: z.string(),
+  /** Consent covers this commit, and not whatever the branch holds later. */
+  tip: CommitId,
+  title: z.string().nullable(),
+  session: Session.nullable(),
+});
+export type CollectRequest = z.infer<typeof CollectRequest>;
+
+export type HandOffRequest = SendRequest | CollectRequest;
+
+/** What a verb asked for, with its consent flags. Kept in the home: it, and never Temporal, authorises an activity. */
+export const Request = z.discriminatedUnion("kind", [SendRequest, CollectRequest]);
+export type Request = z.infer<typeof Request>;
+
+/** A request as its verb words it, before it is recorded. */
+export type Draft<Kind extends Request> = Omit<Kind, keyof z.infer<typeof Common>>;

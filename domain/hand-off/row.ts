@@ -1,0 +1,87 @@
+import type { FoundReport } from "../found-report.ts";
+import type { ItemId } from "../ids.ts";
+import { reasonFor } from "../refusal.ts";
+import type { Report } from "../report.ts";
+import type { Progress, ReportSummary } from "./progress.ts";
+import { OPEN_STATES } from "./states.ts";
+
+/** The public shape of `list`, `show`, `send`, `wait` and `collect`. */
+export type Row = Omit<Progress, "request" | "reportId" | "updatedAt"> & { updatedAt: string | null };
+
+export interface Run {
+  readonly progress: Progress;
+  readonly isOpen: boolean;
+}
+
+/** What origin and the forge say of an item. */
+export interface RemoteFacts {
+  readonly title: string | null;
+  readonly branch: string | null;
+  readonly connector: string | null;
+  readonly found: FoundReport | undefined;
+  /** When the live reservation was claimed, and whether this working copy holds it. */
+  readonly reservation: { readonly since: string; readonly isMine: boolean } | undefined;
+  readonly isLanded: boolean;
+}
+
+export function summaryOf({ state, channel, finishedAt, summary }: Report): ReportSummary {
+  return { state, channel, finishedAt, summary };
+}
+
+/** One row from the newest run and the remote. Either may be missing. */
+export function rowOf(item: ItemId, run: Run | undefined, remote: RemoteFacts | undefined): Row {
+  if (!run) return remoteRow(item, remote);
+  const own = runRow(run);
+  if (run.isOpen || !remote) return own;
+  const { found, reservation } = remote;
+  const theirs = { ...remoteRow(item, remote), title: own.title ?? remote.title };
+  if (found && found.id !== run.progress.reportId && !isOlder(found, own)) {
+    const isLate = found.report?.attempt === own.attempt;
+    return isLate ? { ...theirs, session: own.session, timeline: own.timeline } : theirs;
+  }
+  if (remote.isLanded) return { ...own, state: "landed", reason: null };
+  return reservation && !reservation.isMine && !found ? theirs : own;
+}
+
+function isOlder({ report }: FoundReport, own: Row): boolean {
+  // A report of another attempt from before this run began, such as an old comment, is history and no news.
+  const began = own.timeline[0]?.at;
+  if (!report || !began || report.attempt === own.attempt || own.branch === null) return false;
+  return Date.parse(report.finishedAt) < Date.parse(began) - 1000;
+}
+
+function runRow({ progress, isOpen }: Run): Row {
+  const { request: _request, reportId: _reportId, ...row } = progress;
+  const wasCutOff = !isOpen && OPEN_STATES.some((state) => state === row.state);
+  return wasCutOff ? { ...row, state: "cancelled", reason: reasonFor("terminated", { item: row.item }), deadline: null } : row;
+}
+
+function remoteRow(item: ItemId, remote: RemoteFacts | undefined): Row {
+  const report = remote?.found?.report;
+  return {
+    item,
+    title: remote?.title ?? null,
+    ...remoteState(item, remote),
+    connector: remote?.connector ?? null,
+    attempt: report?.attempt ?? null,
+    branch: remote?.branch ?? null,
+    session: null,
+    report: report ? summaryOf(report) : null,
+    landing: null,
+    deadline: null,
+    notes: [],
+    timeline: [],
+    updatedAt: report?.finishedAt ?? remote?.reservation?.since ?? null,
+  };
+}
+
+function remoteState(item: ItemId, remote: RemoteFacts | undefined): Pick<Row, "state" | "reason"> {
+  const found = remote?.found;
+  if (remote?.isLanded) return { state: "landed", reason: null };
+  if (found?.report?.state === "handed-back") return { state: "handed-back", reason: null };
+  const stoppedAt = found?.report ? Date.parse(found.report.finishedAt) : 0;
+  const isReservedAnew = remote?.reservation && Date.parse(remote.reservation.since) > stoppedAt;
+  if (found?.problem) return { state: "refused", reason: reasonFor("report-unreadable", { item, problem: found.problem }) };
+  if (isReservedAnew) return { state: "working", reason: null };
+  return found ? { state: "stopped", reason: reasonFor("session-stopped", { item }) } : { state: "unknown", reason: null };
+}

@@ -1,0 +1,32 @@
+import { isTransient, type Reason } from "../refusal.ts";
+
+export const OPEN_STATES = ["checking", "launching", "working", "unconfirmed", "preflight"] as const;
+
+export const STATES = [
+  ...OPEN_STATES,
+  "handed-back",
+  "passed",
+  "landed",
+  "failed",
+  "stopped",
+  "refused",
+  "timed-out",
+  "cancelled",
+  "unknown",
+] as const;
+export type State = (typeof STATES)[number];
+
+const STATE_BY_CODE: Readonly<Record<string, State>> = {
+  "gate-failed": "failed",
+  "gate-fails-on-base": "failed",
+  conflict: "failed",
+  "session-ended": "failed",
+  "session-stopped": "stopped",
+  "no-report": "timed-out",
+  cancelled: "cancelled",
+};
+
+/** The state in which a hand-off ends for this reason. */
+export function endStateOf(reason: Reason): State {
+  return STATE_BY_CODE[reason.code] ?? (isTransient(reason) ? "failed" : "refused");
+}

@@ -1,0 +1,36 @@
+import type { Progress } from "./progress.ts";
+import type { State } from "./states.ts";
+import { markdownText } from "../text.ts";
+
+export const MEANING: Readonly<Record<State, string>> = {
+  checking: "checking that the item may be sent",
+  launching: "starting the session",
+  working: "waiting for the session's report",
+  unconfirmed: "waiting for a report, though no session was named",
+  "handed-back": "the report is in",
+  preflight: "running the gates",
+  passed: "a landing branch is ready",
+  landed: "the work is on the default branch",
+  failed: "the work did not pass",
+  stopped: "the session stopped",
+  refused: "a rule refused it",
+  "timed-out": "no report came by the deadline",
+  cancelled: "you cancelled it",
+  unknown: "a branch with no report, reservation or workflow",
+};
+
+/** A hand-off as Markdown, for the Temporal Web UI. */
+export function detailsOf(progress: Progress): string {
+  const lines = {
+    Item: [progress.item, progress.title].filter(Boolean).join(": "),
+    State: `${progress.state}, ${MEANING[progress.state]}`,
+    Deadline: progress.deadline,
+    Report: progress.report && `${progress.report.state}: ${progress.report.summary}`,
+    "Landing branch": progress.landing?.branch,
+    Why: progress.reason?.message,
+    Next: progress.reason?.fix,
+  };
+  return Object.entries(lines)
+    .flatMap(([label, text]) => (text ? [`- **${label}:** ${markdownText(text)}`] : []))
+    .join("\n");
+}

@@ -1,0 +1,75 @@
+import { Exit } from "../exit.ts";
+import type { ReasonTable } from "./entry.ts";
+
+export const connectorReasons = {
+  "not-initialised": {
+    exit: Exit.usage,
+    cause: "This repository has no .abcd/cloud.json.",
+    fix: "Run `abcd init`, then commit and push what it writes.",
+  },
+  "setup-unpushed": {
+    exit: Exit.usage,
+    cause: "{file} is not on origin's default branch, {branch}, which is where abcd and its sessions read it.",
+    fix: "Commit what `abcd init` writes, and get it onto {branch} on origin.",
+  },
+  "bad-config": {
+    exit: Exit.usage,
+    cause: "{file} is not valid: {problem}.",
+    fix: "Mend the file (docs/configuration.md lists every key). If it is a committed file, push it too.",
+  },
+  "no-connector": {
+    exit: Exit.usage,
+    cause: "No connector is declared on origin's default branch, so there is nowhere to start a session.",
+    fix: 'Run `abcd init --connector <kind>` or `abcd init --agent "<command>"`, then commit and push.',
+  },
+  "which-connector": {
+    exit: Exit.usage,
+    cause: "Several connectors are declared, and abcd does not guess: {names}.",
+    fix: "Name one with `--connector <name>`.",
+  },
+  "unknown-connector": {
+    exit: Exit.usage,
+    cause: 'No connector is named "{name}". Declared: {names}.',
+    fix: "Name a declared one with `--connector <name>`, or push the declaration to origin's default branch.",
+  },
+  "connector-cannot-launch": {
+    exit: Exit.usage,
+    cause: "The connector {connector} has no launch script.",
+    fix: "Add `launch=` to its connector.conf, or start a session by hand with the text from `abcd brief`.",
+  },
+  "host-tool-missing": {
+    exit: Exit.refused,
+    cause: "The program that the connector {connector} needs is missing. Nothing was started.",
+    fix: "Install it or put it on PATH, then send again.",
+  },
+  "host-login-missing": {
+    exit: Exit.login,
+    cause: "The connector {connector} has no login. Nothing was started.",
+    fix: "Log in with the host's own tool, then send again.",
+  },
+  "host-login-expired": {
+    exit: Exit.login,
+    cause: "The login of the connector {connector} has expired. Nothing was started.",
+    fix: "Renew it by hand with the host's own tool, then send again. abcd never renews a login.",
+  },
+  "host-environment-unknown": {
+    exit: Exit.refused,
+    cause: "The host of the connector {connector} does not know that environment. Nothing was started.",
+    fix: "Put the id of an existing environment in .abcd/.work.local/cloud/environment, then send again.",
+  },
+  "host-environment-wrong-kind": {
+    exit: Exit.refused,
+    cause: "The environment is of a kind that the connector {connector} cannot use. Nothing was started.",
+    fix: "Put the id of a suitable environment in .abcd/.work.local/cloud/environment, then send again.",
+  },
+  "host-refused": {
+    exit: Exit.refused,
+    cause: "The host of the connector {connector} refused to start a session. Nothing was started.",
+    fix: "Mend what the host reports, then send again.",
+  },
+  "running-as-root": {
+    exit: Exit.refused,
+    cause: "{what} does not run as root.",
+    fix: "Run it as an ordinary user.",
+  },
+} as const satisfies ReasonTable;

@@ -1,0 +1,40 @@
+import { Exit } from "../exit.ts";
+import type { ReasonTable } from "./entry.ts";
+
+export const serverReasons = {
+  "temporal-missing": {
+    exit: Exit.refused,
+    cause: "abcd could not get Temporal's server from {source}.",
+    fix: "Install the `temporal` program (https://docs.temporal.io/cli), or set ABCD_TEMPORAL_BIN to its path.",
+  },
+  "server-version": {
+    exit: Exit.usage,
+    cause: "The database was made by Temporal Server {made}, and {program} is {found}. Temporal does not migrate it.",
+    fix: "Set ABCD_TEMPORAL_BIN to a {made} server, or move {database} away to start afresh: `list` and `collect` still work from origin.",
+  },
+  "start-failed": {
+    exit: Exit.refused,
+    cause: "The {process} did not start.",
+    fix: "Read {log} and mend what it reports, then run `abcd server start`.",
+  },
+  "temporal-unreachable": {
+    exit: Exit.refused,
+    cause: "Temporal at {address} cannot be reached.",
+    fix: "For a team's server, check TEMPORAL_ADDRESS and your login. For the embedded one, run `abcd server stop`, then any verb.",
+  },
+  "search-attributes-missing": {
+    exit: Exit.usage,
+    cause: "The Temporal namespace lacks abcd's search attributes.",
+    fix: "Run `temporal operator search-attribute create {flags}`.",
+  },
+  "demo-failed": {
+    exit: Exit.refused,
+    cause: "A step of the demo failed.",
+    fix: "Mend what the step reports. The demo needs only git, Node and a temporary folder that it can run programs from.",
+  },
+  "not-embedded": {
+    exit: Exit.usage,
+    cause: "abcd is using the Temporal server at {address}, which has its own Web UI.",
+    fix: "Open that server's Web UI, or unset TEMPORAL_ADDRESS to use the embedded one.",
+  },
+} as const satisfies ReasonTable;

@@ -1,0 +1,96 @@
+import { parse } from "yaml";
+import * as z from "zod";
+import { HAND_BACK_KINDS } from "./hand-back-kinds.ts";
+import { ItemId } from "./ids.ts";
+import { oneLine } from "./text.ts";
+
+export const REPORT_MAX_BYTES = 65_536;
+const LAST_FRONTMATTER_LINE = 10;
+const SUMMARY_MAX_CHARACTERS = 200;
+
+export const HandBackKind = z.enum(HAND_BACK_KINDS);
+export type HandBackKind = z.infer<typeof HandBackKind>;
+
+export const ReportState = z.enum(["handed-back", "stopped"]);
+export const ReportChannel = z.enum(["branch", "issue-comment"]);
+export const AttemptId = z.string().regex(/^[\w.-]{1,64}$/);
+
+const Frontmatter = z.object({
+  item: ItemId,
+  state: ReportState,
+  channel: ReportChannel,
+  finished_at: z.iso.datetime({ offset: true }),
+  attempt: z.union([z.literal(""), AttemptId]).optional(),
+  // A newer session may know more kinds.
+  kind: HandBackKind.optional().catch(undefined),
+});
+
+export interface ReportHead {
+  readonly item: ItemId;
+  readonly state: z.infer<typeof ReportState>;
+  readonly channel: z.infer<typeof ReportChannel>;
+  readonly finishedAt: string;
+  readonly attempt?: string;
+  readonly kind?: HandBackKind;
+}
+
+export interface Report extends ReportHead {
+  readonly summary: string;
+  readonly body: string;
+}
+
+export interface ReportSections {
+  readonly did: string;
+  readonly failed: string;
+  readonly needs: string;
+  readonly whyPushFailed?: string;
+}
+
+export function renderReport(head: ReportHead, sections: ReportSections): string {
+  const { item, state, channel, finishedAt, attempt, kind } = head;
+  const fields = Object.entries({ item, state, channel, finished_at: finishedAt, attempt, kind });
+  const section = (title: string, text: string): string => `## ${title}\n\n${text.trim() || "Nothing."}`;
+  const parts = [
+    ["---", ...fields.flatMap(([key, value]) => (value ? [`${key}: ${value}`] : [])), "---"].join("\n"),
+    `# Cloud session report: ${item}`,
+    section("What it did", sections.did),
+    section("What failed", sections.failed),
+    section("What it needs from the person", sections.needs),
+    ...(sections.whyPushFailed ? [section("Why the push failed", sections.whyPushFailed)] : []),
+  ];
+  return `${parts.join("\n\n")}\n`;
+}
+
+/** The report, or what is wrong with it. The problem never quotes the text. */
+export function parseReport(text: string): Report | { problem: string } {
+  if (new TextEncoder().encode(text).length > REPORT_MAX_BYTES) return { problem: `it is over ${REPORT_MAX_BYTES} bytes` };
+  const lines = text.split(/\r\n?|\n/);
+  const end = lines.slice(0, LAST_FRONTMATTER_LINE).findIndex((line, index) => index > 0 && line.trim() === "---");
+  if (lines[0]?.trim() !== "---" || end === -1) {
+    return { problem: `it has no frontmatter that closes by line ${LAST_FRONTMATTER_LINE}` };
+  }
+  const fields = Frontmatter.safeParse(strings(lines.slice(1, end).join("\n")));
+  if (!fields.success) {
+    const keys = fields.error.issues.flatMap((issue) => issue.path.slice(0, 1));
+    return { problem: keys.length > 0 ? `its frontmatter has no valid ${keys.join(", ")}` : "its frontmatter is not YAML" };
+  }
+  const { finished_at: finishedAt, attempt, ...head } = fields.data;
+  const body = lines.slice(end + 1);
+  const summary = body.find((line) => line.trim() !== "" && !/^ {0,3}#{1,6}(\s|$)/.test(line)) ?? "";
+  return {
+    ...head,
+    finishedAt,
+    attempt: attempt || undefined,
+    summary: oneLine(summary, SUMMARY_MAX_CHARACTERS),
+    body: body.join("\n").trim(),
+  };
+}
+
+/** The failsafe schema keeps every value a string: an attempt id may look like a number. */
+function strings(yaml: string): unknown {
+  try {
+    return parse(yaml, { schema: "failsafe", logLevel: "error" });
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,120 @@
+import * as z from "zod";
+import { ItemId } from "./ids.ts";
+import { isWithin } from "./path-folding.ts";
+import { HandBackKind } from "./report.ts";
+import { utcSeconds } from "./text.ts";
+
+const HOUR_MS = 60 * 60 * 1000;
+export const DEFAULT_LEASE_MS = 2 * HOUR_MS;
+export const LONGEST_LEASE_MS = 24 * HOUR_MS;
+/** Allows for clocks that disagree. */
+const GRACE_MS = 5 * 60 * 1000;
+export const RESERVATION_MAX_BYTES = 4096;
+
+export interface Holder {
+  readonly holder: string;
+  readonly copy: string;
+}
+
+/** Keeps drains away from an item for as long as its record has this blob. */
+export interface StandingHandBack {
+  readonly kind: HandBackKind;
+  readonly record: string;
+}
+
+export interface Reservation extends Holder {
+  readonly item: ItemId;
+  readonly footprint: readonly string[];
+  readonly claimedAt: Date;
+  readonly expiresAt: Date;
+  readonly isReleased: boolean;
+  readonly handBack?: StandingHandBack;
+}
+
+/** A reservation branch's last commit. `reservation` is undefined when its message cannot be read. */
+export interface ReservationTip {
+  readonly reservation: Reservation | undefined;
+  readonly committedAt: Date;
+}
+
+export type Standing =
+  | { readonly is: "free" }
+  | { readonly is: "mine" | "my-other-copy" | "held"; readonly since: Date; readonly until: Date };
+
+const one = <Value>(value: z.ZodType<Value>): z.ZodType<Value> => z.tuple([value]).transform(([only]) => only as Value);
+const Time = one(z.iso.datetime({ offset: true }).transform((text) => new Date(text)));
+const Trailers = z.object({
+  "abcd-reservation": one(ItemId),
+  "abcd-holder": one(z.string().min(1)),
+  "abcd-copy": one(z.string()).default(""),
+  "abcd-footprint": z.array(z.string()).default([]),
+  "abcd-claimed-at": Time,
+  "abcd-expires-at": Time,
+  "abcd-released-at": Time.optional(),
+  "abcd-handed-back": one(HandBackKind.catch("stuck")).optional(),
+  "abcd-record": one(z.string()).optional(),
+});
+
+export function parseReservation(message: string, item: ItemId): Reservation | undefined {
+  if (byteLength(message) > RESERVATION_MAX_BYTES) return undefined;
+  const values = new Map<string, string[]>();
+  const lastParagraph = message.trim().split(/\n\s*\n/).at(-1) ?? "";
+  for (const [, key = "", value = ""] of lastParagraph.matchAll(/^([\w-]+):(.*)$/gm)) {
+    values.set(key.toLowerCase(), [...(values.get(key.toLowerCase()) ?? []), value.trim()]);
+  }
+  const trailers = Trailers.safeParse(Object.fromEntries(values)).data;
+  if (trailers?.["abcd-reservation"] !== item) return undefined;
+  const { "abcd-handed-back": kind, "abcd-record": record } = trailers;
+  return {
+    item,
+    holder: trailers["abcd-holder"],
+    copy: trailers["abcd-copy"],
+    footprint: trailers["abcd-footprint"],
+    claimedAt: trailers["abcd-claimed-at"],
+    expiresAt: trailers["abcd-expires-at"],
+    isReleased: trailers["abcd-released-at"] !== undefined,
+    ...(kind && record ? { handBack: { kind, record } } : {}),
+  };
+}
+
+export function renderReservation(reservation: Reservation): string {
+  const { item, footprint, expiresAt, isReleased, handBack } = reservation;
+  const lines = [
+    `abcd reservation${isReleased ? " released" : ""}: ${item}`,
+    "",
+    `Abcd-Reservation: ${item}`,
+    `Abcd-Holder: ${reservation.holder}`,
+    `Abcd-Copy: ${reservation.copy}`,
+    ...footprint.map((path) => `Abcd-Footprint: ${path}`),
+    `Abcd-Claimed-At: ${utcSeconds(reservation.claimedAt)}`,
+    `Abcd-Expires-At: ${utcSeconds(expiresAt)}`,
+    ...(isReleased ? [`Abcd-Released-At: ${utcSeconds(expiresAt)}`] : []),
+    ...(handBack ? [`Abcd-Handed-Back: ${handBack.kind}`, `Abcd-Record: ${handBack.record}`] : []),
+    "Assisted-by: abcd:dev",
+  ];
+  const message = `${lines.join("\n")}\n`;
+  const fits = byteLength(message) <= RESERVATION_MAX_BYTES || footprint.length === 0;
+  return fits ? message : renderReservation({ ...reservation, footprint: footprint.slice(0, -1) });
+}
+
+/** Who has the item at `now`. A record that is finished on the default branch is held by nobody. */
+export function standingOf(tip: ReservationTip | undefined, me: Holder | undefined, now: Date, isFinished = false): Standing {
+  if (!tip || isFinished || tip.reservation?.isReleased) return { is: "free" };
+  const { reservation, committedAt } = tip;
+  const since = reservation?.claimedAt ?? committedAt;
+  const expiryMs = reservation
+    ? Math.min(reservation.expiresAt.getTime(), since.getTime() + LONGEST_LEASE_MS)
+    : since.getTime() + DEFAULT_LEASE_MS;
+  const is = !me || reservation?.holder !== me.holder ? "held" : reservation.copy === me.copy ? "mine" : "my-other-copy";
+  const until = new Date(expiryMs + (reservation && is === "held" ? GRACE_MS : 0));
+  return now < until ? { is, since, until } : { is: "free" };
+}
+
+export function footprintsOverlap(ours: readonly string[], theirs: readonly string[]): boolean {
+  const clean = (path: string): string => ["", ...path.split("/").filter((part) => part !== "" && part !== ".")].join("/");
+  return ours.map(clean).some((a) => theirs.map(clean).some((b) => isWithin(a, b) || isWithin(b, a)));
+}
+
+function byteLength(text: string): number {
+  return new TextEncoder().encode(text).length;
+}

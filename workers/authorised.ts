@@ -1,0 +1,65 @@
+import { Context } from "@temporalio/activity";
+import { ApplicationFailure } from "@temporalio/common";
+import { keepRefusal, readRequest, requestPath } from "../activities/home/requests.ts";
+import { maskText } from "../activities/scan/text.ts";
+import { createOnce, readText } from "../activities/system/files.ts";
+import { inScope } from "../activities/system/scope.ts";
+import type { Request } from "../domain/hand-off/request.ts";
+import { RequestId } from "../domain/ids.ts";
+import { asRefusal, isRefusal, isTransient, type Refusal, refusal } from "../domain/refusal.ts";
+import { handOffId, REFUSAL_FAILURE } from "../workflows/contract.ts";
+import type { Environments } from "./environments.ts";
+
+type Activity = (request: never, ...rest: never[]) => Promise<unknown>;
+type ActivitiesByKind = Readonly<Record<Request["kind"], Readonly<Record<string, Activity>>>>;
+
+const HEARTBEAT_MS = 1_000;
+
+/**
+ * Makes plain functions into Temporal activities. Anyone on loopback can start a workflow, so each runs only
+ * for a request of its kind that is recorded in this home, and only for the one run that first presented it.
+ */
+export function authorised(byKind: ActivitiesByKind, home: string, environments: Environments): Record<string, (id: unknown, ...rest: never[]) => Promise<unknown>> {
+  const names = Object.values(byKind).flatMap((activities) => Object.keys(activities));
+  const run = async (name: string, id: unknown, rest: never[]): Promise<unknown> => {
+    const context = Context.current();
+    const heartbeat = setInterval(() => context.heartbeat(), HEARTBEAT_MS);
+    let request: Request | undefined;
+    try {
+      request = await requestOfThisRun(id, home);
+      const activity = byKind[request.kind][name];
+      if (!activity) throw refusal("not-authorised", {});
+      return await inScope({ environment: environments.of(request), signal: context.cancellationSignal }, () => activity(request as never, ...rest));
+    } catch (error) {
+      context.cancellationSignal.throwIfAborted();
+      if (!isRefusal(error)) context.log.error("An activity met an unexpected fault", { error });
+      throw await asFailure(asRefusal(error), request);
+    } finally {
+      clearInterval(heartbeat);
+    }
+  };
+  return Object.fromEntries(names.map((name) => [name, (id: unknown, ...rest: never[]) => run(name, id, rest)]));
+}
+
+async function requestOfThisRun(id: unknown, home: string): Promise<Request> {
+  const { workflowId, runId = "" } = Context.current().info.workflowExecution ?? {};
+  const parsed = RequestId.safeParse(id).data;
+  const request = parsed && (await readRequest(parsed));
+  if (!request || workflowId !== handOffId({ home, origin: request.originKey }, request.item)) throw refusal("not-authorised", {});
+  const binding = requestPath(request.id, "run");
+  if ((await readText(binding)) === undefined) await createOnce(binding, runId);
+  if ((await readText(binding)) !== runId) throw refusal("not-authorised", {});
+  return request;
+}
+
+/** The one place where a refusal becomes a Temporal failure. Its detail stays in the home. */
+async function asFailure(refused: Refusal, request: Request | undefined): Promise<ApplicationFailure> {
+  const { reason } = refused;
+  if (request) {
+    const detail = refused.detail && (await maskText(refused.detail));
+    // A full disk must not hide the reason itself.
+    await keepRefusal(request.id, { reason, detail }).catch(() => {});
+  }
+  const nonRetryable = !isTransient(reason);
+  return ApplicationFailure.create({ message: reason.message, type: REFUSAL_FAILURE, details: [reason], nonRetryable });
+}

@@ -1,0 +1,71 @@
+import { type Client, WorkflowExecutionAlreadyStartedError, type WorkflowExecutionInfo, WorkflowNotFoundError } from "@temporalio/client";
+import { Progress } from "../domain/hand-off/progress.ts";
+import type { HandOffRequest } from "../domain/hand-off/request.ts";
+import type { Run } from "../domain/hand-off/row.ts";
+import type { ItemId } from "../domain/ids.ts";
+import { ATTRIBUTES, HAND_BACK_SIGNAL, HAND_OFF, handOffId, handOffOptions, type Place, PROGRESS_MEMO } from "../workflows/contract.ts";
+
+const PAGE_SIZE = 1000;
+
+/** False when the item's hand-off is running already. */
+export async function startHandOff(client: Client, place: Place, { id, item, kind }: HandOffRequest): Promise<boolean> {
+  try {
+    await client.workflow.start(HAND_OFF, handOffOptions({ ...place, request: id, item, from: kind === "send" ? "check" : "collect" }, new Date()));
+    return true;
+  } catch (error) {
+    if (error instanceof WorkflowExecutionAlreadyStartedError) return false;
+    throw error;
+  }
+}
+
+/** This home's newest run for the item. Unlike visibility it is never behind, and like it, it needs no worker. */
+export async function ownRun(client: Client, place: Place, item: ItemId): Promise<Run | undefined> {
+  const description = await client.workflow.getHandle(handOffId(place, item)).describe().catch(ifNotFound);
+  return description && runOf(description);
+}
+
+/** Each item's newest run on this origin, from any home that shares the server. An open run comes before a closed one. */
+export async function newestRuns(client: Client, origin: string, only?: ItemId): Promise<Map<ItemId, Run>> {
+  const newest = new Map<ItemId, { run: Run; rank: number }>();
+  for await (const execution of list(client, { origin, item: only })) {
+    const run = runOf(execution);
+    const rank = run?.isOpen ? Number.POSITIVE_INFINITY : execution.startTime.getTime();
+    if (run && rank > (newest.get(run.progress.item)?.rank ?? 0)) newest.set(run.progress.item, { run, rank });
+  }
+  return new Map([...newest].map(([item, { run }]) => [item, run]));
+}
+
+export async function openRuns(client: Client, home: string): Promise<Progress[]> {
+  const open: Progress[] = [];
+  for await (const execution of list(client, { home }, true)) open.push(...[runOf(execution)?.progress ?? []].flat());
+  return open;
+}
+
+/** Tells every open hand-off of the item to look for its report, and gives their number. */
+export async function hintHandBack(client: Client, place: Place, item: ItemId): Promise<number> {
+  const ids = new Set([handOffId(place, item)]);
+  for await (const { workflowId } of list(client, { origin: place.origin, item }, true)) ids.add(workflowId);
+  const signalled = await Promise.all([...ids].map((id) => client.workflow.getHandle(id).signal(HAND_BACK_SIGNAL).then(() => true, ifNotFound)));
+  return signalled.filter(Boolean).length;
+}
+
+export async function cancelHandOff(client: Client, place: Place, item: ItemId): Promise<void> {
+  await client.workflow.getHandle(handOffId(place, item)).cancel().catch(ifNotFound);
+}
+
+function list(client: Client, where: Partial<Record<"home" | "origin" | "item", string>>, onlyOpen = false): AsyncIterable<WorkflowExecutionInfo> {
+  const clauses = (["home", "origin", "item"] as const).flatMap((key) => (where[key] ? [`${ATTRIBUTES[key].name} = '${where[key]}'`] : []));
+  const query = [`WorkflowType = '${HAND_OFF}'`, ...clauses, ...(onlyOpen ? ["ExecutionStatus = 'Running'"] : [])].join(" AND ");
+  return client.workflow.list({ query, pageSize: PAGE_SIZE });
+}
+
+/** Undefined for a workflow that abcd did not start. */
+function runOf({ memo, status }: Pick<WorkflowExecutionInfo, "memo" | "status">): Run | undefined {
+  const progress = Progress.safeParse(memo?.[PROGRESS_MEMO]).data;
+  return progress && progress.reason?.code !== "not-authorised" ? { progress, isOpen: status.name === "RUNNING" } : undefined;
+}
+
+function ifNotFound(error: unknown): undefined {
+  if (error instanceof WorkflowNotFoundError) return undefined;
+  throw error;
+}

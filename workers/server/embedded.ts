@@ -1,0 +1,82 @@
+import { setTimeout as delay } from "node:timers/promises";
+import { Connection } from "@temporalio/client";
+import getPort, { clearLockedPorts } from "get-port";
+import { ensureHome, homePath } from "../../activities/home/home.ts";
+import { logTail } from "../../activities/system/log-tail.ts";
+import { endProcess, isRunning, startDetached } from "../../activities/system/processes.ts";
+import { refusal } from "../../domain/refusal.ts";
+import { serverBinary } from "./binary.ts";
+import { databaseFor, sealDatabase } from "./database.ts";
+import { prepareNamespace, SEARCH_ATTRIBUTES } from "./namespace.ts";
+import { addressOf, lastServer, recordServer, runningServer, type ServerState } from "./state.ts";
+
+const LOOPBACK = "127.0.0.1";
+const START_TIMEOUT_MS = 90_000;
+const POLL_MS = 100;
+const GRACE_MS = 3_000;
+
+const DYNAMIC_CONFIG = [
+  // The HTTP API is on even when headless, and any web page in the person's browser could start workflows through it.
+  'frontend.httpAllowedHosts=["none.invalid"]',
+  "frontend.enableServerVersionCheck=false",
+  // So that the raised retention applies to the very first hand-off.
+  'system.namespaceCacheRefreshInterval="1s"',
+];
+
+/** The running server, started if need be. The caller holds the life-cycle lock. */
+export async function ensureServer(say: (text: string) => void, withUi = false): Promise<ServerState> {
+  const running = await runningServer();
+  if (running && (running.uiPort !== null || !withUi)) return running;
+  await ensureHome();
+  const binary = await serverBinary(say);
+  await stopServer();
+  const database = await databaseFor(binary);
+  // The same port as before, where it is free, lets a running worker reconnect by itself.
+  clearLockedPorts();
+  const port = await getPort({ host: LOOPBACK, port: (await lastServer())?.port });
+  // The UI answers reads under any Host header, so it runs only once `abcd ui` has asked.
+  const uiPort = withUi ? await getPort({ host: LOOPBACK, exclude: [port] }) : null;
+  const command = [
+    ...[binary.path, "server", "start-dev", "--disable-config-env", "--disable-config-file", "--log-level", "error"],
+    ...["--ip", LOOPBACK, "--port", String(port), "--db-filename", database, "--sqlite-pragma", "journal_mode=WAL"],
+    ...(uiPort ? ["--ui-port", String(uiPort)] : ["--headless"]),
+    ...SEARCH_ATTRIBUTES.flatMap(({ name, type }) => ["--search-attribute", `${name}=${type.name}`]),
+    ...DYNAMIC_CONFIG.flatMap((setting) => ["--dynamic-config-value", setting]),
+  ];
+  const log = homePath("server.log");
+  const { process } = await startDetached(command, { cwd: homePath(), env: { HOME: homePath(), PATH: "/usr/bin:/bin" }, log });
+  const state = { process, port, uiPort, isReady: false };
+  await recordServer(state);
+  if (!(await becomesReady(state))) {
+    await stopServer();
+    throw refusal("start-failed", { process: "Temporal server", log }, await logTail(log));
+  }
+  await sealDatabase(database);
+  await recordServer({ ...state, isReady: true });
+  return { ...state, isReady: true };
+}
+
+export async function stopServer(): Promise<void> {
+  const last = await lastServer();
+  if (last) await endProcess(last.process, GRACE_MS);
+}
+
+async function becomesReady(state: ServerState): Promise<boolean> {
+  const deadline = performance.now() + START_TIMEOUT_MS;
+  while (performance.now() < deadline && (await isRunning(state.process))) {
+    // A new connection each time: one that has failed backs off for seconds.
+    const connection = Connection.lazy({ address: addressOf(state), interceptors: [], channelArgs: NO_PROXY });
+    try {
+      await connection.withDeadline(Date.now() + 10_000, () => prepareNamespace(connection));
+      return true;
+    } catch {
+      await delay(POLL_MS);
+    } finally {
+      await connection.close();
+    }
+  }
+  return false;
+}
+
+/** gRPC would otherwise send even loopback traffic to the person's https_proxy. */
+export const NO_PROXY = { "grpc.enable_http_proxy": 0 };

@@ -1,0 +1,102 @@
+import { DefaultLogger, NativeConnection, Runtime, Worker, type WorkerOptions } from "@temporalio/worker";
+import { handOffActivities } from "../activities/hand-off/activities.ts";
+import { homeId } from "../activities/home/home.ts";
+import { builtFile } from "../activities/system/installation.ts";
+import { knowProcess } from "../activities/system/processes.ts";
+import type { SendRequest } from "../domain/hand-off/request.ts";
+import { preflightQueue, taskQueue } from "../workflows/contract.ts";
+import { authorised } from "./authorised.ts";
+import { clientOf, type Target } from "./connection.ts";
+import { listenForVerbs } from "./control.ts";
+import { Environments } from "./environments.ts";
+import { keep } from "./keeper.ts";
+import { buildId, nameOf } from "./life-cycle.ts";
+import { stopServer } from "./server/embedded.ts";
+import { withLifeCycleLock } from "./server/state.ts";
+import { Watcher } from "./watcher.ts";
+
+export interface RunningWorker {
+  readonly ended: Promise<void>;
+}
+
+const SHARED_OPTIONS = {
+  // A cancellation reaches an activity only with a heartbeat.
+  maxHeartbeatThrottleInterval: "2 seconds",
+  // A workflow that was cached by a worker that died moves on after this long.
+  stickyQueueScheduleToStartTimeout: "2 seconds",
+  shutdownForceTime: "10 seconds",
+} satisfies Partial<WorkerOptions>;
+
+/** Serves this home's task queues until it is signalled to stop, or has had nothing to do for `idleAfterMs`. */
+export async function startWorker(target: Target, idleAfterMs: number): Promise<RunningWorker> {
+  const log = new DefaultLogger("WARN");
+  Runtime.install({ logger: log, shutdownSignals: [], telemetryOptions: { logging: { filter: { core: "ERROR", other: "ERROR" }, forward: {} } } });
+  const stopping = new AbortController();
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stopping.abort());
+
+  const home = await homeId();
+  const client = clientOf(target);
+  const environments = new Environments();
+  const watcher = new Watcher(client, home, environments, log, stopping.signal);
+  const { preflight, ...activities } = authorised(watched(watcher), home, environments);
+  const connection = await NativeConnection.connect({ ...target.options, address: target.address });
+  const common = { ...SHARED_OPTIONS, connection, namespace: target.namespace };
+  const workers = await Promise.all([
+    Worker.create({ ...common, taskQueue: taskQueue(home), activities, workflowBundle: { codePath: builtFile("workflows.js") }, maxCachedWorkflows: 100, maxConcurrentActivityTaskExecutions: 16 }),
+    Worker.create({ ...common, taskQueue: preflightQueue(taskQueue(home)), activities: { preflight }, maxConcurrentActivityTaskExecutions: 1 }),
+  ]);
+
+  let greetedAt = Date.now();
+  const identity = { process: await knowProcess(process.pid), build: await buildId(), target: nameOf(target) };
+  const socket = await listenForVerbs(identity, (greeting) => {
+    environments.keep(greeting);
+    greetedAt = Date.now();
+  });
+  const serving = Promise.all(workers.map((worker) => worker.run()));
+  const shutDown = async (): Promise<void> => {
+    socket.close();
+    stopping.abort();
+    for (const worker of workers) worker.shutdown();
+    await serving.catch(() => {});
+  };
+
+  async function live(): Promise<void> {
+    await watcher.rebuild();
+    for (;;) {
+      const why = await keep({ client, target, home, idleAfterMs, lastGreetedAt: () => greetedAt, stopping: stopping.signal });
+      if (why !== "idle") return shutDown();
+      const hasStopped = await withLifeCycleLock(async () => {
+        // A verb may have come while this waited for the lock.
+        if (Date.now() - greetedAt < idleAfterMs) return false;
+        await shutDown();
+        if (target.isEmbedded) await stopServer();
+        return true;
+      });
+      if (hasStopped) return;
+    }
+  }
+  // A worker that fails by itself ends the process, and the next verb starts another.
+  return { ended: Promise.race([live(), serving.then(() => new Promise<never>(() => {}))]) };
+}
+
+/** A hand-off is watched from its launch until its wait is over. */
+function watched(watcher: Watcher): typeof handOffActivities {
+  const { launch, collect, release } = handOffActivities.send;
+  const send = {
+    ...handOffActivities.send,
+    async launch(request: SendRequest): ReturnType<typeof launch> {
+      const session = await launch(request);
+      await watcher.add(request);
+      return session;
+    },
+    collect(request: Parameters<typeof collect>[0]): ReturnType<typeof collect> {
+      watcher.drop(request);
+      return collect(request);
+    },
+    release(request: SendRequest): ReturnType<typeof release> {
+      watcher.drop(request);
+      return release(request);
+    },
+  };
+  return { ...handOffActivities, send };
+}

@@ -1,0 +1,79 @@
+import { defineSearchAttributeKey, type SearchAttributePair } from "@temporalio/common";
+import type { Progress } from "../domain/hand-off/progress.ts";
+import type { ItemId, RequestId } from "../domain/ids.ts";
+
+// What clients, workers and workflows agree on. Running workflows and committed bundles depend on every name here.
+
+export const HAND_OFF = "handOff";
+export const HAND_BACK_SIGNAL = "handBack";
+export const STATUS_QUERY = "status";
+export const PROGRESS_MEMO = "progress";
+/** The type of the Temporal failure that carries a `Reason`. */
+export const REFUSAL_FAILURE = "Refusal";
+
+export const ATTRIBUTES = {
+  item: defineSearchAttributeKey("AbcdItem", "KEYWORD"),
+  state: defineSearchAttributeKey("AbcdState", "KEYWORD"),
+  origin: defineSearchAttributeKey("AbcdOrigin", "KEYWORD"),
+  home: defineSearchAttributeKey("AbcdHome", "KEYWORD"),
+  deadline: defineSearchAttributeKey("AbcdDeadline", "DATETIME"),
+};
+
+export interface Place {
+  readonly home: string;
+  readonly origin: string;
+}
+
+/** Names only. The request's record, in the home, says what may be done. */
+export interface HandOffInput extends Place {
+  readonly request: RequestId;
+  readonly item: ItemId;
+  readonly from: "check" | "collect";
+}
+
+export function handOffId({ home, origin }: Place, item: ItemId): string {
+  return `${item}@${origin}.${home}`;
+}
+
+export function taskQueue(home: string): string {
+  return `abcd-${home}`;
+}
+
+/** Served with one slot. */
+export function preflightQueue(mainQueue: string): string {
+  return `${mainQueue}-preflight`;
+}
+
+export function firstProgress({ request, item, from }: HandOffInput, now: Date): Progress {
+  const state = from === "check" ? "checking" : "handed-back";
+  const at = now.toISOString();
+  const unknown = { title: null, reason: null, connector: null, attempt: null, branch: null, session: null, report: null };
+  return { request, item, state, ...unknown, reportId: null, landing: null, deadline: null, notes: [], timeline: [{ state, at }], updatedAt: at };
+}
+
+export interface HandOffOptions {
+  readonly workflowId: string;
+  readonly taskQueue: string;
+  readonly args: [HandOffInput];
+  readonly memo: Record<string, unknown>;
+  readonly typedSearchAttributes: SearchAttributePair[];
+  readonly staticSummary: string;
+}
+
+/** How a hand-off is started, by a verb or by a drain. It can be listed before any worker has seen it. */
+export function handOffOptions(input: HandOffInput, now: Date): HandOffOptions {
+  const progress = firstProgress(input, now);
+  return {
+    workflowId: handOffId(input, input.item),
+    taskQueue: taskQueue(input.home),
+    args: [input],
+    memo: { [PROGRESS_MEMO]: progress },
+    typedSearchAttributes: [
+      { key: ATTRIBUTES.item, value: input.item },
+      { key: ATTRIBUTES.state, value: progress.state },
+      { key: ATTRIBUTES.origin, value: input.origin },
+      { key: ATTRIBUTES.home, value: input.home },
+    ],
+    staticSummary: `${input.from === "check" ? "Hand off" : "Collect"} ${input.item}`,
+  };
+}

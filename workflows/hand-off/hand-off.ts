@@ -1,0 +1,51 @@
+import { continueAsNew } from "@temporalio/workflow";
+import type { Progress } from "../../domain/hand-off/progress.ts";
+import type { RequestId } from "../../domain/ids.ts";
+import type { HandOffInput } from "../contract.ts";
+import { type Ending, endingFor, stopped, timedOut } from "./endings.ts";
+import { whileReserved } from "./reservation.ts";
+import { exposeStatus, type Status } from "./status.ts";
+import { adopt, check, collect, launch, nextAttempt, preflight } from "./steps.ts";
+import { awaitReport } from "./wait.ts";
+
+/** Hands one item to an agent, and ends with checked work or the reason why there is none. */
+export async function handOff(input: HandOffInput): Promise<Progress> {
+  const { request, from } = input;
+  const status = exposeStatus(input);
+  const story = from === "check" ? send(request, status) : takeUp(request, status);
+  const ending = await story.catch((error: unknown) => endingFor(error, request, status));
+  const progress = status.update({ ...ending, deadline: null });
+
+  const next = from === "check" && ending.reason?.code === "gate-failed" && (await nextAttempt(request).catch(() => null));
+  return next ? continueAsNew<typeof handOff>({ ...input, request: next }) : progress;
+}
+
+async function send(request: RequestId, status: Status): Promise<Ending> {
+  const { facts, deadlineMs, collect: collecting } = await check(request);
+  status.update({ ...facts, state: "launching" });
+
+  return whileReserved(request, status, async () => {
+    const session = await launch(request);
+    const deadline = new Date(Date.now() + deadlineMs).toISOString();
+    status.update({ state: session ? "working" : "unconfirmed", session, deadline });
+
+    const reported = await awaitReport(request, deadlineMs);
+    if (!reported) return timedOut(request, status, deadlineMs);
+    if (reported.report.state === "stopped") return { ...reported, ...stopped(status) };
+    status.update({ ...reported, state: "handed-back", deadline: null });
+    return collecting === "auto" ? checkWork(request, status) : { state: "handed-back" };
+  });
+}
+
+/** `abcd collect`: any handed-back branch, whoever sent it. */
+async function takeUp(request: RequestId, status: Status): Promise<Ending> {
+  status.update(await adopt(request));
+  return checkWork(request, status);
+}
+
+async function checkWork(request: RequestId, status: Status): Promise<Ending> {
+  const landing = await collect(request);
+  status.update({ state: "preflight", landing });
+  const receipt = await preflight(request);
+  return { state: "passed", landing: { ...landing, receipt } };
+}
