@@ -50,7 +50,7 @@ export async function tryGit(folder: string, args: readonly string[], options: G
     abort: cancelSignal(),
     timeout: { block: options.hooks ? 0 : LONGEST_SILENCE_MS },
     // The default stops reading 50 ms after git exits, which cuts long output short on a busy machine.
-    completion: { onClose: true, onExit: 5_000 },
+    completion: { onClose: true, onExit: false },
     input: () => options.input,
     errors: (error, { exitCode, stdOut, stdErr }) => {
       if (error instanceof Error && "plugin" in error) return error;
