@@ -1,3 +1,47 @@
+import { Exit } from "../exit.ts";
 import type { ReasonTable } from "./entry.ts";
 
-export const forgeReasons = {} as const satisfies ReasonTable;
+export const forgeReasons = {
+  "no-forge": {
+    exit: Exit.usage,
+    cause: "{source} names no GitHub repository.",
+    fix: "Set GH_REPO to [host/]owner/name. For an Enterprise origin, `gh auth login --hostname <host>` is enough.",
+  },
+  "gh-missing": {
+    exit: Exit.usage,
+    cause: "gh is not on PATH, and abcd reaches GitHub through it.",
+    fix: "Install the GitHub CLI from https://cli.github.com, then run `gh auth login`.",
+  },
+  "forge-login": {
+    exit: Exit.login,
+    cause: "gh has no login that {host} accepts.",
+    fix: "Run `gh auth login --hostname {host}`. If a variable such as GH_TOKEN is set, renew or unset it.",
+  },
+  "forge-not-found": {
+    exit: Exit.refused,
+    cause: "{host} has no {path}, or hides it from this login.",
+    fix: "Check the name, and that the account in `gh auth status --hostname {host}` can see the repository.",
+  },
+  "forge-refused": {
+    exit: Exit.refused,
+    cause: "{host} refused {request} with HTTP {status}, and changed nothing.",
+    fix: "Mend what GitHub reports. `gh auth status --hostname {host}` shows the account and its scopes.",
+  },
+  "forge-rate-limited": {
+    exit: Exit.refused,
+    transient: true,
+    cause: "{host} takes no more calls from this login until {until}.",
+    fix: "Run the command again after {until}.",
+  },
+  "forge-unreachable": {
+    exit: Exit.refused,
+    transient: true,
+    cause: "{host} gave no usable answer to {request}.",
+    fix: "Go on once `gh api --hostname {host} meta` works. A write may have gone through, so look before repeating it.",
+  },
+  "forge-list-too-long": {
+    exit: Exit.refused,
+    cause: "{path} on {host} has more than {limit} entries, which is the most that abcd reads.",
+    fix: "Use a shorter list: a new tracking issue, say, or a narrower label.",
+  },
+} as const satisfies ReasonTable;
