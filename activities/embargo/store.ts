@@ -1,0 +1,59 @@
+import { lstat, readdir } from "node:fs/promises";
+import type { CommitId } from "../../domain/ids.ts";
+import { type Embargo, embargoOf } from "../../domain/scan/embargo.ts";
+import type { Checkout } from "../git/checkout.ts";
+import { isHistoryCut, rootCommits } from "../git/commits.ts";
+import { fetchOrigin } from "../git/fetch.ts";
+import { homePath } from "../home/home.ts";
+import { ifMissing } from "../system/files.ts";
+import { readState, unreadable } from "./state.ts";
+
+/** The embargo of the repository whose default branch is at `base`; undefined when it has no store. */
+export async function loadEmbargo(root: string, base: CommitId): Promise<Embargo | undefined> {
+  return (await homeHasStores()) ? embargoUnder(root, await rootCommits(root, base)) : undefined;
+}
+
+/** The same without the network, where the checkout has fetched from origin before: a history keeps its roots. */
+export async function loadEmbargoOffline(checkout: Checkout): Promise<Embargo | undefined> {
+  if (!(await homeHasStores())) return undefined;
+  const roots = await rootCommits(checkout.root, "--remotes=origin");
+  if (roots.length > 0) return embargoUnder(checkout.root, roots);
+  return loadEmbargo(checkout.root, (await fetchOrigin(checkout)).base);
+}
+
+async function embargoUnder(root: string, roots: readonly CommitId[]): Promise<Embargo | undefined> {
+  const stores = await present(await storePlaces(root, roots));
+  if (stores.length === 0) return undefined;
+  return embargoOf(await Promise.all(stores.map(async (path) => ({ path, state: await readState(path) }))));
+}
+
+/** Where a repository with these root commits may keep a store, relative to abcd's home. */
+export async function storePlaces(root: string, roots: readonly CommitId[]): Promise<string[]> {
+  if (await isHistoryCut(root, roots))
+    throw unreadable("this shallow clone lacks the first commit, which names its store", "Run `git fetch --unshallow`");
+  return roots.map(storeUnder);
+}
+
+function storeUnder(rootCommit: string): string {
+  return `worktrees/${rootCommit}/embargo`;
+}
+
+/** Whether any repository may have a store here. With none, git is asked nothing. */
+export async function homeHasStores(): Promise<boolean> {
+  try {
+    const names = (await readdir(homePath("worktrees")).catch(ifMissing)) ?? [];
+    return (await present(names.map(storeUnder))).length > 0;
+  } catch {
+    return true;
+  }
+}
+
+/** A store that cannot be examined counts as present. */
+export async function present(stores: readonly string[]): Promise<string[]> {
+  const examine = (store: string): Promise<boolean> =>
+    lstat(homePath(store))
+      .catch(ifMissing)
+      .then(Boolean, () => true);
+  const found = await Promise.all(stores.map(examine));
+  return stores.filter((_, index) => found[index]);
+}

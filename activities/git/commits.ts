@@ -1,0 +1,79 @@
+import type { Commit, Identity } from "../../domain/commit.ts";
+import { CommitId } from "../../domain/ids.ts";
+import { utcSeconds } from "../../domain/text.ts";
+import { decode } from "../system/files.ts";
+import { changesAgainstFirstParent } from "./changes.ts";
+import { git, gitFailure } from "./git.ts";
+import { readObjects } from "./objects.ts";
+
+const LARGEST_COMMIT_BYTES = 64 * 1024 ** 2;
+
+/**
+ * The commits that `git rev-list <revisions>` names, oldest first. They are read from their objects, so that neither a
+ * setting nor any byte of a message changes the answer.
+ */
+export async function readCommits(root: string, revisions: readonly string[]): Promise<Commit[]> {
+  const listed = await revList(root, ["--topo-order", "--reverse", "--parents", ...revisions]);
+  const commits = listed.flatMap(([id, ...parents]) => (id ? [{ id, parents }] : []));
+  const ids = commits.map(({ id }) => id);
+  const [objects, changes] = await Promise.all([
+    readCommitObjects(root, ids),
+    changesAgainstFirstParent(root, commits),
+  ]);
+  const paths = new Map<string, string[]>(ids.map((id) => [id, []]));
+  for (const { commit, path } of changes) paths.get(commit)?.push(path);
+  return commits.map(({ id, parents }, index) => {
+    const { headers = [], message = "" } = objects[index] ?? {};
+    const header = (name: string): string =>
+      headers.find((line) => line.startsWith(`${name} `))?.slice(name.length + 1) ?? "";
+    return {
+      id,
+      parents,
+      tree: header("tree"),
+      author: identityIn(header("author")),
+      committer: identityIn(header("committer")),
+      committedAt: timeIn(header("committer")),
+      message,
+      paths: paths.get(id) ?? [],
+    };
+  });
+}
+
+/** The commits with no parent below `base`, sorted. In a shallow clone these may only be where history was cut. */
+export async function rootCommits(root: string, base: CommitId | "--remotes=origin"): Promise<CommitId[]> {
+  return (await revList(root, ["--max-parents=0", base])).flat().sort();
+}
+
+/** Whether any of these roots only looks like one, because a shallow clone lacks its parents. */
+export async function isHistoryCut(root: string, roots: readonly CommitId[]): Promise<boolean> {
+  const objects = await readCommitObjects(root, roots);
+  return objects.some(({ headers }) => headers.some((line) => line.startsWith("parent ")));
+}
+
+async function revList(root: string, args: readonly string[]): Promise<CommitId[][]> {
+  const lines = (await git(root, ["rev-list", ...args, "--"])).split("\n").filter((line) => line !== "");
+  return lines.map((line) => line.split(" ").map((id) => CommitId.parse(id)));
+}
+
+async function readCommitObjects(
+  root: string,
+  ids: readonly CommitId[],
+): Promise<{ headers: string[]; message: string }[]> {
+  return (await readObjects(root, ids, LARGEST_COMMIT_BYTES)).map((object, index) => {
+    if (!object?.bytes) throw gitFailure(["cat-file"], `Commit ${ids[index]} is missing, or too large to read.`);
+    const text = decode(object.bytes);
+    const [head = ""] = text.split("\n\n", 1);
+    return { headers: head.split("\n"), message: text.slice(head.length + 2) };
+  });
+}
+
+function identityIn(header: string): Identity {
+  const [name = "", email = ""] = header.split(/[<>]/, 2);
+  return { name: name.trim(), email: email.trim() };
+}
+
+/** git itself shows a date that it cannot read as the epoch. */
+function timeIn(header: string): string {
+  const seconds = /^ *(\d{1,11})(?: |$)/.exec(header.slice(header.lastIndexOf(">") + 1))?.[1] ?? 0;
+  return utcSeconds(new Date(Number(seconds) * 1000));
+}

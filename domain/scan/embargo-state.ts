@@ -1,0 +1,71 @@
+import * as z from "zod";
+
+// Another program shares this file, so every object keeps the keys that abcd does not know.
+const Entry = z.looseObject({
+  ghsa_id: z.string().min(1),
+  title: z.string(),
+  cve_id: z.string().nullish(),
+  forge_state: z.string().nullish(),
+});
+const Advisory = Entry.extend({ verdict: z.string().nullish(), published_at: z.string().nullish() });
+type Advisory = z.infer<typeof Advisory>;
+
+export const EmbargoState = z.looseObject({
+  schema_version: z.literal([1, 2]),
+  pending: z.array(Entry).nullish(),
+  advisories: z.array(Advisory).nullable(),
+});
+export type EmbargoState = z.infer<typeof EmbargoState>;
+
+export const EMPTY_STATE: EmbargoState = { schema_version: 2, pending: [], advisories: [] };
+
+/** A repository security advisory, as GitHub lists it. */
+export const ForgeAdvisory = z.object({
+  ghsa_id: z.string().min(1),
+  summary: z.string(),
+  state: z.string(),
+  cve_id: z.string().nullish(),
+  severity: z.string().nullish(),
+  published_at: z.string().nullish(),
+});
+export type ForgeAdvisory = z.infer<typeof ForgeAdvisory>;
+
+export function isPublished(advisory: Advisory): boolean {
+  return Boolean(advisory.published_at);
+}
+
+/**
+ * The state once the forge's list is taken in. Only publication lifts an embargo: an entry that the forge no longer
+ * lists stays, since a login with too few rights gets the same answer.
+ */
+export function afterIntake(
+  state: EmbargoState,
+  listed: readonly ForgeAdvisory[],
+  repo: string,
+  now: string,
+): EmbargoState {
+  let pending = state.pending ?? [];
+  let advisories = state.advisories ?? [];
+  for (const { ghsa_id, summary, state: forge_state, cve_id, severity, published_at } of listed) {
+    const isIt = (entry: { ghsa_id: string }): boolean => entry.ghsa_id.toLowerCase() === ghsa_id.toLowerCase();
+    const known = advisories.find(isIt) ?? pending.find(isIt);
+    const facts = { ghsa_id, title: summary, cve_id: cve_id ?? known?.cve_id ?? null, forge_state };
+    if (forge_state === "published") {
+      // The format has no list of published ids, and whatever is pending is embargoed, so it becomes an advisory.
+      const blank = { issue_id: null, severity: severity ?? null, verdict: null };
+      const entry = { ...blank, ...known, ...facts, published_at: published_at ?? now };
+      advisories = withEntry(advisories, isIt, entry);
+      pending = pending.filter((other) => !isIt(other));
+    } else if (advisories.some(isIt)) {
+      advisories = withEntry(advisories, isIt, { ...known, ...facts });
+    } else {
+      pending = withEntry(pending, isIt, { ...known, ...facts });
+    }
+  }
+  return { ...state, schema_version: 2, repo, intake_at: now, pending, advisories };
+}
+
+function withEntry<Item>(entries: readonly Item[], isIt: (entry: Item) => boolean, entry: Item): Item[] {
+  const index = entries.findIndex(isIt);
+  return index < 0 ? [...entries, entry] : entries.with(index, entry);
+}

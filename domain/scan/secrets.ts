@@ -1,0 +1,80 @@
+import { type Match, matchesOf } from "./match.ts";
+import { isPlaceholderHost, isPlaceholderToken, isPlaceholderValue } from "./placeholders.ts";
+
+const PEM_HEADERS = String.raw`(?:[ \r]{0,4}\n[ \t]{0,40}[A-Za-z-]{4,12}: [^\n]{1,100}(?=\n)){0,4}`;
+const PEM_REST = String.raw`(?:(?!-{5})[^]){0,16000}-{5}END[A-Z0-9 ]{0,40}-{5}|[\w+/=]*(?:\s+[\w+/=]{16,}){0,250}`;
+
+/** Provider formats that secretlint lacks, or knows only in part. */
+const PROVIDER_FORMATS: Readonly<Record<string, RegExp>> = {
+  "anthropic-key": /(?<![A-Za-z])sk-ant-[a-z]{3,8}\d\d-[\w-]{20}[\w-]*/g,
+  "openai-key": /(?<![A-Za-z])sk-(?:proj|svcacct|admin)-[\w-]{40}[\w-]*/g,
+  "google-key": /(?<![\w+/-])(?:AIza[\w-]{35}|GOCSPX-[\w-]{28})(?![\w-])/g,
+  "gitlab-token": /(?<![A-Za-z])gl(?:pat|dt|rt|ptt)-[\w-]{20}[\w-]*/g,
+  "stripe-key": /(?<![A-Za-z])[sr]k_live_[A-Za-z0-9]{20}[A-Za-z0-9]*/g,
+  "hugging-face-token": /\bhf_[A-Za-z0-9]{34}\b/g,
+  "pypi-token": /(?<![A-Za-z])pypi-AgE[\w-]{50}[\w-]*/g,
+  // Also elliptic-curve, encrypted and PGP keys, and one that a log cut short.
+  "private-key": new RegExp(
+    `-{5}BEGIN[A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-{5}${PEM_HEADERS}[^A-Za-z0-9]{1,80}[A-Za-z0-9+/]{40}(?:${PEM_REST})`,
+    "g",
+  ),
+};
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's colour code starts with one
+const ESCAPE = /\\[nrt]|%(?:3[AD]|2[CF])|(?:\x1b|\\u001b)\[[\d;]{0,20}m/g;
+
+/** Escapes end in a letter, which would hide the start of a token. Blanks of the same length keep every offset. */
+export function withoutEscapes(text: string): string {
+  return text.replace(ESCAPE, (found) => (found === "\\n" ? " \n" : " ".repeat(found.length)));
+}
+
+export function providerSecrets(text: string): Match[] {
+  return Object.entries(PROVIDER_FORMATS).flatMap(([rule, pattern]) =>
+    matchesOf(text, "secret", pattern, ([token]) => !isPlaceholderToken(token)).map((match) => ({ ...match, rule })),
+  );
+}
+
+const URL_LOGIN = /:\/\/([^\s:/@"'`]{0,256}):([^\s/@"'`]{4,256})(?=@([\w.-]{1,256}|\[::1\]))/g;
+
+export function urlPasswords(text: string): Match[] {
+  return matchesOf(text, "url-password", URL_LOGIN, ([, user, password = "", host = ""]) => {
+    const isForShow = password === user || password === "x-oauth-basic" || isPlaceholderValue(password);
+    // A host with no dot is a container beside the program, whose short password guards nothing.
+    const isScratch = !looksRandom(password) && (isPlaceholderHost(host) || !host.includes("."));
+    return !isForShow && !isScratch;
+  }).map((match) => ({ ...match, start: match.start + "://".length }));
+}
+
+const ASSIGNMENT =
+  /(pass(?:word|wd|phrase)|[_-]pass|secret|token|(?:api|access|private|secret|signing|auth)[_-]?key)(["']?[ \t]{0,8}(?::=|=>|[:=])[ \t]{0,8})(?:"([^\s"]{6,4096})"|'([^\s']{6,4096})'|([^\s"'`,;&]{6}[^\s"'`,;&]*))/gi;
+const CODE =
+  /[()]|^[.~]?\.?\/|^[a-z]+:\/\/|^[!=]|^[A-Za-z_]\w{0,60}[?!]?(?:\.|->|::)[A-Za-z_#]|^[A-Z][A-Z0-9]*_[A-Z0-9_]+$/;
+const AUTHORIZATION = /\b(?:Bearer|Basic) ([\w.+/=-]{16}[\w.+/=-]*)/g;
+const WEB_TOKEN = /(?<![\w-])eyJ[\w-]{10}[\w-]*\.eyJ[\w-]{10}[\w-]*\.[\w-]{16}[\w-]*/g;
+
+/** Values that have no provider's format, and look secret by their name or their place. */
+export function secretLikeValues(text: string): Match[] {
+  return [
+    ...matchesOf(text, "secret-like", ASSIGNMENT, isSecretAssignment),
+    ...matchesOf(
+      text,
+      "secret-like",
+      AUTHORIZATION,
+      ([, value = ""]) => looksRandom(value) && !isPlaceholderValue(value),
+    ),
+    ...matchesOf(text, "secret-like", WEB_TOKEN),
+  ];
+}
+
+function isSecretAssignment([, name = "", operator, doubleQuoted, singleQuoted, bare]: RegExpExecArray): boolean {
+  const value = doubleQuoted ?? singleQuoted ?? bare ?? "";
+  if (isPlaceholderValue(value) || (bare && CODE.test(bare))) return false;
+  if (looksRandom(value)) return true;
+  // People choose passwords, so one can be any word. Parsers and schemas are full of other short "tokens" and "keys".
+  const isEnvironmentLine = operator === "=" && name === name.toUpperCase();
+  return isEnvironmentLine || (/pass|secret/i.test(name) && /\d/.test(value) && /[a-z]/i.test(value));
+}
+
+function looksRandom(value: string): boolean {
+  return value.length >= 16 && (value.match(/\d[a-z]|[a-z]\d/gi) ?? []).length >= 3;
+}
