@@ -1,7 +1,7 @@
 import { type Match, matchesOf } from "./match.ts";
 
 // Not the tail of a longer path or a URL; but an escape, a colour code or a compiler's flag may touch it.
-const PATH_START = String.raw`(?<=^|[^\p{L}\p{N}.~*})\]]|\\[nrt]|\[[\d;]{0,20}m|\s-[A-Za-z]|(?:^|\s)\*{1,3})`;
+const PATH_START = String.raw`(?=\\?/|[A-Za-z]:)(?<=^|[^\p{L}\p{N}.~*})\]]|\\[nrt]|\[[\d;]{0,20}m|\s-[A-Za-z]|(?:^|\s)\*{1,3})`;
 const SLASH = String.raw`\\?/`;
 const NAME = String.raw`[\p{L}_](?:[\p{L}\p{N}\p{M}_.-]{0,62}[\p{L}\p{N}\p{M}])?`;
 const UNIX_HOMES = `(?:/var|/usr|/export|/mnt/[a-z]|/[a-z]|/System/Volumes/Data)?${SLASH}(?:home|Users)${SLASH}`;

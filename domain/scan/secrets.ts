@@ -48,7 +48,7 @@ export function urlPasswords(text: string): Match[] {
 const ASSIGNMENT =
   /(pass(?:word|wd|phrase)|[_-]pass|secret|token|(?:api|access|private|secret|signing|auth)[_-]?key)(["']?[ \t]{0,8}(?::=|=>|[:=])[ \t]{0,8})(?:"([^\s"]{6,4096})"|'([^\s']{6,4096})'|([^\s"'`,;&]{6}[^\s"'`,;&]*))/gi;
 const CODE =
-  /[()]|^[.~]?\.?\/|^[a-z]+:\/\/|^[!=]|^[A-Za-z_]\w{0,60}[?!]?(?:\.|->|::)[A-Za-z_#]|^[A-Z][A-Z0-9]*_[A-Z0-9_]+$/;
+  /[()]|^[.~]?\.?\/|^[a-z]+:\/\/|^[!=]|^0x[\da-fA-F]{1,8}$|^Uint8Array|^[A-Za-z_]\w{0,60}[?!]?(?:\.|->|::)[A-Za-z_#]|^[A-Z][A-Z0-9]*_[A-Z0-9_]+$/;
 const AUTHORIZATION = /\b(?:Bearer|Basic) ([\w.+/=-]{16}[\w.+/=-]*)/g;
 const WEB_TOKEN = /(?<![\w-])eyJ[\w-]{10}[\w-]*\.eyJ[\w-]{10}[\w-]*\.[\w-]{16}[\w-]*/g;
 
@@ -75,6 +75,9 @@ function isSecretAssignment([, name = "", operator, doubleQuoted, singleQuoted, 
   return isEnvironmentLine || (/pass|secret/i.test(name) && /\d/.test(value) && /[a-z]/i.test(value));
 }
 
+/** Random text changes between digits, capitals and small letters every other character, and a name once a word. */
 function looksRandom(value: string): boolean {
-  return value.length >= 16 && (value.match(/\d[a-z]|[a-z]\d/gi) ?? []).length >= 3;
+  const runs = value.match(/[a-z]+|[A-Z]+|\d+/g) ?? [];
+  const words = value.match(/[A-Z][a-z]{3}/g) ?? [];
+  return value.length >= 16 && (runs.length - words.length) * 3 >= value.length;
 }
