@@ -10,7 +10,7 @@ export interface Match {
 }
 
 /**
- * The stretches that `pattern` matches and `counts` accepts.
+ * The stretches that `pattern` matches and `counts` accepts, less a first group named `lead`.
  * To keep a scan linear, a pattern either bounds its repeats or has a lookbehind that lets each run start only once.
  */
 export function matchesOf(
@@ -21,7 +21,8 @@ export function matchesOf(
 ): Match[] {
   const matches: Match[] = [];
   for (const found of text.matchAll(pattern)) {
-    if (counts(found)) matches.push({ kind, start: found.index, end: found.index + found[0].length });
+    const start = found.index + (found.groups?.lead?.length ?? 0);
+    if (counts(found)) matches.push({ kind, start, end: found.index + found[0].length });
   }
   return matches;
 }

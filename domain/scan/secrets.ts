@@ -34,19 +34,19 @@ export function providerSecrets(text: string): Match[] {
   );
 }
 
-const URL_LOGIN = /:\/\/([^\s:/@"'`]{0,256}):([^\s/@"'`]{4,256})(?=@([\w.-]{1,256}|\[::1\]))/g;
+const URL_LOGIN = /(?<lead>:\/\/)([^\s:/@"'`]{0,256}):([^\s/@"'`]{4,256})(?=@([\w.-]{1,256}|\[::1\]))/g;
 
 export function urlPasswords(text: string): Match[] {
-  return matchesOf(text, "url-password", URL_LOGIN, ([, user, password = "", host = ""]) => {
+  return matchesOf(text, "url-password", URL_LOGIN, ([, , user, password = "", host = ""]) => {
     const isForShow = password === user || password === "x-oauth-basic" || isPlaceholderValue(password);
     // A host with no dot is a container beside the program, whose short password guards nothing.
     const isScratch = !looksRandom(password) && (isPlaceholderHost(host) || !host.includes("."));
     return !isForShow && !isScratch;
-  }).map((match) => ({ ...match, start: match.start + "://".length }));
+  });
 }
 
 const ASSIGNMENT =
-  /(pass(?:word|wd|phrase)|[_-]pass|secret|token|(?:api|access|private|secret|signing|auth)[_-]?key)(["']?[ \t]{0,8}(?::=|=>|[:=])[ \t]{0,8})(?:"([^\s"]{6,4096})"|'([^\s']{6,4096})'|([^\s"'`,;&]{6}[^\s"'`,;&]*))/gi;
+  /(?<lead>(pass(?:word|wd|phrase)|[_-]pass|secret|token|(?:api|access|private|secret|signing|auth)[_-]?key)(["']?[ \t]{0,8}(?::=|=>|[:=])[ \t]{0,8}))(?:"([^\s"]{6,4096})"|'([^\s']{6,4096})'|([^\s"'`,;&]{6}[^\s"'`,;&]*))/gi;
 const CODE =
   /[()]|^[.~]?\.?\/|^[a-z]+:\/\/|^[!=]|^0x[\da-fA-F]{1,8}$|^Uint8Array|^[A-Za-z_]\w{0,60}[?!]?(?:\.|->|::)[A-Za-z_#]|^[A-Z][A-Z0-9]*_[A-Z0-9_]+$/;
 const AUTHORIZATION = /\b(?:Bearer|Basic) ([\w.+/=-]{16}[\w.+/=-]*)/g;
@@ -66,7 +66,7 @@ export function secretLikeValues(text: string): Match[] {
   ];
 }
 
-function isSecretAssignment([, name = "", operator, doubleQuoted, singleQuoted, bare]: RegExpExecArray): boolean {
+function isSecretAssignment([, , name = "", operator, doubleQuoted, singleQuoted, bare]: RegExpExecArray): boolean {
   const value = doubleQuoted ?? singleQuoted ?? bare ?? "";
   if (isPlaceholderValue(value) || (bare && CODE.test(bare))) return false;
   if (looksRandom(value)) return true;
@@ -77,7 +77,6 @@ function isSecretAssignment([, name = "", operator, doubleQuoted, singleQuoted, 
 
 /** Random text changes between digits, capitals and small letters every other character, and a name once a word. */
 function looksRandom(value: string): boolean {
-  const runs = value.match(/[a-z]+|[A-Z]+|\d+/g) ?? [];
-  const words = value.match(/[A-Z][a-z]{3}/g) ?? [];
-  return value.length >= 16 && (runs.length - words.length) * 3 >= value.length;
+  const runs = value.match(/[A-Z]?[a-z]{2,}|[a-z]|[A-Z]+|\d+/g) ?? [];
+  return value.length >= 16 && runs.length * 3.5 >= value.length;
 }
