@@ -47,8 +47,14 @@ export function urlPasswords(text: string): Match[] {
 
 const ASSIGNMENT =
   /(?<lead>(pass(?:word|wd|phrase)|[_-]pass|secret|token|(?:api|access|private|secret|signing|auth)[_-]?key)(["']?[ \t]{0,8}(?::=|=>|[:=])[ \t]{0,8}))(?:"([^\s"]{6,4096})"|'([^\s']{6,4096})'|([^\s"'`,;&]{6}[^\s"'`,;&]*))/gi;
-const CODE =
-  /[()]|^[.~]?\.?\/|^[a-z]+:\/\/|^[!=]|^0x[\da-fA-F]{1,8}$|^Uint8Array|^[A-Za-z_]\w{0,60}[?!]?(?:\.|->|::)[A-Za-z_#]|^[A-Z][A-Z0-9]*_[A-Z0-9_]+$/;
+/** What follows such a name in a program: an expression, a path or URL, a number, a type, or another name. */
+const CODE = [
+  /[()]|^[!=]|^[A-Za-z_]\w{0,60}[?!]?(?:\.|->|::)[A-Za-z_#]/,
+  /^[.~]?\.?\/|^[a-z]+:\/\//,
+  /^0x[\da-fA-F]{1,8}$/,
+  /^Uint8Array/,
+  /^[a-z]+(?:[A-Z][a-z]+){1,12}$|^[A-Z][A-Z0-9]*_[A-Z0-9_]+$/,
+];
 const AUTHORIZATION = /\b(?:Bearer|Basic) ([\w.+/=-]{16}[\w.+/=-]*)/g;
 const WEB_TOKEN = /(?<![\w-])eyJ[\w-]{10}[\w-]*\.eyJ[\w-]{10}[\w-]*\.[\w-]{16}[\w-]*/g;
 
@@ -68,7 +74,7 @@ export function secretLikeValues(text: string): Match[] {
 
 function isSecretAssignment([, , name = "", operator, doubleQuoted, singleQuoted, bare]: RegExpExecArray): boolean {
   const value = doubleQuoted ?? singleQuoted ?? bare ?? "";
-  if (isPlaceholderValue(value) || (bare && CODE.test(bare))) return false;
+  if (isPlaceholderValue(value) || (bare && CODE.some((form) => form.test(bare)))) return false;
   if (looksRandom(value)) return true;
   // People choose passwords, so one can be any word. Parsers and schemas are full of other short "tokens" and "keys".
   const isEnvironmentLine = operator === "=" && name === name.toUpperCase();
