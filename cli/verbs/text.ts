@@ -9,4 +9,7 @@ export function declareTextVerbs(program: Program): void {
   verb(embargo, "check", "look for embargoed text in files")
     .requiredOption("--file <file...>", "the files to check, or - for standard input")
     .action(runs(() => import("../embargo/check.ts")));
+  verb(embargo, "intake", "fill the store from the repository's security advisories, through gh").action(
+    runs(() => import("../embargo/intake.ts")),
+  );
 }

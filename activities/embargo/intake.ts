@@ -1,0 +1,53 @@
+import { isRefusal, refusal } from "../../domain/refusal.ts";
+import { afterIntake, EMPTY_STATE, ForgeAdvisory } from "../../domain/scan/embargo-state.ts";
+import { utcSeconds } from "../../domain/text.ts";
+import { type Forge, openForge } from "../forge/client.ts";
+import type { Checkout } from "../git/checkout.ts";
+import { rootCommits } from "../git/commits.ts";
+import { fetchOrigin } from "../git/fetch.ts";
+import { ensureHome, homePath } from "../home/home.ts";
+import { writeStored } from "../system/files.ts";
+import { withLock } from "../system/lock.ts";
+import { readState, stateFile } from "./state.ts";
+import { present, storePlaces } from "./store.ts";
+
+export interface Intake {
+  readonly repo: string;
+  readonly intakeAt: string;
+}
+
+/** Brings the repository's stores up to date with its advisories, and makes a store if it has none. */
+export async function takeInAdvisories(checkout: Checkout): Promise<Intake> {
+  const forge = await openForge(checkout);
+  const { base } = await fetchOrigin(checkout);
+  const places = await storePlaces(checkout.root, await rootCommits(checkout.root, base));
+  const listed = await listAdvisories(forge);
+  const intake = { repo: forge.repo, intakeAt: utcSeconds(new Date()) };
+  try {
+    await ensureHome();
+    await withLock(homePath("embargo-intake"), () => record(places, listed, intake));
+  } catch (error) {
+    // The system's own message would name the store's path.
+    const problem = error instanceof Error && "code" in error ? String(error.code) : "an unknown fault";
+    throw isRefusal(error) ? error : refusal("embargo-unwritable", { problem });
+  }
+  return intake;
+}
+
+async function listAdvisories(forge: Forge): Promise<ForgeAdvisory[]> {
+  const lists: ForgeAdvisory[][] = [];
+  // In the order of an advisory's life, so that one which moves on between two calls is still seen.
+  for (const state of ["triage", "draft", "published"]) {
+    lists.push(await forge.list(`security-advisories?state=${state}`, ForgeAdvisory));
+  }
+  return lists.flat();
+}
+
+async function record(places: readonly string[], listed: readonly ForgeAdvisory[], intake: Intake): Promise<void> {
+  const existing = await present(places);
+  const states = await Promise.all(existing.map(readState));
+  for (const [index, store] of (existing.length > 0 ? existing : places.slice(0, 1)).entries()) {
+    const state = afterIntake(states[index] ?? EMPTY_STATE, listed, intake.repo, intake.intakeAt);
+    await writeStored(stateFile(store), state);
+  }
+}
