@@ -1,3 +1,55 @@
+import { Exit } from "../exit.ts";
 import type { ReasonTable } from "./entry.ts";
 
-export const ledgerReasons = {} as const satisfies ReasonTable;
+export const ledgerReasons = {
+  "unknown-item": {
+    exit: Exit.refused,
+    cause: "The ledger has no record {id}.{hint}",
+    fix: "Run `abcd ready` to list the items, or `abcd capture` to add one.",
+  },
+  "duplicate-record": {
+    exit: Exit.refused,
+    cause: "More than one file has the id {id}: {paths}.",
+    fix: "Delete the copy, or give it an id of its own.",
+  },
+  "record-unreadable": {
+    exit: Exit.refused,
+    cause: "Cannot read {path}: {problem}.",
+    fix: "Mend the record; docs/ledger.md describes its fields.",
+  },
+  "record-unwritable": {
+    exit: Exit.refused,
+    cause: "Cannot write {path}: {problem}.",
+    fix: "Check the folder's permissions and the disk's free space, then run the command again.",
+  },
+  "not-ready": {
+    exit: Exit.refused,
+    cause: "{id} is not ready.\n{causes}",
+    fix: "Mend each cause, then check with `abcd ready {id}`.",
+  },
+  "not-resolvable": {
+    exit: Exit.refused,
+    cause: "{id} is in {state}/, and only a record in {from}/ moves to {to}/.",
+    fix: "If {to}/ is where it belongs, move {path} to {from}/ first.",
+  },
+  "record-unpushed": {
+    exit: Exit.refused,
+    cause: "{id} is not on origin's {branch}, where a session would read it.",
+    fix: "Commit {path}, and push or merge that commit to {branch}.",
+  },
+  "record-edited": {
+    exit: Exit.refused,
+    cause: "A session would not see what you see of {id}. Changed here, and not on origin's {branch}:\n{paths}",
+    fix: "Commit the changes and push or merge them to {branch}, or undo them.",
+  },
+  "checkout-behind": {
+    exit: Exit.refused,
+    cause: "A session would not see what you see of {id}. Changed on origin's {branch}, and not here:\n{paths}",
+    fix: "Run `git pull origin {branch}`, and read what changed.",
+  },
+  "finished-on-origin": {
+    exit: Exit.refused,
+    cause: "{id} is already finished on origin's {branch}: its record is in {state}/.",
+    fix: "Run `git pull origin {branch}` to see how. If work remains, add it with `abcd capture`.",
+  },
+} as const satisfies ReasonTable;

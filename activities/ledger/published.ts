@@ -1,0 +1,61 @@
+import type { CommitId, ItemId } from "../../domain/ids.ts";
+import { DEVELOPMENT_FOLDER, filesOf, findRecord } from "../../domain/ledger/catalog.ts";
+import type { LedgerItem } from "../../domain/ledger/item.ts";
+import { refusal } from "../../domain/refusal.ts";
+import type { Checkout } from "../git/checkout.ts";
+import type { Origin } from "../git/fetch.ts";
+import { git, nulSeparated, tryGit } from "../git/git.ts";
+import { commitTree, workingTree } from "../git/tree.ts";
+import { differingPaths, ignoredPaths } from "./differences.ts";
+import { judgeItem, requireReady } from "./items.ts";
+import { type Ledger, openLedger } from "./ledger.ts";
+
+const MAX_PATHS_SHOWN = 10;
+
+/** The item as a session will read it, provided that it is ready and is what the person sees here. */
+export async function readPublishedItem({ root }: Checkout, origin: Origin, id: ItemId): Promise<LedgerItem> {
+  const [here, there] = await Promise.all([openLedger(workingTree(root)), openLedger(commitTree(root, origin.base))]);
+  const about = { id, branch: origin.defaultBranch };
+  const [local] = filesOf(here.catalog, id);
+  const published = filesOf(there.catalog, id);
+  if (published[0] && published.every((file) => file.finished))
+    throw refusal("finished-on-origin", { ...about, state: published[0].state });
+  if (!local && !published[0]) return requireReady(await judgeItem(here, id));
+
+  // Being behind comes first: what is wrong with the record here may be mended on origin already.
+  const differing = await differencesFor(root, id, here, there);
+  const stale = await changedOnOrigin(root, origin.base, differing);
+  if (stale.length > 0) throw refusal("checkout-behind", { ...about, paths: listed(stale) });
+  if (local) requireReady(await judgeItem(here, id));
+  if (local && !findRecord(there.catalog, id)) throw refusal("record-unpushed", { ...about, path: local.path });
+  if (differing.length > 0) throw refusal("record-edited", { ...about, paths: listed(differing) });
+  return requireReady(await judgeItem(there, id));
+}
+
+/** An issue stands alone. An intent leans on specs, decisions and notes, so their whole folder must agree. */
+async function differencesFor(root: string, id: ItemId, here: Ledger, there: Ledger): Promise<string[]> {
+  if (id.startsWith("iss-")) return differingPaths(root, filesOf(here.catalog, id), filesOf(there.catalog, id));
+  const [onDisk, committed, ignored] = await Promise.all([
+    here.tree.list(DEVELOPMENT_FOLDER),
+    there.tree.list(DEVELOPMENT_FOLDER),
+    ignoredPaths(root, DEVELOPMENT_FOLDER),
+  ]);
+  for (const { path } of committed) ignored.delete(path);
+  return (await differingPaths(root, onDisk, committed)).filter((path) => !ignored.has(path));
+}
+
+/** Those of `paths` that origin changed since this checkout's history left it. */
+async function changedOnOrigin(root: string, base: CommitId, paths: readonly string[]): Promise<string[]> {
+  if (paths.length === 0) return [];
+  const fork = await tryGit(root, ["merge-base", "HEAD", base]);
+  // With no commit in common, as on an unborn branch, nothing says which side changed.
+  if (fork.exitCode !== 0) return [];
+  const changed = await git(root, ["diff-tree", "-r", "-z", "--name-only", fork.stdout.trim(), base, "--", ".abcd"]);
+  const moved = new Set(nulSeparated(changed));
+  return paths.filter((path) => moved.has(path));
+}
+
+function listed(paths: readonly string[]): string {
+  const more = paths.length - MAX_PATHS_SHOWN;
+  return [...paths.slice(0, MAX_PATHS_SHOWN), ...(more > 0 ? [`and ${more} more`] : [])].join("\n");
+}

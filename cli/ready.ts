@@ -1,0 +1,46 @@
+import { repositoryRoot } from "../activities/git/checkout.ts";
+import { type Tree, workingTree } from "../activities/git/tree.ts";
+import { judgeItem, readReadyItems } from "../activities/ledger/items.ts";
+import { openLedger } from "../activities/ledger/ledger.ts";
+import { Exit } from "../domain/exit.ts";
+import { type ItemId, parseItemId } from "../domain/ids.ts";
+import type { LedgerItem, Readiness } from "../domain/ledger/item.ts";
+import { indented } from "../domain/text.ts";
+import { note, type Outcome } from "./output.ts";
+
+export async function run(typed: string | undefined): Promise<Outcome> {
+  const id = typed === undefined ? undefined : parseItemId(typed);
+  const tree = workingTree(await repositoryRoot(process.cwd()));
+  return id ? judgeOne(tree, id) : listReady(tree);
+}
+
+async function judgeOne(tree: Tree, id: ItemId): Promise<Outcome> {
+  const { item, causes } = await judgeItem(await openLedger(tree), id);
+  const isReady = causes.length === 0;
+  const verdict = isReady ? `${id} is ready${blocked(item)}: ${item.title}` : `${id} is not ready: ${item.title}`;
+  const details = [...causes, ...item.notes.map((text) => `Note: ${text}`)];
+  return {
+    json: row({ item, causes }),
+    text: [verdict, ...details.map(indented)].join("\n"),
+    exit: isReady ? Exit.done : Exit.refused,
+  };
+}
+
+async function listReady(tree: Tree): Promise<Outcome> {
+  const { items, faults } = await readReadyItems(tree);
+  for (const fault of faults) note(fault);
+  const width = items.reduce((widest, { id }) => Math.max(widest, id.length), 0);
+  const lines = items.map((item) => `${item.id.padEnd(width)}  ${item.title}${blocked(item)}`);
+  return {
+    json: items.map((item) => row({ item, causes: [] })),
+    text: lines.join("\n") || 'No item is ready. Add one with `abcd capture "<text>"`.',
+  };
+}
+
+function blocked({ openBlockers }: LedgerItem): string {
+  return openBlockers.length > 0 ? ` (blocked by ${openBlockers.join(", ")})` : "";
+}
+
+function row({ item: { id, title, path, notes, openBlockers }, causes }: Readiness): object {
+  return { id, title, path, ready: causes.length === 0, causes, notes, openBlockers };
+}

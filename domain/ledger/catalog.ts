@@ -1,0 +1,115 @@
+import { refusal } from "../refusal.ts";
+
+export const ISSUES_FOLDER = ".abcd/work/issues";
+export const DEVELOPMENT_FOLDER = ".abcd/development";
+export const INTENTS_FOLDER = `${DEVELOPMENT_FOLDER}/intents`;
+export const SPECS_FOLDER = `${DEVELOPMENT_FOLDER}/specs`;
+
+/** A record's folder is its state. */
+const FAMILIES = [
+  { family: "iss", folder: ISSUES_FOLDER, unfinished: ["open"], finished: ["resolved", "wontfix"] },
+  {
+    family: "itd",
+    folder: INTENTS_FOLDER,
+    unfinished: ["drafts", "planned"],
+    finished: ["shipped", "superseded", "disciplines"],
+  },
+  { family: "spc", folder: SPECS_FOLDER, unfinished: ["open"], finished: ["closed"] },
+];
+
+/** What a record's path says of it. */
+export interface Place {
+  readonly path: string;
+  readonly family: string;
+  /** As the file's name spells it. */
+  readonly id: string;
+  readonly slug: string;
+  readonly state: string;
+  readonly finished: boolean;
+}
+
+/** Every record file, by `idKey`. Two files can claim one id. */
+export type Catalog<File extends Place = Place> = ReadonlyMap<string, readonly File[]>;
+
+/** Undefined for a file that is no record, such as a README. */
+export function placeOf(path: string): Place | undefined {
+  const [, folder, state = "", name = "", slug = ""] =
+    /^(.+)\/([^/]+)\/([a-z]{3}-\d{1,16})(?:-([^/]*))?\.md$/i.exec(path) ?? [];
+  const id = name.toLowerCase();
+  const known = FAMILIES.find((each) => each.folder === folder && id.startsWith(each.family));
+  if (!known) return undefined;
+  const finished = known.finished.includes(state);
+  if (!finished && !known.unfinished.includes(state)) return undefined;
+  return { path, family: known.family, id, slug, state, finished };
+}
+
+/** The one spelling of a reference: `spc-9`, `SPC-009` and `spc-9-its-slug` all give `spc-9`. */
+export function idKey(reference: string): string {
+  return reference.toLowerCase().replace(/^([a-z]+-)0*(\d+)(?:-.*)?$/, "$1$2");
+}
+
+export function catalogOf<File extends { readonly path: string }>(files: readonly File[]): Catalog<File & Place> {
+  const catalog = new Map<string, (File & Place)[]>();
+  for (const file of files) {
+    const place = placeOf(file.path);
+    if (!place) continue;
+    const key = idKey(place.id);
+    catalog.set(key, [...(catalog.get(key) ?? []), { ...file, ...place }]);
+  }
+  return catalog;
+}
+
+export function filesOf<File extends Place>(catalog: Catalog<File>, id: string): readonly File[] {
+  return catalog.get(idKey(id)) ?? [];
+}
+
+/** One file for each id. Where two claim it the unfinished one stands, so that no work is taken for done. */
+export function distinctRecords<File extends Place>(catalog: Catalog<File>): File[] {
+  return [...catalog.values()].flatMap((files) => files.find((file) => !file.finished) ?? files.slice(0, 1));
+}
+
+export function refuseDuplicate(catalog: Catalog, id: string): void {
+  const files = filesOf(catalog, id);
+  if (files.length > 1) throw refusal("duplicate-record", { id, paths: files.map((file) => file.path).join(" and ") });
+}
+
+export function findRecord<File extends Place>(catalog: Catalog<File>, id: string): File | undefined {
+  refuseDuplicate(catalog, id);
+  return filesOf(catalog, id)[0];
+}
+
+/** An item's id names its branch and its reservation, so only the file's own spelling will do. */
+export function requireItem<File extends Place>(catalog: Catalog<File>, id: string): File {
+  const file = findRecord(catalog, id);
+  if (file?.id === id) return file;
+  const items = distinctRecords(catalog).filter((each) => each.family !== "spc");
+  const near = file ?? items.find((each) => numberOf(each.id) === numberOf(id)) ?? nearest(items, id);
+  throw refusal("unknown-item", { id, hint: near ? ` Did you mean ${near.id}?` : "" });
+}
+
+export function isOpen(catalog: Catalog, id: string): boolean {
+  return filesOf(catalog, id).some((file) => !file.finished);
+}
+
+export function oldestFirst(a: { readonly id: string }, b: { readonly id: string }): number {
+  return Number(numberOf(a.id) - numberOf(b.id));
+}
+
+/** Sixteen digits are more than a float holds. */
+function numberOf(id: string): bigint {
+  return BigInt(id.slice(id.indexOf("-") + 1));
+}
+
+/** An id of which `typed` is a long part, or else one that is a single slip of the finger away. */
+function nearest(items: readonly Place[], typed: string): Place | undefined {
+  const digits = String(numberOf(typed));
+  return (
+    items.find(({ id }) => digits.length >= 4 && id.includes(digits)) ??
+    items.find(({ id }) => {
+      let same = 0;
+      while (same < id.length && id[same] === typed[same]) same++;
+      const [a, b] = [id.slice(same), typed.slice(same)];
+      return a.slice(1) === b.slice(1) || a.slice(1) === b || a === b.slice(1) || a === `${b[1]}${b[0]}${b.slice(2)}`;
+    })
+  );
+}

@@ -1,0 +1,31 @@
+import { unreadable } from "./frontmatter.ts";
+import type { LedgerRecord } from "./record.ts";
+
+/** Each key's new lines, the first of which starts with the key. */
+export type Edits = ReadonlyMap<string, readonly string[]>;
+
+/** The record's bytes with these keys replaced or added. All others stay, line endings and stray encodings too. */
+export function withEdits(record: LedgerRecord, bytes: Buffer, edits: Edits): Buffer {
+  // Latin-1 maps each byte to one character and back.
+  const lines = bytes.toString("latin1").split(/(?<=\n|\r(?!\n))/);
+  const ending = /[\r\n]+$/.exec(lines[0] ?? "")?.[0] ?? "\n";
+  const [first] = record.fields.values();
+  if (first && !/^["'\w]/.test(lines[first.line - 1] ?? ""))
+    throw unreadable(record.path, first.line, "each key must start its own line for abcd to add one");
+  const closing = record.bodyLine - 2;
+  const starts = [...record.fields.values()].map((field) => field.line - 1);
+  let added = "";
+  for (const [key, replacement] of edits) {
+    const entry = Buffer.from(replacement.join(ending) + ending).toString("latin1");
+    const line = record.fields.get(key)?.line;
+    if (line === undefined) {
+      added += entry;
+      continue;
+    }
+    lines[line - 1] = entry;
+    // The old value may run on to the next key. Comments and blank lines are no part of it.
+    const end = starts.find((start) => start >= line) ?? closing;
+    for (let at = line; at < end; at++) if (!/^(?:#|[ \t]*[\r\n])/.test(lines[at] ?? "")) lines[at] = "";
+  }
+  return Buffer.from(lines.toSpliced(closing, 0, added).join(""), "latin1");
+}

@@ -1,0 +1,62 @@
+import { isMap, isNode, isScalar, LineCounter, parseDocument, type YAMLError } from "yaml";
+import { type Refusal, refusal } from "../refusal.ts";
+
+export interface Field {
+  /** Scalars stay text, since a 16-digit id or a commit such as 123e4567 is no number. */
+  readonly value: unknown;
+  readonly line: number;
+}
+
+export type Fields = ReadonlyMap<string, Field>;
+
+/** The top of a record, from its opening `---`, so that YAML's line numbers are the file's. */
+export type Header = string;
+
+const YAML_FAULTS: Partial<Record<YAMLError["code"], string>> = {
+  TAB_AS_INDENT: "a tab indents this line; use spaces",
+  BAD_DQ_ESCAPE: "a backslash inside double quotes must be doubled",
+  BLOCK_AS_IMPLICIT_KEY: "a value that holds a colon needs double quotes",
+  MISSING_CHAR: "a closing quote, a closing bracket, or a colon and a space after the key is missing",
+  MULTILINE_IMPLICIT_KEY: "a key needs a colon and a space after it",
+};
+
+export function unreadable(path: string, line: number, problem: string): Refusal {
+  return refusal("record-unreadable", { path, problem: `line ${line}: ${problem}` });
+}
+
+/** A key for a message. What is not shaped like a key may be a line of the record's prose. */
+export function keyName(key: string): string {
+  return /^[\w-]{1,40}$/.test(key) ? `the key \`${key}\`` : "this key";
+}
+
+export function readYamlFields(path: string, header: Header): Fields {
+  const lineCounter = new LineCounter();
+  const lineAt = (offset = 0): number => lineCounter.linePos(offset).line;
+  const options = { schema: "failsafe", uniqueKeys: false, logLevel: "error", lineCounter } as const;
+  const document = parseDocument(header, { ...options, customTags: ["null"] });
+  const [error] = document.errors;
+  // The library's own message quotes the record.
+  if (error) {
+    const problem = YAML_FAULTS[error.code] ?? "this is not YAML; check the quotes, brackets and indentation";
+    throw unreadable(path, lineAt(error.pos[0]), problem);
+  }
+  if (!isMap(document.contents)) throw unreadable(path, 2, "the frontmatter is not `key: value` lines");
+  const fields = new Map<string, Field>();
+  for (const { key, value } of document.contents.items) {
+    const name = String(isScalar(key) ? key.source : key);
+    const line = lineAt(isNode(key) ? key.range[0] : 0);
+    if (fields.has(name)) throw unreadable(path, line, `${keyName(name)} is repeated`);
+    if (isScalar(value) && value.type === "PLAIN" && /^\d/.test(value.comment ?? ""))
+      throw unreadable(
+        path,
+        line,
+        "YAML drops a #number and all after it as a comment; put the value in double quotes",
+      );
+    try {
+      fields.set(name, { value: isNode(value) ? value.toJS(document) : null, line });
+    } catch {
+      throw unreadable(path, line, "a value that starts with * needs double quotes");
+    }
+  }
+  return fields;
+}

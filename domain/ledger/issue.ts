@@ -1,0 +1,81 @@
+import * as z from "zod";
+import { ItemId } from "../ids.ts";
+import { oneLine } from "../text.ts";
+import { type Catalog, filesOf, isOpen, type Place } from "./catalog.ts";
+import { checkFields, checkId, Ids, oneOf, Text } from "./fields.ts";
+import { candidatePaths } from "./footprint.ts";
+import { keyName, unreadable } from "./frontmatter.ts";
+import type { Readiness } from "./item.ts";
+import { type LedgerRecord, parseRecord, titleOf } from "./record.ts";
+import { CATEGORIES, IMPACTS, SEVERITIES, SOURCES } from "./vocabulary.ts";
+
+const Filled = z.string("must be text").trim().min(1, "must not be blank");
+
+const IssueFields = z.object({
+  schema_version: oneOf(["1"]),
+  slug: Filled,
+  severity: oneOf(SEVERITIES),
+  category: oneOf(CATEGORIES),
+  source: oneOf(SOURCES),
+  found_during: Filled,
+  found_at: Text,
+  remedy: Text,
+  suggested_fix: Text,
+  deferred_after: Text,
+  impact: oneOf(IMPACTS).nullish(),
+  blocked_by: Ids,
+  related_intents: Ids,
+});
+
+const KNOWN_KEYS = new Set([
+  ...Object.keys(IssueFields.shape),
+  ...["id", "related_issues", "related_specs", "duplicates", "refines", "details", "decision_needed"],
+  ...["deferral_reason", "lapsed_at", "shipped_in", "origin", "production_mode", "finding_ref", "resolved_by"],
+  ...["synthesis_clusters", "grounds", "created", "updated"],
+]);
+
+/** The key that says why an issue is in a finished state's folder, and that belongs in no other. */
+const CLOSING_KEYS: Readonly<Record<string, string>> = { resolved: "resolution", wontfix: "wontfix_reason" };
+
+export interface Issue extends z.infer<typeof IssueFields> {
+  readonly record: LedgerRecord;
+  /** One sentence for each key that does not belong. It may be a misspelt hold, so it bars the drain. */
+  readonly strayKeys: readonly string[];
+}
+
+export function parseIssue(place: Place, text: string | undefined): Issue {
+  const record = parseRecord(place.path, text);
+  const values = checkFields(record, IssueFields);
+  checkId(record, place);
+  if (values.slug.toLowerCase() !== place.slug.toLowerCase())
+    throw unreadable(place.path, record.fields.get("slug")?.line ?? 1, "`slug` must be as in the file's name");
+  const strayKeys = [...record.fields]
+    .filter(([key]) => !KNOWN_KEYS.has(key) && key !== CLOSING_KEYS[place.state])
+    .map(([key, { line }]) => `${place.path}, line ${line}: ${keyName(key)} is unknown in ${place.state}/.`);
+  return { ...values, remedy: values.remedy || values.suggested_fix, record, strayKeys };
+}
+
+/** Whether a remedy says anything. A program that files an issue by itself writes a placeholder. */
+export function isRemedy(remedy: string): boolean {
+  return !["", "none (filed automatically)"].includes(remedy.trim().toLowerCase());
+}
+
+export function judgeIssue(file: Place & { readonly blob?: string }, issue: Issue, catalog: Catalog): Readiness {
+  const unknownBlockers = issue.blocked_by.filter((id) => filesOf(catalog, id).length === 0);
+  return {
+    item: {
+      id: ItemId.parse(file.id),
+      title: titleOf(file, issue.record.text),
+      path: file.path,
+      blob: file.blob,
+      text: issue.record.text,
+      finished: file.finished,
+      notes: [...issue.strayKeys, ...unknownBlockers.map((id) => `\`blocked_by\` names ${id}, which has no record.`)],
+      openBlockers: issue.blocked_by.filter((id) => isOpen(catalog, id)),
+      footprint: candidatePaths([issue.found_at]),
+      specPath: undefined,
+      criteria: isRemedy(issue.remedy) ? [oneLine(issue.remedy, Infinity)] : [],
+    },
+    causes: file.finished ? [`It is finished: its record is in ${file.state}/.`] : [],
+  };
+}
