@@ -52,4 +52,20 @@ export const ledgerReasons = {
     cause: "{id} is already finished on origin's {branch}: its record is in {state}/.",
     fix: "Run `git pull origin {branch}` to see how. If work remains, add it with `abcd capture`.",
   },
+  "no-drain-rule": {
+    exit: Exit.usage,
+    cause: "No accepted decision record in {folder}/ says what the drain may take.{hint}",
+    fix: "Run `abcd init --drain-rule` to add the strict baseline, then commit it and push it to the default branch.",
+  },
+  "drain-rule-invalid": {
+    exit: Exit.usage,
+    cause: "The drain rule cannot be used. {problem}",
+    fix: "Leave one sound, accepted record on the default branch. Where there is none, `abcd init --drain-rule` adds one.",
+  },
+  "release-tags-unreadable": {
+    exit: Exit.refused,
+    transient: true,
+    cause: "An issue is deferred until a release, and origin's tags could not be read.",
+    fix: "Check the network and your git login. Go on once `git ls-remote --tags origin` works without a prompt.",
+  },
 } as const satisfies ReasonTable;
