@@ -2,14 +2,14 @@ import { fetchOrigin } from "../activities/git/fetch.ts";
 import { newestBranch, readWorkBranches } from "../activities/reports/branches.ts";
 import type { CollectRequest } from "../domain/hand-off/request.ts";
 import { refusal } from "../domain/refusal.ts";
+import { hintHandBack } from "../workers/hand-offs.ts";
+import { withTemporal } from "../workers/temporal.ts";
 import { follow } from "./hand-offs/follow.ts";
 import { locateItem } from "./hand-offs/item.ts";
 import { detailedRow, readHandOff } from "./hand-offs/rows.ts";
 import { start } from "./hand-offs/start.ts";
 import { note, type Outcome } from "./output.ts";
 import { describeHandOff, exitAtEnd } from "./views/hand-off.ts";
-import { hintHandBack } from "../workers/hand-offs.ts";
-import { withTemporal } from "../workers/temporal.ts";
 
 export async function run(typed: string, options: { allowToolingChanges?: true }): Promise<Outcome> {
   const { checkout, item } = await locateItem(typed);
@@ -20,16 +20,26 @@ export async function run(typed: string, options: { allowToolingChanges?: true }
   if (branch?.found?.problem) throw refusal("report-unreadable", { item, problem: branch.found.problem });
   const report = branch?.found?.report;
   const isOfThisRun = !before.run?.isOpen || (report?.attempt ?? before.row.attempt) === before.row.attempt;
-  if (!branch || report?.state !== "handed-back" || !isOfThisRun) throw refusal(before.run?.isOpen ? "still-running" : "nothing-to-collect", { item });
+  if (!branch || report?.state !== "handed-back" || !isOfThisRun)
+    throw refusal(before.run?.isOpen ? "still-running" : "nothing-to-collect", { item });
 
   const { title, session } = before.row;
-  const draft = { kind: "collect", item, branch: branch.name, tip: branch.tip, title, session, allowToolingChanges } as const;
+  const draft = {
+    kind: "collect",
+    item,
+    branch: branch.name,
+    tip: branch.tip,
+    title,
+    session,
+    allowToolingChanges,
+  } as const;
   let request = await start<CollectRequest>(checkout, draft);
   if (!request) {
     note(`The hand-off of ${item} is still running, and will take up the report itself.`);
     await withTemporal(checkout, { say: note }, ({ client, place }) => hintHandBack(client, place, item));
     const { state, reason } = (await follow(checkout, item)).progress;
-    if (state === "handed-back" || (allowToolingChanges && reason?.code === "tooling-changed")) request = await start<CollectRequest>(checkout, draft);
+    if (state === "handed-back" || (allowToolingChanges && reason?.code === "tooling-changed"))
+      request = await start<CollectRequest>(checkout, draft);
   }
   const row = await detailedRow(item, await follow(checkout, item, { request: request?.id }));
   return { json: row, text: describeHandOff(row), exit: exitAtEnd(row, false) };

@@ -33,7 +33,8 @@ function view({ handOffs }: Listing, { state }: Options): Outcome {
 }
 
 async function watch(checkout: Checkout, options: Options): Promise<never> {
-  if (options.json || !process.stdout.isTTY) throw refusal("usage", { verb: "list", problem: "--watch needs a terminal, and cannot go with --json." });
+  if (options.json || !process.stdout.isTTY)
+    throw refusal("usage", { verb: "list", problem: "--watch needs a terminal, and cannot go with --json." });
   for (;;) {
     const listing = await readHandOffs(checkout);
     const unread = listing.unread.map(({ source, refusal: { reason } }) => `Left out ${source}: ${reason.message}`);

@@ -8,7 +8,9 @@ import type { Outcome } from "./output.ts";
 export async function run(typed: string): Promise<Outcome> {
   const { checkout, item } = await locateItem(typed);
   const target = await currentTarget();
-  const count = target ? await withTarget(target, checkout, ({ client, place }) => hintHandBack(client, place, item)) : 0;
+  const count = target
+    ? await withTarget(target, checkout, ({ client, place }) => hintHandBack(client, place, item))
+    : 0;
   const text =
     count > 0
       ? `The hand-off of ${item} will look for its report now.\nNext: follow it with \`abcd wait ${item}\`.`

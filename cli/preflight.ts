@@ -21,7 +21,8 @@ export async function run(named: string | undefined): Promise<Outcome> {
   const name = item ? landingBranch(item) : (named ?? "HEAD");
   const commit = await resolveCommit(root, name);
   if (!commit) throw refusal("unknown-commit", { name });
-  if (name === "HEAD" && (await git(root, ["status", "--porcelain"])) !== "") note("Uncommitted changes are left out: the gates run on HEAD, in a clean clone.");
+  if (name === "HEAD" && (await git(root, ["status", "--porcelain"])) !== "")
+    note("Uncommitted changes are left out: the gates run on HEAD, in a clean clone.");
   const origin = await fetchOrigin(checkout);
   const { config } = await readPublishedProject(root, origin);
   await ensureHome();
@@ -30,8 +31,22 @@ export async function run(named: string | undefined): Promise<Outcome> {
   const base = await forkPoint(root, origin.base, commit);
   const next = "Mend it, commit, and run `abcd preflight` again.";
   const receipt = await untilInterrupted(() =>
-    runPreflight({ checkout, config, commit, base, clone, isCloneFresh: false, clones, logs: `${clone}-logs`, next, say: note }),
+    runPreflight({
+      checkout,
+      config,
+      commit,
+      base,
+      clone,
+      isCloneFresh: false,
+      clones,
+      logs: `${clone}-logs`,
+      next,
+      say: note,
+    }),
   );
   await removeFolder(clone);
-  return { json: { commit, receipt }, text: `The gates pass on ${commit.slice(0, 12)}, and it has a receipt.\nNext: push it.` };
+  return {
+    json: { commit, receipt },
+    text: `The gates pass on ${commit.slice(0, 12)}, and it has a receipt.\nNext: push it.`,
+  };
 }

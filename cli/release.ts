@@ -12,5 +12,8 @@ export async function run(typed: string, { takeOver }: { takeOver?: true }): Pro
   // An item that is finished, or gone, can still be released.
   const open = await readOpenItem(checkout, await fetchOrigin(checkout), item).catch(() => undefined);
   const act = await release(checkout, { item, record: open?.record, takeOver });
-  return { json: { item, released: act !== undefined }, text: act ? `Released ${item}.` : `You hold no reservation on ${item}.` };
+  return {
+    json: { item, released: act !== undefined },
+    text: act ? `Released ${item}.` : `You hold no reservation on ${item}.`,
+  };
 }

@@ -12,12 +12,19 @@ import { note, type Outcome } from "./output.ts";
 
 export async function run(typed: string, options: { for?: string; takeOver?: true }): Promise<Outcome> {
   const leaseMs = options.for === undefined ? DEFAULT_LEASE_MS : parseDuration(options.for, "reserve");
-  if (leaseMs > LONGEST_LEASE_MS) throw refusal("usage", { verb: "reserve", problem: "A reservation lasts at most 24 hours." });
+  if (leaseMs > LONGEST_LEASE_MS)
+    throw refusal("usage", { verb: "reserve", problem: "A reservation lasts at most 24 hours." });
   const { checkout, item } = await locateItem(typed);
   const origin = await fetchOrigin(checkout);
   const { footprint, record } = await readOpenItem(checkout, origin, item);
   const require = (now: Origin): Promise<void> => requireNoWorkWaiting(checkout.root, now, item);
-  const { commit, reservation } = await claim(checkout, { item, footprint, leaseMs, takeOver: options.takeOver, require });
+  const { commit, reservation } = await claim(checkout, {
+    item,
+    footprint,
+    leaseMs,
+    takeOver: options.takeOver,
+    require,
+  });
   const handBack = await readStandingHandBack(checkout.root, origin, item, record);
   if (handBack) note(`${item} was handed back as ${handBack.kind}, and its record has not changed since.`);
   const expiresAt = utcSeconds(reservation.expiresAt);

@@ -27,7 +27,14 @@ export async function run(typed: string, options: SendOptions): Promise<Outcome>
       tip: origin.branches.get(row.branch ?? ""),
       landing: row.landing,
     }));
-  const draft = await draftFor(checkout, item, { ...options, connector: options.connector ?? row.connector ?? undefined });
-  const sent = await sendItem(checkout, { ...draft, confirmedText: draft.confirmedText ?? earlier?.confirmedText, retry });
+  const draft = await draftFor(checkout, item, {
+    ...options,
+    connector: options.connector ?? row.connector ?? undefined,
+  });
+  const sent = await sendItem(checkout, {
+    ...draft,
+    confirmedText: draft.confirmedText ?? earlier?.confirmedText,
+    retry,
+  });
   return { json: sent.row, text: describeHandOff(sent.row), exit: sent.exit };
 }

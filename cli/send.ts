@@ -36,7 +36,8 @@ export async function run(typed: string[], options: SendOptions): Promise<Outcom
 
 export async function draftFor(checkout: Checkout, item: ItemId, options: SendOptions): Promise<Draft<SendRequest>> {
   const { connector, note, allowToolingChanges = false, confirmOutsider } = options;
-  const confirmedText = confirmOutsider && isGithubItem(item) ? (await readIssueItem(checkout, item)).record : undefined;
+  const confirmedText =
+    confirmOutsider && isGithubItem(item) ? (await readIssueItem(checkout, item)).record : undefined;
   return { kind: "send", item, connector, note, allowToolingChanges, confirmedText };
 }
 
@@ -47,5 +48,8 @@ async function send(checkout: Checkout, item: ItemId, options: SendOptions): Pro
 /** Among several items, one that is refused never stops the rest. */
 function refused(item: ItemId, error: unknown): Sent {
   const { reason, detail } = asRefusal(error);
-  return { row: { ...rowOf(item, undefined, undefined), state: "refused", reason: withDetail(reason, detail) }, exit: exitCodeOf(reason) };
+  return {
+    row: { ...rowOf(item, undefined, undefined), state: "refused", reason: withDetail(reason, detail) },
+    exit: exitCodeOf(reason),
+  };
 }

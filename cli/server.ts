@@ -11,12 +11,20 @@ export async function run(action: "start" | "stop" | "status"): Promise<Outcome>
   const external = externalTarget();
   const [server, worker] = await Promise.all([external ? undefined : runningServer(), runningWorker()]);
   const address = external?.address ?? (server ? addressOf(server) : null);
-  const json = { address, serverPid: server?.process.pid ?? null, workerPid: worker?.pid ?? null, embedded: !external, home: homePath() };
+  const json = {
+    address,
+    serverPid: server?.process.pid ?? null,
+    workerPid: worker?.pid ?? null,
+    embedded: !external,
+    home: homePath(),
+  };
   const lines = [
     `Temporal  ${external ? `external, at ${address}` : server ? `running at ${address}, process ${json.serverPid}` : "not running"}`,
     `Worker    ${worker ? `running, process ${worker.pid}` : "not running"}`,
     `Home      ${homePath()}`,
-    worker ? "Next: `abcd ui` opens the Web UI, and `abcd server stop` stops both." : "Any verb that needs them starts them, and open hand-offs go on from where they were.",
+    worker
+      ? "Next: `abcd ui` opens the Web UI, and `abcd server stop` stops both."
+      : "Any verb that needs them starts them, and open hand-offs go on from where they were.",
   ];
   return { json, text: lines.join("\n") };
 }

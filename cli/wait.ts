@@ -1,6 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
-import { OPEN_STATES } from "../domain/hand-off/states.ts";
 import { readRequest } from "../activities/home/requests.ts";
+import { OPEN_STATES } from "../domain/hand-off/states.ts";
 import { follow } from "./hand-offs/follow.ts";
 import { locateItem } from "./hand-offs/item.ts";
 import { detailedRow, readHandOff } from "./hand-offs/rows.ts";

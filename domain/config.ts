@@ -31,7 +31,11 @@ export const ConfigFields = z.strictObject({
   gates: z.array(Gate).describe("The repository's checks, run in order."),
   tools: z.array(Tool).default([]).describe("Programs that a session needs."),
   connectors: z.record(ConnectorName, DeclaredConnector).default({}).describe("Where sessions run, by name."),
-  trackingIssue: z.int().positive().optional().describe("The GitHub issue on which a session that cannot push reports."),
+  trackingIssue: z
+    .int()
+    .positive()
+    .optional()
+    .describe("The GitHub issue on which a session that cannot push reports."),
   deadlines: z
     .strictObject({
       report: DurationMs.prefault("24h").describe("How long a session has to report."),
@@ -55,12 +59,14 @@ export const ConfigFields = z.strictObject({
 
 export const Config = ConfigFields.superRefine(({ gates, tools }, context) => {
   const names = gates.map((gate) => gate.name);
-  const fault = (path: (string | number)[], message: string): void => context.addIssue({ code: "custom", path, message });
+  const fault = (path: (string | number)[], message: string): void =>
+    context.addIssue({ code: "custom", path, message });
   for (const [index, name] of names.entries()) {
     if (names.indexOf(name) !== index) fault(["gates", index, "name"], `two gates are named "${name}"`);
   }
   for (const [index, tool] of tools.entries()) {
-    for (const name of tool.gates) if (!names.includes(name)) fault(["tools", index, "gates"], `no gate is named "${name}"`);
+    for (const name of tool.gates)
+      if (!names.includes(name)) fault(["tools", index, "gates"], `no gate is named "${name}"`);
   }
 });
 export type Config = z.infer<typeof Config>;

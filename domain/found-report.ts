@@ -53,9 +53,12 @@ export function reportOfAttempt(
   onBranch: FoundReport | undefined,
   comments: readonly CommentReport[],
 ): FoundReport | undefined {
-  const isNew = onBranch && onBranch.id !== attempt.priorReport && (onBranch.report?.attempt ?? attempt.id) === attempt.id;
+  const isNew =
+    onBranch && onBranch.id !== attempt.priorReport && (onBranch.report?.attempt ?? attempt.id) === attempt.id;
   const posted = comments.filter(({ report, postedAt, needsAttempt }) =>
-    report.attempt ? report.attempt === attempt.id : !needsAttempt && Date.parse(postedAt) >= Date.parse(attempt.startedAt),
+    report.attempt
+      ? report.attempt === attempt.id
+      : !needsAttempt && Date.parse(postedAt) >= Date.parse(attempt.startedAt),
   );
   return latestReport([...(isNew ? [onBranch] : []), ...posted]);
 }

@@ -1,17 +1,25 @@
 import * as z from "zod";
 
-const InsideTheRepository = z.string().refine(
-  (path) => !path.startsWith("/") && !path.split("/").some((segment) => ["", "..", ".git"].includes(segment)),
-  "expected a file's path relative to the repository's root",
-);
+const InsideTheRepository = z
+  .string()
+  .refine(
+    (path) => !path.startsWith("/") && !path.split("/").some((segment) => ["", "..", ".git"].includes(segment)),
+    "expected a file's path relative to the repository's root",
+  );
 
 /** One person's choices for one working copy. Never committed. */
 export const PersonalSettings = z.strictObject({
   gates: z
     .strictObject({
       variables: z.array(z.string()).default([]).describe("Environment variables that gates may see."),
-      files: z.array(InsideTheRepository).default([]).describe("Untracked files, such as .env, copied in for the gates."),
-      readable: z.array(z.string().regex(/^~?\//, "expected an absolute path")).default([]).describe("Paths that the sandbox shows, read-only."),
+      files: z
+        .array(InsideTheRepository)
+        .default([])
+        .describe("Untracked files, such as .env, copied in for the gates."),
+      readable: z
+        .array(z.string().regex(/^~?\//, "expected an absolute path"))
+        .default([])
+        .describe("Paths that the sandbox shows, read-only."),
     })
     .prefault({}),
   connectors: z.record(z.string(), z.looseObject({})).default({}).describe("Each connector's personal keys, by name."),

@@ -9,19 +9,29 @@ const MAX_LINE_CHARACTERS = 400;
  */
 export function whyPushFailed(output: string, identities: readonly Identity[]): string {
   const lines = output.split(/[\r\n]+/).filter((line) => /^(pre-push|remote):\s*\S/.test(line));
-  const shown = lines.slice(0, MAX_LINES).map((line) => withoutIdentities(line.trimEnd(), identities).slice(0, MAX_LINE_CHARACTERS));
+  const shown = lines
+    .slice(0, MAX_LINES)
+    .map((line) => withoutIdentities(line.trimEnd(), identities).slice(0, MAX_LINE_CHARACTERS));
   return [fixedReason(output), ...shown].join("\n");
 }
 
 function fixedReason(output: string): string {
   if (/^pre-push:/m.test(output)) return "The push hook refused it.";
   if (/\[rejected\]/.test(output)) return "The branch on origin has commits that this session lacks.";
-  return /\[remote rejected\]|^remote:/m.test(output) ? "origin refused it." : "origin could not be reached, or did not accept the login.";
+  return /\[remote rejected\]|^remote:/m.test(output)
+    ? "origin refused it."
+    : "origin could not be reached, or did not accept the login.";
 }
 
 /** Addresses go first, since a name may be part of one; and the longest first, since one may be part of another. */
 function withoutIdentities(line: string, identities: readonly Identity[]): string {
   const longestFirst = (texts: string[]): string[] => texts.filter(Boolean).toSorted((a, b) => b.length - a.length);
-  const texts = [...longestFirst(identities.map(({ email }) => email)), ...longestFirst(identities.map(({ name }) => name))];
-  return texts.reduce((text, identity) => text.replace(new RegExp(identity.replace(/[^\w\s]/g, "\\$&"), "gi"), "[identity]"), line);
+  const texts = [
+    ...longestFirst(identities.map(({ email }) => email)),
+    ...longestFirst(identities.map(({ name }) => name)),
+  ];
+  return texts.reduce(
+    (text, identity) => text.replace(new RegExp(identity.replace(/[^\w\s]/g, "\\$&"), "gi"), "[identity]"),
+    line,
+  );
 }

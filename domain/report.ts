@@ -63,7 +63,8 @@ export function renderReport(head: ReportHead, sections: ReportSections): string
 
 /** The report, or what is wrong with it. The problem never quotes the text. */
 export function parseReport(text: string): Report | { problem: string } {
-  if (new TextEncoder().encode(text).length > REPORT_MAX_BYTES) return { problem: `it is over ${REPORT_MAX_BYTES} bytes` };
+  if (new TextEncoder().encode(text).length > REPORT_MAX_BYTES)
+    return { problem: `it is over ${REPORT_MAX_BYTES} bytes` };
   const lines = text.split(/\r\n?|\n/);
   const end = lines.slice(0, LAST_FRONTMATTER_LINE).findIndex((line, index) => index > 0 && line.trim() === "---");
   if (lines[0]?.trim() !== "---" || end === -1) {
@@ -72,7 +73,9 @@ export function parseReport(text: string): Report | { problem: string } {
   const fields = Frontmatter.safeParse(strings(lines.slice(1, end).join("\n")));
   if (!fields.success) {
     const keys = fields.error.issues.flatMap((issue) => issue.path.slice(0, 1));
-    return { problem: keys.length > 0 ? `its frontmatter has no valid ${keys.join(", ")}` : "its frontmatter is not YAML" };
+    return {
+      problem: keys.length > 0 ? `its frontmatter has no valid ${keys.join(", ")}` : "its frontmatter is not YAML",
+    };
   }
   const { finished_at: finishedAt, attempt, ...head } = fields.data;
   const body = lines.slice(end + 1);

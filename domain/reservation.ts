@@ -58,7 +58,11 @@ const Trailers = z.object({
 export function parseReservation(message: string, item: ItemId): Reservation | undefined {
   if (byteLength(message) > RESERVATION_MAX_BYTES) return undefined;
   const values = new Map<string, string[]>();
-  const lastParagraph = message.trim().split(/\n\s*\n/).at(-1) ?? "";
+  const lastParagraph =
+    message
+      .trim()
+      .split(/\n\s*\n/)
+      .at(-1) ?? "";
   for (const [, key = "", value = ""] of lastParagraph.matchAll(/^([\w-]+):(.*)$/gm)) {
     values.set(key.toLowerCase(), [...(values.get(key.toLowerCase()) ?? []), value.trim()]);
   }
@@ -98,20 +102,27 @@ export function renderReservation(reservation: Reservation): string {
 }
 
 /** Who has the item at `now`. A record that is finished on the default branch is held by nobody. */
-export function standingOf(tip: ReservationTip | undefined, me: Holder | undefined, now: Date, isFinished = false): Standing {
+export function standingOf(
+  tip: ReservationTip | undefined,
+  me: Holder | undefined,
+  now: Date,
+  isFinished = false,
+): Standing {
   if (!tip || isFinished || tip.reservation?.isReleased) return { is: "free" };
   const { reservation, committedAt } = tip;
   const since = reservation?.claimedAt ?? committedAt;
   const expiryMs = reservation
     ? Math.min(reservation.expiresAt.getTime(), since.getTime() + LONGEST_LEASE_MS)
     : since.getTime() + DEFAULT_LEASE_MS;
-  const is = !me || reservation?.holder !== me.holder ? "held" : reservation.copy === me.copy ? "mine" : "my-other-copy";
+  const is =
+    !me || reservation?.holder !== me.holder ? "held" : reservation.copy === me.copy ? "mine" : "my-other-copy";
   const until = new Date(expiryMs + (reservation && is === "held" ? GRACE_MS : 0));
   return now < until ? { is, since, until } : { is: "free" };
 }
 
 export function footprintsOverlap(ours: readonly string[], theirs: readonly string[]): boolean {
-  const clean = (path: string): string => ["", ...path.split("/").filter((part) => part !== "" && part !== ".")].join("/");
+  const clean = (path: string): string =>
+    ["", ...path.split("/").filter((part) => part !== "" && part !== ".")].join("/");
   return ours.map(clean).some((a) => theirs.map(clean).some((b) => isWithin(a, b) || isWithin(b, a)));
 }
 

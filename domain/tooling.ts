@@ -38,7 +38,10 @@ const BUILT_IN = [
 
 // The expression that picomatch builds has no `s` flag, so a line break in a name would slip past `**`.
 function matcher(globs: readonly string[]): (path: string) => boolean {
-  const matches = picomatch(globs.map((glob) => foldPath(glob).replace(/^\//, "").replace(/\/$/, "/**")), { dot: true });
+  const matches = picomatch(
+    globs.map((glob) => foldPath(glob).replace(/^\//, "").replace(/\/$/, "/**")),
+    { dot: true },
+  );
   return (path) => matches(path.replace(/[\n\r\u2028\u2029]/g, "_"));
 }
 

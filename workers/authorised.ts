@@ -19,7 +19,11 @@ const HEARTBEAT_MS = 1_000;
  * Makes plain functions into Temporal activities. Anyone on loopback can start a workflow, so each runs only
  * for a request of its kind that is recorded in this home, and only for the one run that first presented it.
  */
-export function authorised(byKind: ActivitiesByKind, home: string, environments: Environments): Record<string, (id: unknown, ...rest: never[]) => Promise<unknown>> {
+export function authorised(
+  byKind: ActivitiesByKind,
+  home: string,
+  environments: Environments,
+): Record<string, (id: unknown, ...rest: never[]) => Promise<unknown>> {
   const names = Object.values(byKind).flatMap((activities) => Object.keys(activities));
   const run = async (name: string, id: unknown, rest: never[]): Promise<unknown> => {
     const context = Context.current();
@@ -29,7 +33,9 @@ export function authorised(byKind: ActivitiesByKind, home: string, environments:
       request = await requestOfThisRun(id, home);
       const activity = byKind[request.kind][name];
       if (!activity) throw refusal("not-authorised", {});
-      return await inScope({ environment: environments.of(request), signal: context.cancellationSignal }, () => activity(request as never, ...rest));
+      return await inScope({ environment: environments.of(request), signal: context.cancellationSignal }, () =>
+        activity(request as never, ...rest),
+      );
     } catch (error) {
       context.cancellationSignal.throwIfAborted();
       if (!isRefusal(error)) context.log.error("An activity met an unexpected fault", { error });
@@ -45,7 +51,8 @@ async function requestOfThisRun(id: unknown, home: string): Promise<Request> {
   const { workflowId, runId = "" } = Context.current().info.workflowExecution ?? {};
   const parsed = RequestId.safeParse(id).data;
   const request = parsed && (await readRequest(parsed));
-  if (!request || workflowId !== handOffId({ home, origin: request.originKey }, request.item)) throw refusal("not-authorised", {});
+  if (!request || workflowId !== handOffId({ home, origin: request.originKey }, request.item))
+    throw refusal("not-authorised", {});
   const binding = requestPath(request.id, "run");
   if ((await readText(binding)) === undefined) await createOnce(binding, runId);
   if ((await readText(binding)) !== runId) throw refusal("not-authorised", {});

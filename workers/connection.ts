@@ -17,7 +17,14 @@ export function externalTarget(): Target | undefined {
   try {
     const { connectionOptions, namespace = "default" } = loadClientConnectConfig();
     const { address, tls, apiKey, metadata } = connectionOptions;
-    return address ? { address, namespace, isEmbedded: false, options: { tls, apiKey, metadata } } : undefined;
+    return address
+      ? {
+          address,
+          namespace,
+          isEmbedded: false,
+          options: { tls, apiKey, metadata: metadata as Record<string, string> },
+        }
+      : undefined;
   } catch (error) {
     throw refusal("bad-config", { file: "Temporal's profile", problem: (error as Error).message });
   }

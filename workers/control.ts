@@ -28,7 +28,9 @@ function fromHome<Result>(use: () => Result): Result {
 }
 
 /** Who the running worker is; undefined when none answers. */
-export async function greetWorker(greeting: Greeting = { keys: [], environment: {} }): Promise<WorkerIdentity | undefined> {
+export async function greetWorker(
+  greeting: Greeting = { keys: [], environment: {} },
+): Promise<WorkerIdentity | undefined> {
   try {
     const socket = fromHome(() => connect({ path: SOCKET_NAME, signal: AbortSignal.timeout(ANSWER_TIMEOUT_MS) }));
     socket.end(JSON.stringify(greeting));
@@ -38,7 +40,10 @@ export async function greetWorker(greeting: Greeting = { keys: [], environment: 
   }
 }
 
-export async function listenForVerbs(identity: WorkerIdentity, onGreeting: (greeting: Greeting) => void): Promise<Server> {
+export async function listenForVerbs(
+  identity: WorkerIdentity,
+  onGreeting: (greeting: Greeting) => void,
+): Promise<Server> {
   const server = createServer({ allowHalfOpen: true }, (socket) => {
     socket.on("error", () => {});
     json(socket.iterator({ destroyOnReturn: false }))
@@ -49,7 +54,10 @@ export async function listenForVerbs(identity: WorkerIdentity, onGreeting: (gree
       .catch(() => socket.destroy());
   });
   await rm(homePath(SOCKET_NAME), { force: true });
-  await once(fromHome(() => server.listen(SOCKET_NAME)), "listening");
+  await once(
+    fromHome(() => server.listen(SOCKET_NAME)),
+    "listening",
+  );
   await chmod(homePath(SOCKET_NAME), 0o600);
   return server;
 }

@@ -1,16 +1,32 @@
-import { type Client, WorkflowExecutionAlreadyStartedError, type WorkflowExecutionInfo, WorkflowNotFoundError } from "@temporalio/client";
+import {
+  type Client,
+  WorkflowExecutionAlreadyStartedError,
+  type WorkflowExecutionInfo,
+  WorkflowNotFoundError,
+} from "@temporalio/client";
 import { Progress } from "../domain/hand-off/progress.ts";
 import type { HandOffRequest } from "../domain/hand-off/request.ts";
 import type { Run } from "../domain/hand-off/row.ts";
 import type { ItemId } from "../domain/ids.ts";
-import { ATTRIBUTES, HAND_BACK_SIGNAL, HAND_OFF, handOffId, handOffOptions, type Place, PROGRESS_MEMO } from "../workflows/contract.ts";
+import {
+  ATTRIBUTES,
+  HAND_BACK_SIGNAL,
+  HAND_OFF,
+  handOffId,
+  handOffOptions,
+  type Place,
+  PROGRESS_MEMO,
+} from "../workflows/contract.ts";
 
 const PAGE_SIZE = 1000;
 
 /** False when the item's hand-off is running already. */
 export async function startHandOff(client: Client, place: Place, { id, item, kind }: HandOffRequest): Promise<boolean> {
   try {
-    await client.workflow.start(HAND_OFF, handOffOptions({ ...place, request: id, item, from: kind === "send" ? "check" : "collect" }, new Date()));
+    await client.workflow.start(
+      HAND_OFF,
+      handOffOptions({ ...place, request: id, item, from: kind === "send" ? "check" : "collect" }, new Date()),
+    );
     return true;
   } catch (error) {
     if (error instanceof WorkflowExecutionAlreadyStartedError) return false;
@@ -45,7 +61,14 @@ export async function openRuns(client: Client, home: string): Promise<Progress[]
 export async function hintHandBack(client: Client, place: Place, item: ItemId): Promise<number> {
   const ids = new Set([handOffId(place, item)]);
   for await (const { workflowId } of list(client, { origin: place.origin, item }, true)) ids.add(workflowId);
-  const signalled = await Promise.all([...ids].map((id) => client.workflow.getHandle(id).signal(HAND_BACK_SIGNAL).then(() => true, ifNotFound)));
+  const signalled = await Promise.all(
+    [...ids].map((id) =>
+      client.workflow
+        .getHandle(id)
+        .signal(HAND_BACK_SIGNAL)
+        .then(() => true, ifNotFound),
+    ),
+  );
   return signalled.filter(Boolean).length;
 }
 
@@ -53,16 +76,26 @@ export async function cancelHandOff(client: Client, place: Place, item: ItemId):
   await client.workflow.getHandle(handOffId(place, item)).cancel().catch(ifNotFound);
 }
 
-function list(client: Client, where: Partial<Record<"home" | "origin" | "item", string>>, onlyOpen = false): AsyncIterable<WorkflowExecutionInfo> {
-  const clauses = (["home", "origin", "item"] as const).flatMap((key) => (where[key] ? [`${ATTRIBUTES[key].name} = '${where[key]}'`] : []));
-  const query = [`WorkflowType = '${HAND_OFF}'`, ...clauses, ...(onlyOpen ? ["ExecutionStatus = 'Running'"] : [])].join(" AND ");
+function list(
+  client: Client,
+  where: Partial<Record<"home" | "origin" | "item", string>>,
+  onlyOpen = false,
+): AsyncIterable<WorkflowExecutionInfo> {
+  const clauses = (["home", "origin", "item"] as const).flatMap((key) =>
+    where[key] ? [`${ATTRIBUTES[key].name} = '${where[key]}'`] : [],
+  );
+  const query = [`WorkflowType = '${HAND_OFF}'`, ...clauses, ...(onlyOpen ? ["ExecutionStatus = 'Running'"] : [])].join(
+    " AND ",
+  );
   return client.workflow.list({ query, pageSize: PAGE_SIZE });
 }
 
 /** Undefined for a workflow that abcd did not start. */
 function runOf({ memo, status }: Pick<WorkflowExecutionInfo, "memo" | "status">): Run | undefined {
   const progress = Progress.safeParse(memo?.[PROGRESS_MEMO]).data;
-  return progress && progress.reason?.code !== "not-authorised" ? { progress, isOpen: status.name === "RUNNING" } : undefined;
+  return progress && progress.reason?.code !== "not-authorised"
+    ? { progress, isOpen: status.name === "RUNNING" }
+    : undefined;
 }
 
 function ifNotFound(error: unknown): undefined {

@@ -24,7 +24,14 @@ const COUNT_EVERY_MS = 60_000;
 const GRACE_MS = 3_000;
 
 /** Restarts an embedded server that dies. Returns once the worker has no more reason to run, saying why. */
-export async function keep({ client, target, home, idleAfterMs, lastGreetedAt, stopping }: Keeping): Promise<"idle" | "stopping" | "displaced"> {
+export async function keep({
+  client,
+  target,
+  home,
+  idleAfterMs,
+  lastGreetedAt,
+  stopping,
+}: Keeping): Promise<"idle" | "stopping" | "displaced"> {
   let server = await runningServer();
   let busyAt = Date.now();
   let countedAt = Date.now();
@@ -41,7 +48,9 @@ export async function keep({ client, target, home, idleAfterMs, lastGreetedAt, s
     }
     if (Date.now() - countedAt < Math.min(COUNT_EVERY_MS, idleAfterMs)) continue;
     countedAt = Date.now();
-    const open = await client.workflow.count(`${ATTRIBUTES.home.name} = '${home}' AND ExecutionStatus = 'Running'`).catch(() => undefined);
+    const open = await client.workflow
+      .count(`${ATTRIBUTES.home.name} = '${home}' AND ExecutionStatus = 'Running'`)
+      .catch(() => undefined);
     if (open?.count !== 0) busyAt = Date.now();
     if (Date.now() - Math.max(busyAt, lastGreetedAt()) >= idleAfterMs) return "idle";
   }

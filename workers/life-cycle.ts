@@ -44,7 +44,8 @@ export async function ensureTarget(say: (text: string) => void): Promise<Target>
 export async function ensureRunning(keys: readonly string[], say: (text: string) => void): Promise<Target> {
   const greeting = { keys: [...keys], environment: process.env };
   const build = await buildId();
-  const serves = (target: Target, worker: WorkerIdentity | undefined): boolean => worker?.build === build && worker.target === nameOf(target);
+  const serves = (target: Target, worker: WorkerIdentity | undefined): boolean =>
+    worker?.build === build && worker.target === nameOf(target);
   const current = await currentTarget();
   if (current && serves(current, await greetWorker(greeting))) return current;
   return withLifeCycleLock(async () => {
@@ -79,7 +80,11 @@ async function replaceWorker(greeting: Greeting): Promise<void> {
   await stopWorker();
   const log = homePath("worker.log");
   const command = [process.execPath, builtFile("abcd.js"), "worker", "--background"];
-  const started = await startDetached(command, { cwd: homePath(), env: { ...process.env, ABCD_HOME: homePath() }, log });
+  const started = await startDetached(command, {
+    cwd: homePath(),
+    env: { ...process.env, ABCD_HOME: homePath() },
+    log,
+  });
   await recordWorker(started.process);
   const deadline = performance.now() + START_TIMEOUT_MS;
   while (performance.now() < deadline && (await isRunning(started.process))) {

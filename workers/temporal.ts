@@ -31,7 +31,11 @@ export async function withTemporal<Result>(
 }
 
 /** The same on a server that is running already. */
-export async function withTarget<Result>(target: Target, checkout: Checkout, work: (temporal: Temporal) => Promise<Result>): Promise<Result> {
+export async function withTarget<Result>(
+  target: Target,
+  checkout: Checkout,
+  work: (temporal: Temporal) => Promise<Result>,
+): Promise<Result> {
   const client = clientOf(target);
   const place = { home: await homeId(), origin: checkout.originKey };
   try {

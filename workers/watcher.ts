@@ -2,7 +2,13 @@ import { existsSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { type Client, WorkflowNotFoundError } from "@temporalio/client";
 import type { Logger } from "@temporalio/common";
-import { hasSessionEnded, openWatch, reportedByComment, reportedOnBranch, type Watch } from "../activities/hand-off/watch.ts";
+import {
+  hasSessionEnded,
+  openWatch,
+  reportedByComment,
+  reportedOnBranch,
+  type Watch,
+} from "../activities/hand-off/watch.ts";
 import { readRequest } from "../activities/home/requests.ts";
 import { inScope } from "../activities/system/scope.ts";
 import type { SendRequest } from "../domain/hand-off/request.ts";
@@ -43,7 +49,8 @@ export class Watcher {
     for (const { request: id, state } of await openRuns(this.client, this.home)) {
       const request = await readRequest(id).catch(() => undefined);
       // One that has not launched yet is added by its launch.
-      if (request?.kind === "send" && ["launching", "working", "unconfirmed"].includes(state)) await this.add(request).catch(() => {});
+      if (request?.kind === "send" && ["launching", "working", "unconfirmed"].includes(state))
+        await this.add(request).catch(() => {});
     }
   }
 
@@ -68,13 +75,16 @@ export class Watcher {
     while (repository.watches.size > 0 && !this.stopping.aborted) {
       await this.#round(repository);
       repository.wake = new AbortController();
-      if (repository.watches.size > 0) await delay(pollOf(repository), undefined, { signal: repository.wake.signal, ref: false }).catch(() => {});
+      if (repository.watches.size > 0)
+        await delay(pollOf(repository), undefined, { signal: repository.wake.signal, ref: false }).catch(() => {});
     }
     this.#repositories.delete(originKey);
   }
 
   async #round(repository: Repository): Promise<void> {
-    const watches = [...repository.watches.values()].filter(({ request }) => Date.now() - (repository.hintedAt.get(request.id) ?? 0) > HINT_AGAIN_MS);
+    const watches = [...repository.watches.values()].filter(
+      ({ request }) => Date.now() - (repository.hintedAt.get(request.id) ?? 0) > HINT_AGAIN_MS,
+    );
     // A hand-off whose checkout is gone is told to look, which ends it with that reason.
     const gone = watches.filter(({ request }) => !existsSync(request.checkout));
     const present = watches.filter((watch) => !gone.includes(watch));
@@ -94,13 +104,19 @@ export class Watcher {
     const askedAt = (watch: Watch): number => this.#statusAskedAt.get(watch) ?? Date.parse(watch.attempt.startedAt);
     const free = watches.filter(({ planned }) => planned.driver.hasFreeStatus);
     const due = watches
-      .filter((watch) => watch.planned.driver.status && !watch.planned.driver.hasFreeStatus && Date.now() - askedAt(watch) > STATUS_EVERY_MS)
+      .filter(
+        (watch) =>
+          watch.planned.driver.status &&
+          !watch.planned.driver.hasFreeStatus &&
+          Date.now() - askedAt(watch) > STATUS_EVERY_MS,
+      )
       .toSorted((a, b) => askedAt(a) - askedAt(b))
       .slice(0, STATUS_CALLS_A_ROUND);
     const ended: Watch[] = [];
     for (const watch of [...free, ...due]) {
       this.#statusAskedAt.set(watch, Date.now());
-      if (await inScope({ environment: this.environments.of(watch.request) }, () => hasSessionEnded(watch))) ended.push(watch);
+      if (await inScope({ environment: this.environments.of(watch.request) }, () => hasSessionEnded(watch)))
+        ended.push(watch);
     }
     return ended;
   }
@@ -108,7 +124,9 @@ export class Watcher {
   async #hint({ hintedAt }: Repository, find: () => Promise<readonly Watch[]>): Promise<void> {
     try {
       for (const { request } of await find()) {
-        const handle = this.client.workflow.getHandle(handOffId({ home: this.home, origin: request.originKey }, request.item));
+        const handle = this.client.workflow.getHandle(
+          handOffId({ home: this.home, origin: request.originKey }, request.item),
+        );
         try {
           await handle.signal(HAND_BACK_SIGNAL);
           hintedAt.set(request.id, Date.now());
@@ -118,11 +136,15 @@ export class Watcher {
         }
       }
     } catch (error) {
-      if (!this.stopping.aborted) this.log.warn("The watcher could not finish a round", { code: asRefusal(error).reason.code });
+      if (!this.stopping.aborted)
+        this.log.warn("The watcher could not finish a round", { code: asRefusal(error).reason.code });
     }
   }
 }
 
 function pollOf({ watches }: Repository): number {
-  return [...watches.values()].reduce((least, { planned }) => Math.min(least, planned.plan.pollMs), Number.POSITIVE_INFINITY);
+  return [...watches.values()].reduce(
+    (least, { planned }) => Math.min(least, planned.plan.pollMs),
+    Number.POSITIVE_INFINITY,
+  );
 }

@@ -30,7 +30,11 @@ const SHARED_OPTIONS = {
 /** Serves this home's task queues until it is signalled to stop, or has had nothing to do for `idleAfterMs`. */
 export async function startWorker(target: Target, idleAfterMs: number): Promise<RunningWorker> {
   const log = new DefaultLogger("WARN");
-  Runtime.install({ logger: log, shutdownSignals: [], telemetryOptions: { logging: { filter: { core: "ERROR", other: "ERROR" }, forward: {} } } });
+  Runtime.install({
+    logger: log,
+    shutdownSignals: [],
+    telemetryOptions: { logging: { filter: { core: "ERROR", other: "ERROR" }, forward: {} } },
+  });
   const stopping = new AbortController();
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stopping.abort());
 
@@ -42,8 +46,20 @@ export async function startWorker(target: Target, idleAfterMs: number): Promise<
   const connection = await NativeConnection.connect({ ...target.options, address: target.address });
   const common = { ...SHARED_OPTIONS, connection, namespace: target.namespace };
   const workers = await Promise.all([
-    Worker.create({ ...common, taskQueue: taskQueue(home), activities, workflowBundle: { codePath: builtFile("workflows.js") }, maxCachedWorkflows: 100, maxConcurrentActivityTaskExecutions: 16 }),
-    Worker.create({ ...common, taskQueue: preflightQueue(taskQueue(home)), activities: { preflight }, maxConcurrentActivityTaskExecutions: 1 }),
+    Worker.create({
+      ...common,
+      taskQueue: taskQueue(home),
+      activities,
+      workflowBundle: { codePath: builtFile("workflows.js") },
+      maxCachedWorkflows: 100,
+      maxConcurrentActivityTaskExecutions: 16,
+    }),
+    Worker.create({
+      ...common,
+      taskQueue: preflightQueue(taskQueue(home)),
+      activities: { preflight },
+      maxConcurrentActivityTaskExecutions: 1,
+    }),
   ]);
 
   let greetedAt = Date.now();
@@ -63,7 +79,14 @@ export async function startWorker(target: Target, idleAfterMs: number): Promise<
   async function live(): Promise<void> {
     await watcher.rebuild();
     for (;;) {
-      const why = await keep({ client, target, home, idleAfterMs, lastGreetedAt: () => greetedAt, stopping: stopping.signal });
+      const why = await keep({
+        client,
+        target,
+        home,
+        idleAfterMs,
+        lastGreetedAt: () => greetedAt,
+        stopping: stopping.signal,
+      });
       if (why !== "idle") return shutDown();
       const hasStopped = await withLifeCycleLock(async () => {
         // A verb may have come while this waited for the lock.

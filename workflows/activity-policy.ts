@@ -1,4 +1,11 @@
-import { ActivityCancellationType, ActivityFailure, type ActivityOptions, ApplicationFailure, type Duration, proxyActivities } from "@temporalio/workflow";
+import type { Duration } from "@temporalio/common";
+import {
+  ActivityCancellationType,
+  ActivityFailure,
+  type ActivityOptions,
+  ApplicationFailure,
+  proxyActivities,
+} from "@temporalio/workflow";
 import type { RequestId } from "../domain/ids.ts";
 import { type Reason, reasonFor } from "../domain/refusal.ts";
 import { REFUSAL_FAILURE } from "./contract.ts";
@@ -14,7 +21,11 @@ type ByRequestId<Activities> = {
  * Retries are bounded by count and never by the clock, since a schedule-to-close timeout runs out while a laptop sleeps.
  * A refusal is not retried at all. Every activity heartbeats, so a dead worker's is taken up again within seconds.
  */
-export function activities<Activities>(timeout: Duration, maximumAttempts: number, more: ActivityOptions = {}): ByRequestId<Activities> {
+export function activities<Activities>(
+  timeout: Duration,
+  maximumAttempts: number,
+  more: ActivityOptions = {},
+): ByRequestId<Activities> {
   return proxyActivities({
     startToCloseTimeout: timeout,
     heartbeatTimeout: "10 seconds",
@@ -29,5 +40,7 @@ export function reasonOf(error: unknown): Reason {
   if (!(error instanceof ActivityFailure)) throw error;
   const { cause } = error;
   const isRefusal = cause instanceof ApplicationFailure && cause.type === REFUSAL_FAILURE;
-  return isRefusal ? (cause.details?.[0] as Reason) : reasonFor("step-gave-up", { step: error.activityType ?? "unknown" });
+  return isRefusal
+    ? (cause.details?.[0] as Reason)
+    : reasonFor("step-gave-up", { step: error.activityType ?? "unknown" });
 }

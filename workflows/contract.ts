@@ -47,8 +47,27 @@ export function preflightQueue(mainQueue: string): string {
 export function firstProgress({ request, item, from }: HandOffInput, now: Date): Progress {
   const state = from === "check" ? "checking" : "handed-back";
   const at = now.toISOString();
-  const unknown = { title: null, reason: null, connector: null, attempt: null, branch: null, session: null, report: null };
-  return { request, item, state, ...unknown, reportId: null, landing: null, deadline: null, notes: [], timeline: [{ state, at }], updatedAt: at };
+  const unknown = {
+    title: null,
+    reason: null,
+    connector: null,
+    attempt: null,
+    branch: null,
+    session: null,
+    report: null,
+  };
+  return {
+    request,
+    item,
+    state,
+    ...unknown,
+    reportId: null,
+    landing: null,
+    deadline: null,
+    notes: [],
+    timeline: [{ state, at }],
+    updatedAt: at,
+  };
 }
 
 export interface HandOffOptions {

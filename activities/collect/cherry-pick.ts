@@ -5,16 +5,35 @@ import { git, gitFailure, nulSeparated, tryGit } from "../git/git.ts";
 import { actingAs } from "../git/identity.ts";
 
 /** Puts the commits on top of the clone's HEAD, with their authors and messages as they are. A conflict is left in place. */
-export async function cherryPick(clone: string, work: readonly Commit[], committer: Identity, names: { item: ItemId; base: string }): Promise<CommitId> {
+export async function cherryPick(
+  clone: string,
+  work: readonly Commit[],
+  committer: Identity,
+  names: { item: ItemId; base: string },
+): Promise<CommitId> {
   if (work.length > 0) {
-    const args = ["cherry-pick", "--ff", "--keep-redundant-commits", "--allow-empty-message", "--no-gpg-sign", "--cleanup=verbatim"];
-    const options = { env: actingAs(committer), config: ["rerere.enabled=false", "gc.auto=0", "maintenance.auto=false"] };
+    const args = [
+      "cherry-pick",
+      "--ff",
+      "--keep-redundant-commits",
+      "--allow-empty-message",
+      "--no-gpg-sign",
+      "--cleanup=verbatim",
+    ];
+    const options = {
+      env: actingAs(committer),
+      config: ["rerere.enabled=false", "gc.auto=0", "maintenance.auto=false"],
+    };
     const result = await tryGit(clone, [...args, ...work.map(({ id }) => id)], options);
     if (result.exitCode !== 0) {
       const conflicted = nulSeparated(await git(clone, ["diff", "--name-only", "-z", "--diff-filter=U"]));
       if (conflicted.length === 0) throw gitFailure(args, result.stderr);
       const commit = await git(clone, ["rev-parse", "--short=12", "CHERRY_PICK_HEAD"]);
-      throw refusal("conflict", { ...names, commit }, [...conflicted.map((path) => `conflict in ${path}`), `The clone is kept: ${clone}`].join("\n"));
+      throw refusal(
+        "conflict",
+        { ...names, commit },
+        [...conflicted.map((path) => `conflict in ${path}`), `The clone is kept: ${clone}`].join("\n"),
+      );
     }
   }
   return CommitId.parse(await git(clone, ["rev-parse", "HEAD"]));

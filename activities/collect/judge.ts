@@ -5,7 +5,7 @@ import type { Config } from "../../domain/config.ts";
 import type { CommitId, ItemId } from "../../domain/ids.ts";
 import { findCollision } from "../../domain/path-folding.ts";
 import { refusal } from "../../domain/refusal.ts";
-import { describeFindings } from "../../domain/scan/finding.ts";
+import { describeFindings, isHigh } from "../../domain/scan/finding.ts";
 import { toolingAmong } from "../../domain/tooling.ts";
 import { loadEmbargo } from "../embargo/store.ts";
 import { readCommits } from "../git/commits.ts";
@@ -30,11 +30,21 @@ export async function judgeWork(root: string, handedBack: HandedBack): Promise<C
   const { item, tip, base, config } = handedBack;
   const commits = await readCommits(root, ["--first-parent", `--max-count=${MAX_COMMITS + 1}`, tip, "--not", base]);
   const work = workToCollect(commits, item);
-  const findings = await scanCommits(root, work, { tip, allow: config.scan.allow, embargo: await loadEmbargo(root, base) });
-  const high = findings.filter(({ level }) => level === "high");
+  const findings = await scanCommits(root, work, {
+    tip,
+    allow: config.scan.allow,
+    embargo: await loadEmbargo(root, base),
+  });
+  const high = findings.filter(isHigh);
   requireAttribution(work, config.attribution);
   if (high.length > 0) throw refusal("secret-in-work", { item }, describeFindings(high));
-  await requireApproval(root, handedBack, work.flatMap(({ paths }) => paths), work[0]?.parents[0] ?? base, tip);
+  await requireApproval(
+    root,
+    handedBack,
+    work.flatMap(({ paths }) => paths),
+    work[0]?.parents[0] ?? base,
+    tip,
+  );
   return work;
 }
 
@@ -52,7 +62,13 @@ export async function judgeLanding(clone: string, handedBack: HandedBack, commit
   await requireApproval(clone, handedBack, changed, base, commit);
 }
 
-async function requireApproval(root: string, handedBack: HandedBack, paths: readonly string[], from: CommitId, to: CommitId): Promise<void> {
+async function requireApproval(
+  root: string,
+  handedBack: HandedBack,
+  paths: readonly string[],
+  from: CommitId,
+  to: CommitId,
+): Promise<void> {
   const { item, branch, config, allowToolingChanges } = handedBack;
   const tooling = toolingAmong([...new Set(paths)], config);
   if (allowToolingChanges || tooling.length === 0) return;

@@ -9,10 +9,16 @@ import { isAncestor, resolveCommit } from "../git/history.ts";
 import { landedAmong } from "../git/landed.ts";
 
 /** Where the landing branch starts, and what to put on it. One that has been pushed, and has not landed, only grows. */
-export async function landingStart(root: string, origin: Origin, item: ItemId, work: readonly Commit[]): Promise<{ onto: CommitId; picks: readonly Commit[] }> {
+export async function landingStart(
+  root: string,
+  origin: Origin,
+  item: ItemId,
+  work: readonly Commit[],
+): Promise<{ onto: CommitId; picks: readonly Commit[] }> {
   const pushed = origin.branches.get(landingBranch(item));
   const last = work.at(-1);
-  if (!pushed || !last || (await landedAmong(root, origin.base, [{ item, tip: pushed }])).size > 0) return { onto: origin.base, picks: work };
+  if (!pushed || !last || (await landedAmong(root, origin.base, [{ item, tip: pushed }])).size > 0)
+    return { onto: origin.base, picks: work };
   const missing = await git(root, ["rev-list", "--cherry-pick", "--right-only", `${pushed}...${last.id}`]);
   return { onto: pushed, picks: work.filter(({ id }) => missing.includes(id)) };
 }
@@ -26,7 +32,8 @@ export async function publishLanding(root: string, clone: string, item: ItemId, 
   if (current) {
     await fetchCommits(root, clone, [commit]);
     const isCheckedOut = (await git(root, ["for-each-ref", "--format=%(worktreepath)", ref])) !== "";
-    const losesNothing = current === (await resolveCommit(root, lastBuilt)) || (await isAncestor(root, current, commit));
+    const losesNothing =
+      current === (await resolveCommit(root, lastBuilt)) || (await isAncestor(root, current, commit));
     if (isCheckedOut || !losesNothing) throw refusal("landing-branch-in-use", { item, branch });
   }
   await fetchCommits(root, clone, [`+${commit}:${ref}`, `+${commit}:${lastBuilt}`]);

@@ -50,21 +50,29 @@ export async function runPreflight(preflight: Preflight): Promise<string> {
   else if (!bubblewrap) await say("The gates run without a sandbox, so they can read and change whatever you can.");
   await mkdir(preflight.logs, { recursive: true, mode: 0o700 });
 
-  return withLock(homePath("preflight"), async () => {
-    await endLeftoverGate(processFile());
-    for (let run = 1; ; run++) {
-      if (run > 1 || !preflight.isCloneFresh) await cloneAt(checkout, clone, commit);
-      const failed = await runSteps(preflight, await furnish(preflight, clone, bubblewrap));
-      if (!failed) return mintReceipt(checkout.root, commit);
-      if (failed.sleptThrough && run < MAX_RUNS_ACROSS_SLEEP) {
-        await say("The computer slept during that gate, so the gates run again.");
-        continue;
+  return withLock(
+    homePath("preflight"),
+    async () => {
+      await endLeftoverGate(processFile());
+      for (let run = 1; ; run++) {
+        if (run > 1 || !preflight.isCloneFresh) await cloneAt(checkout, clone, commit);
+        const failed = await runSteps(preflight, await furnish(preflight, clone, bubblewrap));
+        if (!failed) return mintReceipt(checkout.root, commit);
+        if (failed.sleptThrough && run < MAX_RUNS_ACROSS_SLEEP) {
+          await say("The computer slept during that gate, so the gates run again.");
+          continue;
+        }
+        const { step, outcome, log } = failed;
+        const code = (await failsOnBase(preflight, step, bubblewrap)) ? "gate-fails-on-base" : "gate-failed";
+        throw refusal(
+          code,
+          { step: step.label, outcome, log, next: preflight.next },
+          `$ ${step.run}\n${await logTail(log)}`,
+        );
       }
-      const { step, outcome, log } = failed;
-      const code = (await failsOnBase(preflight, step, bubblewrap)) ? "gate-fails-on-base" : "gate-failed";
-      throw refusal(code, { step: step.label, outcome, log, next: preflight.next }, `$ ${step.run}\n${await logTail(log)}`);
-    }
-  }, LONGEST_QUEUE_MS);
+    },
+    LONGEST_QUEUE_MS,
+  );
 }
 
 function processFile(): string {
@@ -73,20 +81,34 @@ function processFile(): string {
 
 function stepsOf({ prepare, gates }: Config): Step[] {
   const steps = gates.map((gate) => ({ ...gate, label: `The gate "${gate.name}"` }));
-  return prepare ? [{ name: "prepare", label: "The prepare step", run: prepare, timeout: PREPARE_TIMEOUT_MS }, ...steps] : steps;
+  return prepare
+    ? [{ name: "prepare", label: "The prepare step", run: prepare, timeout: PREPARE_TIMEOUT_MS }, ...steps]
+    : steps;
 }
 
 /** The last things done to a clone from outside. Once a gate has run there, abcd runs no git in it. */
-async function furnish({ checkout, clones }: Preflight, clone: string, bubblewrap: string | undefined): Promise<GatePlace> {
+async function furnish(
+  { checkout, clones }: Preflight,
+  clone: string,
+  bubblewrap: string | undefined,
+): Promise<GatePlace> {
   const { variables, files, readable } = (await readPersonalSettings(checkout.root)).gates;
   await checkOutSubmodules(clone);
   await copyAdmittedFiles(checkout.root, clone, files);
   const env = gateEnvironment(environment(), variables);
   const sandbox = { clone, cache: join(clones, "cache"), checkout: [checkout.root, checkout.gitFolder], readable, env };
-  return { clone, env, wrapper: bubblewrap ? await sandboxCommand({ ...sandbox, bubblewrap }) : [], processFile: processFile() };
+  return {
+    clone,
+    env,
+    wrapper: bubblewrap ? await sandboxCommand({ ...sandbox, bubblewrap }) : [],
+    processFile: processFile(),
+  };
 }
 
-async function runSteps({ config, logs, say }: Preflight, place: GatePlace): Promise<{ step: Step; outcome: string; log: string; sleptThrough: boolean } | undefined> {
+async function runSteps(
+  { config, logs, say }: Preflight,
+  place: GatePlace,
+): Promise<{ step: Step; outcome: string; log: string; sleptThrough: boolean } | undefined> {
   let hasSlept = false;
   for (const [index, step] of stepsOf(config).entries()) {
     const log = join(logs, `${index + 1}-${step.name.replace(/[^\w.-]+/g, "-")}.log`);

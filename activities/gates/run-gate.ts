@@ -31,7 +31,11 @@ export async function endLeftoverGate(processFile: string): Promise<void> {
 }
 
 /** Runs one gate with its output going straight to `log`. A timeout or a cancel ends its whole process tree. */
-export async function runGate(gate: Gate, { clone, env, wrapper, processFile }: GatePlace, log: string): Promise<GateResult> {
+export async function runGate(
+  gate: Gate,
+  { clone, env, wrapper, processFile }: GatePlace,
+  log: string,
+): Promise<GateResult> {
   const signal = cancelSignal();
   signal?.throwIfAborted();
   await rm(log, { force: true });
@@ -49,7 +53,11 @@ export async function runGate(gate: Gate, { clone, env, wrapper, processFile }: 
     const exitCode = await running.exited;
     await ending;
     signal?.throwIfAborted();
-    const failure = ending ? `did not finish within ${inWords(gate.timeout)}` : exitCode === undefined ? "was ended by a signal" : `failed with exit code ${exitCode}`;
+    const failure = ending
+      ? `did not finish within ${inWords(gate.timeout)}`
+      : exitCode === undefined
+        ? "was ended by a signal"
+        : `failed with exit code ${exitCode}`;
     return { failure: exitCode === 0 && !ending ? undefined : failure, sleptThrough: clock.hasSlept() };
   } finally {
     clearTimeout(timeout);

@@ -19,27 +19,60 @@ export interface Sandbox {
   readonly env: Readonly<Record<string, string>>;
 }
 
-const ISOLATION = ["--unshare-pid", "--unshare-ipc", "--die-with-parent", "--cap-drop", "ALL", "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"];
+const ISOLATION = [
+  "--unshare-pid",
+  "--unshare-ipc",
+  "--die-with-parent",
+  "--cap-drop",
+  "ALL",
+  "--ro-bind",
+  "/",
+  "/",
+  "--dev",
+  "/dev",
+  "--proc",
+  "/proc",
+];
 /** Homes, other disks, and the sockets of key agents, desktop buses and container engines. */
 const PRIVATE = ["/home", "/root", "/mnt", "/media", "/run", "/tmp", "/var/tmp"];
 const SYSTEM_NEEDS = ["/etc/resolv.conf", "/run/postgresql", "/run/mysqld", "/run/current-system"];
 /** Version managers whose shims need more than their own folder. */
 const TOOLCHAINS = [
-  ".rustup", ".pyenv", ".rbenv", ".volta", ".asdf", ".tool-versions", ".sdkman/candidates",
-  ".local/share/mise", ".local/share/uv/python", ".local/share/uv/tools", ".local/share/pipx", ".local/pipx",
+  ".rustup",
+  ".pyenv",
+  ".rbenv",
+  ".volta",
+  ".asdf",
+  ".tool-versions",
+  ".sdkman/candidates",
+  ".local/share/mise",
+  ".local/share/uv/python",
+  ".local/share/uv/tools",
+  ".local/share/pipx",
+  ".local/pipx",
 ];
 const BESIDE_BIN = ["lib", "lib64", "libexec", "include", "pyvenv.cfg"];
-const NAMES_A_PATH = /CERT|CA_BUNDLE|CAINFO|^(JAVA_HOME|MAVEN_HOME|GOROOT|RUSTUP_HOME|VIRTUAL_ENV|CONDA_PREFIX|DOTNET_ROOT)$/;
+const NAMES_A_PATH =
+  /CERT|CA_BUNDLE|CAINFO|^(JAVA_HOME|MAVEN_HOME|GOROOT|RUSTUP_HOME|VIRTUAL_ENV|CONDA_PREFIX|DOTNET_ROOT)$/;
 const CACHES = [".cache", ".npm", ".m2/repository", ".gradle", ".cargo/registry", ".cargo/git", "go/pkg"];
 
 /** bubblewrap's path, if it is installed and this kernel lets it run. */
 export async function workingBubblewrap(): Promise<string | undefined> {
   const program = await findProgram("bwrap");
-  return program && !(await execa(program, [...ISOLATION, "/bin/sh", "-c", ":"], { reject: false })).failed ? program : undefined;
+  return program && !(await execa(program, [...ISOLATION, "/bin/sh", "-c", ":"], { reject: false })).failed
+    ? program
+    : undefined;
 }
 
 /** The words to put before a command to run it in the sandbox. */
-export async function sandboxCommand({ bubblewrap, clone, cache, checkout, readable, env }: Sandbox): Promise<string[]> {
+export async function sandboxCommand({
+  bubblewrap,
+  clone,
+  cache,
+  checkout,
+  readable,
+  env,
+}: Sandbox): Promise<string[]> {
   const home = env.HOME ?? homedir();
   const secret = real([home, passwdHome(), homePath(), ...checkout]);
   const hidden = [...real(PRIVATE), ...secret].filter((path) => path !== "/");
@@ -47,10 +80,17 @@ export async function sandboxCommand({ bubblewrap, clone, cache, checkout, reada
     ...(env.PATH ?? "").split(":").flatMap(withItsLibraries),
     ...TOOLCHAINS.map((folder) => join(home, folder)),
     ...Object.entries(env).flatMap(([name, value]) => (NAMES_A_PATH.test(name) ? [value] : [])),
-  ].filter((tool) => real([tool]).some((path) => !hidden.some((folder) => isWithin(folder, path)) && !isWithin(path, realpathSync(homePath()))));
-  const shown = [...real(SYSTEM_NEEDS), ...tools, ...real(tools), ...readable.map((path) => path.replace(/^~/, home))].filter((path) =>
-    hidden.some((folder) => isWithin(path, folder)),
+  ].filter((tool) =>
+    real([tool]).some(
+      (path) => !hidden.some((folder) => isWithin(folder, path)) && !isWithin(path, realpathSync(homePath())),
+    ),
   );
+  const shown = [
+    ...real(SYSTEM_NEEDS),
+    ...tools,
+    ...real(tools),
+    ...readable.map((path) => path.replace(/^~/, home)),
+  ].filter((path) => hidden.some((folder) => isWithin(path, folder)));
   await Promise.all(CACHES.map((folder) => mkdir(join(cache, folder), { recursive: true })));
   return [
     bubblewrap,

@@ -11,7 +11,12 @@ import { actingAs, readIdentity } from "./identity.ts";
 const ABCD: Identity = { name: "abcd", email: "abcd@example.invalid" };
 
 /** Makes a reservation, start or report commit. These never land, run no hook and ask for no signature. */
-export async function commitOwn(root: string, tree: string, parents: readonly CommitId[], message: string): Promise<CommitId> {
+export async function commitOwn(
+  root: string,
+  tree: string,
+  parents: readonly CommitId[],
+  message: string,
+): Promise<CommitId> {
   const author = await readIdentity(root, "author");
   const env = actingAs(author && isPerson(author, "author") ? author : ABCD);
   const args = ["commit-tree", "--no-gpg-sign", ...parents.flatMap((parent) => ["-p", parent]), tree];
@@ -24,8 +29,20 @@ export async function startCommit(root: string, item: ItemId, base: CommitId, ol
 }
 
 /** Pushes one commit to one branch, fast-forward only, whatever else git is set to push along. */
-export async function tryPush(root: string, commit: CommitId, branch: string, options: GitOptions = {}): Promise<GitResult> {
-  const args = ["push", "--no-follow-tags", "--no-signed", "--recurse-submodules=no", "origin", `${commit}:refs/heads/${branch}`];
+export async function tryPush(
+  root: string,
+  commit: CommitId,
+  branch: string,
+  options: GitOptions = {},
+): Promise<GitResult> {
+  const args = [
+    "push",
+    "--no-follow-tags",
+    "--no-signed",
+    "--recurse-submodules=no",
+    "origin",
+    `${commit}:refs/heads/${branch}`,
+  ];
   return tryGit(root, args, options);
 }
 

@@ -33,11 +33,20 @@ async function clone(checkout: Checkout, folder: string, options: string[], conf
 
 /** A fresh clone of origin's default branch, which can reach origin as the checkout does. */
 export async function cloneForSession(checkout: Checkout, folder: string): Promise<void> {
-  await clone(checkout, folder, (await accessSettings(checkout.root)).flatMap((setting) => ["--config", setting]));
+  await clone(
+    checkout,
+    folder,
+    (await accessSettings(checkout.root)).flatMap((setting) => ["--config", setting]),
+  );
 }
 
 /** A fresh clone at `commit` that also has `others`, and none of the checkout's credentials. */
-export async function cloneAt(checkout: Checkout, folder: string, commit: CommitId, ...others: CommitId[]): Promise<void> {
+export async function cloneAt(
+  checkout: Checkout,
+  folder: string,
+  commit: CommitId,
+  ...others: CommitId[]
+): Promise<void> {
   await clone(checkout, folder, ["--no-checkout"], await accessSettings(checkout.root));
   const publicUrl = withoutCredentials(checkout.originUrl);
   if (publicUrl !== checkout.originUrl) await git(folder, ["remote", "set-url", "origin", publicUrl]);
@@ -49,9 +58,12 @@ export async function cloneAt(checkout: Checkout, folder: string, commit: Commit
 export async function fetchCommits(into: string, from: string, refspecs: readonly string[]): Promise<void> {
   const onlyThose = ["--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc"];
   // Protocol 2 serves any commit by its id.
-  await git(into, ["fetch", "--verbose", ...onlyThose, "--", from, ...refspecs], { config: ["protocol.version=2", "protocol.file.allow=always"] });
+  await git(into, ["fetch", "--verbose", ...onlyThose, "--", from, ...refspecs], {
+    config: ["protocol.version=2", "protocol.file.allow=always"],
+  });
 }
 
 export async function checkOutSubmodules(folder: string): Promise<void> {
-  if (existsSync(join(folder, ".gitmodules"))) await git(folder, ["submodule", "update", "--init", "--recursive", "--progress"]);
+  if (existsSync(join(folder, ".gitmodules")))
+    await git(folder, ["submodule", "update", "--init", "--recursive", "--progress"]);
 }

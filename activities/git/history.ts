@@ -16,7 +16,12 @@ export async function changedPaths(root: string, from: CommitId, to: CommitId, f
 }
 
 /** Every changed file with its full name, however many there are. */
-export async function diffstat(root: string, from: string, to: CommitId, paths: readonly string[] = []): Promise<string> {
+export async function diffstat(
+  root: string,
+  from: string,
+  to: CommitId,
+  paths: readonly string[] = [],
+): Promise<string> {
   const args = ["diff-tree", "-r", "--stat=4096", "--stat-graph-width=20", "--summary", from, to, "--", ...paths];
   return git(root, args, { config: ["core.quotePath=false"], env: { GIT_LITERAL_PATHSPECS: "1" } });
 }

@@ -5,7 +5,9 @@ import { tryGit } from "./git.ts";
 
 /** Whom git would name on a new commit here; undefined where it would have to guess. */
 export async function readIdentity(root: string, role: "author" | "committer"): Promise<Identity | undefined> {
-  const { stdout } = await tryGit(root, ["var", `GIT_${role.toUpperCase()}_IDENT`], { config: ["user.useConfigOnly=true"] });
+  const { stdout } = await tryGit(root, ["var", `GIT_${role.toUpperCase()}_IDENT`], {
+    config: ["user.useConfigOnly=true"],
+  });
   const [, name, email] = /^(.+) <(.+)> \d+ [+-]\d+$/m.exec(stdout) ?? [];
   return name && email ? { name, email } : undefined;
 }

@@ -24,21 +24,37 @@ export async function landedAmong(root: string, base: CommitId, works: readonly 
   const ahead = await readCommits(root, ["--first-parent", ...works.map(({ tip }) => tip), "--not", base]);
   const byId = new Map(ahead.map((commit) => [commit.id, commit]));
   const landed = new Set(works.filter(({ tip }) => !byId.has(tip)).map(({ tip }) => tip));
-  const branches = works.map(({ item, tip }) => ({ tip, work: firstParents(byId, tip).filter((commit) => isWork(commit, item) && commit.paths.length > 0) }));
+  const branches = works.map(({ item, tip }) => ({
+    tip,
+    work: firstParents(byId, tip).filter((commit) => isWork(commit, item) && commit.paths.length > 0),
+  }));
   const allWork = branches.flatMap(({ work }) => work);
   if (allWork.length === 0) return landed;
 
   const oldestMs = allWork.reduce((oldest, { committedAt }) => Math.min(oldest, Date.parse(committedAt)), Date.now());
   const since = `--since=${new Date(oldestMs - CLOCK_SKEW_MS).toISOString()}`;
   const touched = new Set(allWork.flatMap(({ paths }) => paths));
-  const onDefault = (await readCommits(root, ["--first-parent", `--max-count=${SEARCHED_COMMITS}`, since, base])).filter(
-    ({ parents, paths }) => parents.length > 0 && paths.some((path) => touched.has(path)),
+  const onDefault = (
+    await readCommits(root, ["--first-parent", `--max-count=${SEARCHED_COMMITS}`, since, base])
+  ).filter(({ parents, paths }) => parents.length > 0 && paths.some((path) => touched.has(path)));
+  const landedChanges = new Set(
+    (
+      await patchIds(
+        root,
+        onDefault.map(({ id, parents }) => `${id} ${parents[0]}`),
+      )
+    ).values(),
   );
-  const landedChanges = new Set((await patchIds(root, onDefault.map(({ id, parents }) => `${id} ${parents[0]}`))).values());
   if (landedChanges.size === 0) return landed;
 
-  const each = await patchIds(root, allWork.map(({ id }) => id));
-  const whole = await patchIds(root, branches.flatMap(({ work }) => (work[0] ? [`${work[0].id} ${work.at(-1)?.parents[0]}`] : [])));
+  const each = await patchIds(
+    root,
+    allWork.map(({ id }) => id),
+  );
+  const whole = await patchIds(
+    root,
+    branches.flatMap(({ work }) => (work[0] ? [`${work[0].id} ${work.at(-1)?.parents[0]}`] : [])),
+  );
   for (const { tip, work } of branches) {
     const isThere = (patch: string | undefined): boolean => patch !== undefined && landedChanges.has(patch);
     if (work[0] && (isThere(whole.get(work[0].id)) || work.every(({ id }) => isThere(each.get(id))))) landed.add(tip);
@@ -49,7 +65,8 @@ export async function landedAmong(root: string, base: CommitId, works: readonly 
 /** Newest first. */
 function firstParents(commits: ReadonlyMap<CommitId, Commit>, tip: CommitId): Commit[] {
   const chain: Commit[] = [];
-  for (let commit = commits.get(tip); commit; commit = commit.parents[0] && commits.get(commit.parents[0])) chain.push(commit);
+  for (let commit = commits.get(tip); commit; commit = commit.parents[0] && commits.get(commit.parents[0]))
+    chain.push(commit);
   return chain;
 }
 
@@ -57,6 +74,10 @@ function firstParents(commits: ReadonlyMap<CommitId, Commit>, tip: CommitId): Co
 async function patchIds(root: string, lines: readonly string[]): Promise<Map<string, string>> {
   if (lines.length === 0) return new Map();
   const options = { cwd: root, env: gitEnvironment(), extendEnv: false };
-  const { stdout } = await execa("git", PATCHES, { ...options, input: `${lines.join("\n")}\n`, buffer: false }).pipe("git", ["patch-id", "--stable"], options);
+  const { stdout } = await execa("git", PATCHES, { ...options, input: `${lines.join("\n")}\n`, buffer: false }).pipe(
+    "git",
+    ["patch-id", "--stable"],
+    options,
+  );
   return new Map([...stdout.matchAll(/^(\w+) (\w+)$/gm)].map(([, patch = "", commit = ""]) => [commit, patch]));
 }

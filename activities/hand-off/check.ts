@@ -36,7 +36,14 @@ export async function check(request: SendRequest): Promise<Checked> {
     deadlineMs: deadlines.report,
   });
   return {
-    facts: { title: await maskText(item.title), connector: connector.name, attempt: request.id, branch, reportId, notes },
+    facts: {
+      title: await maskText(item.title),
+      connector: connector.name,
+      attempt: request.id,
+      branch,
+      reportId,
+      notes,
+    },
     deadlineMs: deadlines.report,
     collect,
   };

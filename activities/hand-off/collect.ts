@@ -21,11 +21,19 @@ import { readStep, requireStep, type StepFile, stepPath, writeStep } from "./ste
 /** Builds the landing commit in a disposable clone, and fetches it into the checkout before any of the agent's code has run. */
 export async function collect(request: HandOffRequest): Promise<Landing> {
   const { id, item } = request;
-  const { commit, worktree } = await withLock(stepPath(id, "landing"), async () => (await readStep(id, "landing")) ?? build(request));
+  const { commit, worktree } = await withLock(
+    stepPath(id, "landing"),
+    async () => (await readStep(id, "landing")) ?? build(request),
+  );
   return { branch: landingBranch(item), commit, worktree, receipt: null };
 }
 
-async function build({ id, item, allowToolingChanges, checkout: folder }: HandOffRequest): Promise<StepFile<"landing">> {
+async function build({
+  id,
+  item,
+  allowToolingChanges,
+  checkout: folder,
+}: HandOffRequest): Promise<StepFile<"landing">> {
   const { branch, tip } = await requireStep(id, "report");
   if (!tip) throw refusal("nothing-to-collect", { item });
   const checkout = await openCheckout(folder);

@@ -18,7 +18,10 @@ import { readStep, requireStep, type StepFile, stepPath, writeStep } from "./ste
 /** Starts the session at most once, however often it runs. Null means that one may or may not have started. */
 export async function launch(request: SendRequest): Promise<Session | null> {
   const { id } = request;
-  const answer = await withLock(stepPath(id, "launch"), async () => (await readStep(id, "launch")) ?? launchFirstTime(request));
+  const answer = await withLock(
+    stepPath(id, "launch"),
+    async () => (await readStep(id, "launch")) ?? launchFirstTime(request),
+  );
   if (answer.refused) throw new Refusal(answer.refused.reason, answer.refused.detail);
   return answer.session ?? null;
 }
@@ -31,7 +34,8 @@ async function launchFirstTime(request: SendRequest): Promise<StepFile<"launch">
 
   // From here on, a crash leaves the marker without an answer, and nothing launches again.
   const marker = { startedAt: new Date().toISOString() };
-  if (!(await createOnce(stepPath(request.id, "launch"), JSON.stringify(marker)))) return requireStep(request.id, "launch");
+  if (!(await createOnce(stepPath(request.id, "launch"), JSON.stringify(marker))))
+    return requireStep(request.id, "launch");
   // Out of the cancel signal's reach: a launch cut short loses its answer.
   const answer = { ...marker, ...(await inScope({ environment: environment() }, () => askHost(planned, briefFile))) };
   await writeStep(request.id, "launch", answer);
@@ -39,10 +43,15 @@ async function launchFirstTime(request: SendRequest): Promise<StepFile<"launch">
   return answer;
 }
 
-async function askHost({ driver, context }: PlannedSession, briefFile: string): Promise<Omit<StepFile<"launch">, "startedAt">> {
+async function askHost(
+  { driver, context }: PlannedSession,
+  briefFile: string,
+): Promise<Omit<StepFile<"launch">, "startedAt">> {
   try {
     const session = await driver.launch(context, briefFile);
-    return session ? { session: { id: oneLine(session.id, 200), link: session.link && oneLine(session.link, 2000) } } : {};
+    return session
+      ? { session: { id: oneLine(session.id, 200), link: session.link && oneLine(session.link, 2000) } }
+      : {};
   } catch (error) {
     if (isRefusal(error)) return { refused: { reason: error.reason, detail: error.detail } };
     await journal(context.attempt, `The host's answer was lost: ${asRefusal(error).detail}`);
@@ -54,7 +63,18 @@ async function writeBrief(request: SendRequest, { plan, project }: PlannedSessio
   const { id, item, note, retry } = request;
   const { title, source, connector, branch } = plan;
   const reservation = (await requireStep(id, "reservation")).commit;
-  const facts = { item, title, source, connector, branch, attempt: id, reservation, config: project.config, note, whatWentWrong: retry?.whatWentWrong };
+  const facts = {
+    item,
+    title,
+    source,
+    connector,
+    branch,
+    attempt: id,
+    reservation,
+    config: project.config,
+    note,
+    whatWentWrong: retry?.whatWentWrong,
+  };
   const { brief } = await checkedBrief(facts, title, await loadEmbargo(request.checkout, plan.base));
   const file = requestPath(id, "brief.md");
   await writePrivate(file, brief);
@@ -62,13 +82,17 @@ async function writeBrief(request: SendRequest, { plan, project }: PlannedSessio
 }
 
 /** A later attempt opens with a start commit. Gives the way to put the earlier work back, should the host refuse. */
-async function openBranch({ item, retry }: SendRequest, { context }: PlannedSession): Promise<(() => Promise<void>) | undefined> {
+async function openBranch(
+  { item, retry }: SendRequest,
+  { context }: PlannedSession,
+): Promise<(() => Promise<void>) | undefined> {
   const { checkout, branch } = context;
   const origin = await fetchOrigin(checkout);
   const oldTip = origin.branches.get(branch);
   const base = retry?.from ?? origin.base;
   const moveTo = async (to: CommitId, from: CommitId | undefined): Promise<CommitId> => {
-    const commit = from && !(await isAncestor(checkout.root, from, to)) ? await startCommit(checkout.root, item, to, from) : to;
+    const commit =
+      from && !(await isAncestor(checkout.root, from, to)) ? await startCommit(checkout.root, item, to, from) : to;
     await pushOwn(checkout, commit, branch);
     return commit;
   };

@@ -35,20 +35,28 @@ export async function readReport(request: SendRequest): Promise<Reported | null>
   const attempt = await attemptOf(request.id);
   const origin = await fetchOrigin(checkout);
   const onOrigin = (await readWorkBranches(checkout.root, origin, [item])).find(({ name }) => name === branch);
-  const comments = await readCommentReports(checkout, planned.plan.trackingIssue).catch(async (error: unknown): Promise<CommentReport[]> => {
-    const { reason } = asRefusal(error);
-    const mayPass = isTransient(reason) || isRefusal(error, "forge-rate-limited");
-    if (mayPass && !reportOfAttempt(attempt, onOrigin?.found, [])) throw refusal("forge-unread", {}, reason.message);
-    await journal(request.id, `The tracking issue could not be read: ${reason.message}`);
-    return [];
-  });
-  const found = reportOfAttempt(attempt, onOrigin?.found, comments.filter(({ report }) => report.item === item));
+  const comments = await readCommentReports(checkout, planned.plan.trackingIssue).catch(
+    async (error: unknown): Promise<CommentReport[]> => {
+      const { reason } = asRefusal(error);
+      const mayPass = isTransient(reason) || isRefusal(error, "forge-rate-limited");
+      if (mayPass && !reportOfAttempt(attempt, onOrigin?.found, [])) throw refusal("forge-unread", {}, reason.message);
+      await journal(request.id, `The tracking issue could not be read: ${reason.message}`);
+      return [];
+    },
+  );
+  const found = reportOfAttempt(
+    attempt,
+    onOrigin?.found,
+    comments.filter(({ report }) => report.item === item),
+  );
   if (!found && status.state === "ended") throw refusal("session-ended", { item }, status.detail);
   return found ? keep(request, branch, found === onOrigin?.found ? onOrigin.tip : undefined, found) : null;
 }
 
 /** The first step of a run that starts at collect: takes up a handed-back branch, whoever sent it. */
-export async function adopt(request: CollectRequest): Promise<Reported & Pick<Progress, "title" | "connector" | "attempt" | "branch" | "session">> {
+export async function adopt(
+  request: CollectRequest,
+): Promise<Reported & Pick<Progress, "title" | "connector" | "attempt" | "branch" | "session">> {
   const { item, branch, tip, session } = request;
   const checkout = await openCheckout(request.checkout);
   const origin = await fetchOrigin(checkout);
@@ -65,7 +73,12 @@ export async function adopt(request: CollectRequest): Promise<Reported & Pick<Pr
   };
 }
 
-async function keep({ id, item, checkout }: SendRequest | CollectRequest, branch: string, tip: CommitId | undefined, found: FoundReport): Promise<Reported> {
+async function keep(
+  { id, item, checkout }: SendRequest | CollectRequest,
+  branch: string,
+  tip: CommitId | undefined,
+  found: FoundReport,
+): Promise<Reported> {
   // The ref keeps the work even if its branch is deleted or rewritten on origin.
   if (tip) await git(checkout, ["update-ref", `refs/abcd/handed-back/${item}`, tip]);
   if (!found.report) throw refusal("report-unreadable", { item, problem: found.problem });

@@ -23,12 +23,17 @@ export async function release(request: SendRequest): Promise<void> {
   const plan = await readStep(request.id, "plan");
   if (!plan) return;
   const handBack = (await readStep(request.id, "report"))?.kind;
-  await reservations.release(await openCheckout(request.checkout), { item: request.item, record: plan.record, handBack }).catch((error: unknown) => {
-    if (!isRefusal(error, "item-held", "held-by-other-copy")) throw error;
-  });
+  await reservations
+    .release(await openCheckout(request.checkout), { item: request.item, record: plan.record, handBack })
+    .catch((error: unknown) => {
+      if (!isRefusal(error, "item-held", "held-by-other-copy")) throw error;
+    });
 }
 
-async function claim({ id, item, checkout }: SendRequest, require?: reservations.Claim["require"]): Promise<reservations.Act> {
+async function claim(
+  { id, item, checkout }: SendRequest,
+  require?: reservations.Claim["require"],
+): Promise<reservations.Act> {
   const { footprint } = await requireStep(id, "plan");
   // The longest lease there is, since laptops sleep.
   return reservations.claim(await openCheckout(checkout), { item, footprint, leaseMs: LONGEST_LEASE_MS, require });

@@ -4,15 +4,15 @@ import type { CommitId, RequestId } from "../../domain/ids.ts";
 import type { Reason } from "../../domain/refusal.ts";
 import type { Report } from "../../domain/report.ts";
 import { loadEmbargo } from "../embargo/store.ts";
-import { resolveCommit } from "../git/history.ts";
-import { homePath } from "../home/home.ts";
 import { openCheckout } from "../git/checkout.ts";
+import { resolveCommit } from "../git/history.ts";
 import { commitTree } from "../git/tree.ts";
+import { homePath } from "../home/home.ts";
 import { readKeptReason, recordRequest } from "../home/requests.ts";
 import { readProject } from "../project/project.ts";
+import { maskText } from "../scan/text.ts";
 import { createOnce } from "../system/files.ts";
 import { requireStep, stepPath } from "./step-files.ts";
-import { maskText } from "../scan/text.ts";
 
 export interface EarlierAttempt {
   readonly number: number;
@@ -26,18 +26,36 @@ export interface EarlierAttempt {
 const REPORT_EXCERPT_CHARACTERS = 4000;
 
 /** Where the next attempt starts, and what its brief says of this one. */
-export async function retryAfter(root: string, base: CommitId, earlier: EarlierAttempt): Promise<NonNullable<SendRequest["retry"]>> {
+export async function retryAfter(
+  root: string,
+  base: CommitId,
+  earlier: EarlierAttempt,
+): Promise<NonNullable<SendRequest["retry"]>> {
   const { reason, report, tip, landing } = earlier;
   const from = (landing && (await resolveCommit(root, landing.commit))) ?? null;
   const account = [
-    from ? "Your branch starts with the earlier attempt's work. Mend it with new commits." : "Your branch starts again from the default branch.",
-    !from && tip && `The earlier work is in the history of commit ${tip}. Reuse what is good in it, but do not merge it.`,
+    from
+      ? "Your branch starts with the earlier attempt's work. Mend it with new commits."
+      : "Your branch starts again from the default branch.",
+    !from &&
+      tip &&
+      `The earlier work is in the history of commit ${tip}. Reuse what is good in it, but do not merge it.`,
     reason && `What went wrong: ${reason.message.replace(/ Its log is .*/, "")}`,
     report && `Its report:\n${report.body.slice(0, REPORT_EXCERPT_CHARACTERS)}`,
-  ].filter(Boolean).join("\n\n");
-  const ownPaths: [string | undefined, string][] = [[landing?.worktree, "."], [homePath(), "<abcd's home>"], [root, "."]];
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+  const ownPaths: [string | undefined, string][] = [
+    [landing?.worktree, "."],
+    [homePath(), "<abcd's home>"],
+    [root, "."],
+  ];
   const withoutPaths = ownPaths.reduce((text, [path, name]) => (path ? text.replaceAll(path, name) : text), account);
-  return { number: earlier.number + 1, from, whatWentWrong: await maskText(withoutPaths, await loadEmbargo(root, base)) };
+  return {
+    number: earlier.number + 1,
+    from,
+    whatWentWrong: await maskText(withoutPaths, await loadEmbargo(root, base)),
+  };
 }
 
 /** Records the next attempt, if `maxAttempts` allows one and this one failed a gate that passes on the base. */
@@ -50,7 +68,16 @@ export async function nextAttempt(request: SendRequest): Promise<RequestId | nul
   const checkout = await openCheckout(request.checkout);
   const earlier = { number, reason, report: undefined, tip: undefined, landing: await requireStep(id, "landing") };
   const retry = await retryAfter(checkout.root, plan.base, earlier);
-  const next = await recordRequest<SendRequest>(checkout, { kind: "send", item, connector: plan.connector, note, confirmedText, allowToolingChanges, drain, retry });
+  const next = await recordRequest<SendRequest>(checkout, {
+    kind: "send",
+    item,
+    connector: plan.connector,
+    note,
+    confirmedText,
+    allowToolingChanges,
+    drain,
+    retry,
+  });
   // However often this runs, one attempt has one successor.
   await createOnce(stepPath(id, "next"), JSON.stringify({ request: next.id }));
   return (await requireStep(id, "next")).request;

@@ -59,7 +59,12 @@ export async function requireNoWorkWaiting(root: string, origin: Origin, item: I
 }
 
 /** A brief's facts before there is an attempt or a reservation. */
-export function previewFacts(item: WorkItem, { config }: Project, connector: Connector, draft: Pick<SendRequest, "note" | "retry">): BriefFacts {
+export function previewFacts(
+  item: WorkItem,
+  { config }: Project,
+  connector: Connector,
+  draft: Pick<SendRequest, "note" | "retry">,
+): BriefFacts {
   return {
     item: item.id,
     title: item.title,
@@ -75,10 +80,17 @@ export function previewFacts(item: WorkItem, { config }: Project, connector: Con
 }
 
 /** The brief, unless it or the item's record holds something that must not leave this machine. */
-export async function checkedBrief(facts: BriefFacts, record: string, embargo: Embargo | undefined): Promise<{ brief: string; warnings: string[] }> {
+export async function checkedBrief(
+  facts: BriefFacts,
+  record: string,
+  embargo: Embargo | undefined,
+): Promise<{ brief: string; warnings: string[] }> {
   const brief = shortenHomes(renderBrief(facts));
-  const embargoed = (await scanText(record, facts.item, embargo)).filter(({ rule }) => rule.startsWith("embargo"));
+  const embargoed = (await scanText(record, facts.item, embargo)).filter(({ rule }) => rule === "embargo");
   if (embargoed.length > 0) throw refusal("embargoed", { item: facts.item }, describeFindings(embargoed));
   const medium = await requireClean(brief, "the brief", embargo);
-  return { brief, warnings: medium.length > 0 ? [`The brief may hold personal data:\n${describeFindings(medium)}`] : [] };
+  return {
+    brief,
+    warnings: medium.length > 0 ? [`The brief may hold personal data:\n${describeFindings(medium)}`] : [],
+  };
 }

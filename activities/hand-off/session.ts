@@ -36,7 +36,8 @@ export async function endSession(request: SendRequest): Promise<string> {
   const planned = await plannedSession(request);
   const { plan, driver, context } = planned;
   // A cancellation through Temporal alone is not the person's.
-  const isAllowed = (await readStep(request.id, "cancel")) || Date.now() >= Date.parse(launch.startedAt) + plan.deadlineMs;
+  const isAllowed =
+    (await readStep(request.id, "cancel")) || Date.now() >= Date.parse(launch.startedAt) + plan.deadlineMs;
   if ((await sessionStatus(planned)).state === "ended") return "The session had already ended.";
   if (!isAllowed || !launch.session || !driver.cancel) return "The session may still be running.";
   await driver.cancel(context, launch.session);

@@ -1,8 +1,8 @@
 import * as z from "zod";
+import { Session, StoredReason } from "../../domain/hand-off/progress.ts";
 import { CommitId, RequestId } from "../../domain/ids.ts";
 import { refusal } from "../../domain/refusal.ts";
 import { HandBackKind } from "../../domain/report.ts";
-import { Session, StoredReason } from "../../domain/hand-off/progress.ts";
 import { requestPath } from "../home/requests.ts";
 import { readStored, writeStored } from "../system/files.ts";
 
@@ -18,7 +18,10 @@ const STEP_FILES = {
     connector: z.string(),
     branch: z.string(),
     title: z.string(),
-    source: z.union([z.object({ quoted: z.string() }), z.object({ path: z.string(), specPath: z.string().optional() })]),
+    source: z.union([
+      z.object({ quoted: z.string() }),
+      z.object({ path: z.string(), specPath: z.string().optional() }),
+    ]),
     record: z.string().optional(),
     footprint: z.array(z.string()),
     priorReport: z.string().nullable(),
@@ -33,7 +36,13 @@ const STEP_FILES = {
     refused: z.object({ reason: StoredReason, detail: z.string().optional() }).optional(),
   }),
   report: z.object({ branch: z.string(), tip: CommitId.optional(), kind: HandBackKind.optional() }),
-  landing: z.object({ settingsAt: CommitId, base: CommitId, commit: CommitId, worktree: z.string(), clones: z.string() }),
+  landing: z.object({
+    settingsAt: CommitId,
+    base: CommitId,
+    commit: CommitId,
+    worktree: z.string(),
+    clones: z.string(),
+  }),
   next: z.object({ request: RequestId }),
   cancel: z.object({ askedAt: z.string() }),
 };

@@ -27,7 +27,15 @@ export async function reportedOnBranch(checkout: Checkout, watches: readonly Wat
   const moved = watches.filter(({ planned, seenTip }) => peeked.branches.get(planned.plan.branch) !== seenTip);
   if (moved.length === 0) return [];
   const origin = await fetchOrigin(checkout, peeked);
-  const branches = new Map((await readWorkBranches(checkout.root, origin, moved.map(({ request }) => request.item))).map((branch) => [branch.name, branch]));
+  const branches = new Map(
+    (
+      await readWorkBranches(
+        checkout.root,
+        origin,
+        moved.map(({ request }) => request.item),
+      )
+    ).map((branch) => [branch.name, branch]),
+  );
   return moved.filter((watch) => {
     const branch = branches.get(watch.planned.plan.branch);
     const isReported = reportOfAttempt(watch.attempt, branch?.found, []) !== undefined;
@@ -39,8 +47,15 @@ export async function reportedOnBranch(checkout: Checkout, watches: readonly Wat
 /** Those whose report is on the tracking issue: one forge call. */
 export async function reportedByComment(checkout: Checkout, watches: readonly Watch[]): Promise<Watch[]> {
   const comments: CommentReport[] = [];
-  for (const issue of new Set(watches.map(({ planned }) => planned.plan.trackingIssue))) comments.push(...(await readCommentReports(checkout, issue)));
-  return watches.filter(({ request, attempt }) => reportOfAttempt(attempt, undefined, comments.filter(({ report }) => report.item === request.item)));
+  for (const issue of new Set(watches.map(({ planned }) => planned.plan.trackingIssue)))
+    comments.push(...(await readCommentReports(checkout, issue)));
+  return watches.filter(({ request, attempt }) =>
+    reportOfAttempt(
+      attempt,
+      undefined,
+      comments.filter(({ report }) => report.item === request.item),
+    ),
+  );
 }
 
 export async function hasSessionEnded({ planned }: Watch): Promise<boolean> {

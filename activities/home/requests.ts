@@ -2,9 +2,9 @@ import { randomBytes } from "node:crypto";
 import { appendFile } from "node:fs/promises";
 import * as z from "zod";
 import { StoredReason } from "../../domain/hand-off/progress.ts";
-import { type Reason, type Refusal, withDetail } from "../../domain/refusal.ts";
 import { type Draft, Request } from "../../domain/hand-off/request.ts";
 import { RequestId } from "../../domain/ids.ts";
+import { type Reason, type Refusal, withDetail } from "../../domain/refusal.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { readStored, writeStored } from "../system/files.ts";
 import { ensureHome, homePath } from "./home.ts";
@@ -43,7 +43,10 @@ function refusalPath(id: RequestId, code: string): string {
 }
 
 /** A refusal's detail may quote a log or a host, so it is kept here and never in Temporal. */
-export async function keepRefusal(id: RequestId, { reason, detail }: Pick<Refusal, "reason" | "detail">): Promise<void> {
+export async function keepRefusal(
+  id: RequestId,
+  { reason, detail }: Pick<Refusal, "reason" | "detail">,
+): Promise<void> {
   await writeStored(refusalPath(id, reason.code), { reason, detail });
 }
 

@@ -13,7 +13,9 @@ export function launchClone({ clones, checkout }: Pick<SessionContext, "clones" 
   return join(clones, `launch-${checkout.originKey}`);
 }
 
-export async function refreshLaunchClone(context: Pick<SessionContext, "clones" | "checkout" | "defaultBranch">): Promise<void> {
+export async function refreshLaunchClone(
+  context: Pick<SessionContext, "clones" | "checkout" | "defaultBranch">,
+): Promise<void> {
   const folder = launchClone(context);
   await withLock(folder, async () => {
     if (!(await bringUpToDate(folder, context.defaultBranch))) await cloneForSession(context.checkout, folder);
@@ -26,7 +28,13 @@ async function bringUpToDate(folder: string, branch: string): Promise<boolean> {
   const branches = await tryGit(folder, ["for-each-ref", "--format=%(HEAD)%(refname)", "refs/heads", "refs/stash"]);
   if (branches.stdout.trim() !== `*refs/heads/${branch}`) return false;
   const tracking = `refs/remotes/origin/${branch}`;
-  const fetched = await tryGit(folder, ["fetch", "--verbose", "--no-auto-gc", "origin", `+refs/heads/${branch}:${tracking}`]);
+  const fetched = await tryGit(folder, [
+    "fetch",
+    "--verbose",
+    "--no-auto-gc",
+    "origin",
+    `+refs/heads/${branch}:${tracking}`,
+  ]);
   if (fetched.exitCode !== 0) return false;
   await git(folder, ["reset", "--hard", tracking]);
   await git(folder, ["clean", "-ffdx"]);

@@ -1,6 +1,7 @@
 import type { BriefFacts } from "../../domain/brief.ts";
 import type { ItemId } from "../../domain/ids.ts";
 import type { LedgerItem } from "../../domain/ledger/item.ts";
+import { refusal } from "../../domain/refusal.ts";
 import { openForge } from "../forge/client.ts";
 import { readGithubItem } from "../forge/issues.ts";
 import type { Checkout } from "../git/checkout.ts";
@@ -8,7 +9,6 @@ import type { Origin } from "../git/fetch.ts";
 import { readObjects } from "../git/objects.ts";
 import { commitTree } from "../git/tree.ts";
 import { readItem } from "../ledger/items.ts";
-import { refusal } from "../../domain/refusal.ts";
 import { readPublishedItem } from "../ledger/published.ts";
 
 /** A ledger record or a GitHub issue, as a hand-off needs it. */
@@ -45,19 +45,45 @@ export async function readOpenItem(checkout: Checkout, origin: Origin, id: ItemI
 }
 
 export function fromLedger({ id, title, text, blob, path, specPath, openBlockers, notes }: LedgerItem): WorkItem {
-  return { id, title, text, record: blob, source: { path, specPath }, footprint: [path], openBlockers, byOutsider: false, notes };
+  return {
+    id,
+    title,
+    text,
+    record: blob,
+    source: { path, specPath },
+    footprint: [path],
+    openBlockers,
+    byOutsider: false,
+    notes,
+  };
 }
 
 export async function readIssueItem(checkout: Checkout, id: ItemId): Promise<WorkItem> {
   const { title, text, blob, byOutsider } = await readGithubItem(await openForge(checkout), id);
   // An issue names no path, but a reservation needs one. This one overlaps nothing else.
-  return { id, title, text, record: blob, source: { quoted: text }, footprint: [`.abcd/work/issues/${id}`], openBlockers: [], byOutsider, notes: [] };
+  return {
+    id,
+    title,
+    text,
+    record: blob,
+    source: { quoted: text },
+    footprint: [`.abcd/work/issues/${id}`],
+    openBlockers: [],
+    byOutsider,
+    notes: [],
+  };
 }
 
 /** The paths that the record names, where they are real; otherwise the record's own. */
 async function footprintOf(root: string, origin: Origin, item: LedgerItem): Promise<string[]> {
-  const named = item.footprint.map((path) => path.replace(/^\.\/|\/+$/g, "")).filter((path) => path !== "" && !/\p{Cc}|^\.\.?(\/|$)/u.test(path));
-  const objects = await readObjects(root, named.map((path) => `${origin.base}:${path}`), 0);
+  const named = item.footprint
+    .map((path) => path.replace(/^\.\/|\/+$/g, ""))
+    .filter((path) => path !== "" && !/\p{Cc}|^\.\.?(\/|$)/u.test(path));
+  const objects = await readObjects(
+    root,
+    named.map((path) => `${origin.base}:${path}`),
+    0,
+  );
   const real = named.filter((_, index) => objects[index]);
   return real.length > 0 ? real : [item.path];
 }

@@ -15,6 +15,10 @@ export async function readPersonalSettings(root: string): Promise<PersonalSettin
 /** The host environment in which this person's sessions run, or "" when they have named none. */
 export async function readEnvironmentId(root: string): Promise<string> {
   const id = (await readText(localPath(root, "cloud", "environment")))?.trim() ?? "";
-  if (/\p{Cc}/u.test(id)) throw refusal("bad-config", { file: `${LOCAL_FOLDER}/cloud/environment`, problem: "it must be one line of UTF-8 text" });
+  if (/\p{Cc}/u.test(id))
+    throw refusal("bad-config", {
+      file: `${LOCAL_FOLDER}/cloud/environment`,
+      problem: "it must be one line of UTF-8 text",
+    });
   return id;
 }

@@ -60,8 +60,12 @@ function builtInConnectors(config: Config, unknowns: Unknowns): Connector[] {
   return Object.entries(config.connectors).flatMap(([name, { kind, wipPrefix, ...keys }]) => {
     const host = hosts.find((known) => known.kind === kind);
     if (!host && unknowns === "ignore") return [];
-    if (!host) throw badConfig(`connectors.${name}.kind: expected one of ${hosts.map((known) => known.kind).join(", ")}`);
-    const settings = validate(unknowns === "ignore" ? host.settings : host.settings.strict(), keys, CONFIG_PATH, ["connectors", name]);
+    if (!host)
+      throw badConfig(`connectors.${name}.kind: expected one of ${hosts.map((known) => known.kind).join(", ")}`);
+    const settings = validate(unknowns === "ignore" ? host.settings : host.settings.strict(), keys, CONFIG_PATH, [
+      "connectors",
+      name,
+    ]);
     return [{ name, kind, wipPrefix: wipPrefix ?? host.wipPrefix, driver: host.driver(name, settings, config) }];
   });
 }
@@ -70,7 +74,10 @@ function requireDistinct(connectors: readonly Connector[]): void {
   for (const [index, { name, wipPrefix }] of connectors.entries()) {
     const twin = connectors.slice(0, index).find((other) => other.name === name || other.wipPrefix === wipPrefix);
     if (twin?.name === name) throw badConfig(`a script connector is also named ${name}`);
-    if (twin) throw badConfig(`the connectors ${twin.name} and ${name} share the prefix ${wipPrefix}, so give one its own wipPrefix`);
+    if (twin)
+      throw badConfig(
+        `the connectors ${twin.name} and ${name} share the prefix ${wipPrefix}, so give one its own wipPrefix`,
+      );
   }
 }
 

@@ -20,7 +20,11 @@ export async function readWorkBranches(root: string, origin: Origin, items?: rea
     const branch = parseWipBranch(name);
     return branch && (wanted?.has(branch.item) ?? true) ? [{ ...branch, name, tip }] : [];
   });
-  const reports = await readObjects(root, branches.map(({ item, tip }) => `${tip}:${reportPath(item)}`), REPORT_MAX_BYTES);
+  const reports = await readObjects(
+    root,
+    branches.map(({ item, tip }) => `${tip}:${reportPath(item)}`),
+    REPORT_MAX_BYTES,
+  );
   return branches.map((branch, index) => {
     const blob = reports[index];
     return { ...branch, found: blob && branchReport(blob.id, blob.bytes && decode(blob.bytes), branch.item) };

@@ -14,15 +14,28 @@ export async function readLanded(
   landings: readonly { item: ItemId; commit: CommitId }[] = [],
 ): Promise<Set<ItemId>> {
   const handedBack = branches.filter(({ found }) => found?.report?.state === "handed-back");
-  const present = await readObjects(root, landings.map(({ commit }) => commit), 0);
-  const works: Work[] = [...handedBack, ...landings.flatMap(({ item, commit }, index) => (present[index] ? [{ item, tip: commit }] : []))];
+  const present = await readObjects(
+    root,
+    landings.map(({ commit }) => commit),
+    0,
+  );
+  const works: Work[] = [
+    ...handedBack,
+    ...landings.flatMap(({ item, commit }, index) => (present[index] ? [{ item, tip: commit }] : [])),
+  ];
   if (works.length === 0) return new Set();
 
   // The record as the agent resolved it marks its work, however that was merged or edited on the way.
   const records = await listItems(commitTree(root, origin.base));
   const finished = works.filter(({ item }) => records.get(item)?.finished);
-  const asResolved = await readObjects(root, finished.map(({ item, tip }) => `${tip}:${records.get(item)?.path}`), 0);
-  const landed = new Set(finished.filter(({ item }, index) => asResolved[index]?.id === records.get(item)?.blob).map(({ item }) => item));
+  const asResolved = await readObjects(
+    root,
+    finished.map(({ item, tip }) => `${tip}:${records.get(item)?.path}`),
+    0,
+  );
+  const landed = new Set(
+    finished.filter(({ item }, index) => asResolved[index]?.id === records.get(item)?.blob).map(({ item }) => item),
+  );
 
   const others = works.filter(({ item }) => !landed.has(item));
   const tips = await landedAmong(root, origin.base, others);

@@ -32,11 +32,15 @@ export async function readRemote(checkout: Checkout, runs: ReadonlyMap<ItemId, R
   const origin = await fetchOrigin(checkout);
   const tree = commitTree(root, origin.base);
   const unread: UnreadSource[] = [];
-  const without = (source: string) => (error: unknown): undefined => {
-    if (!isRefusal(error, "not-initialised", "setup-unpushed")) unread.push({ source, refusal: asRefusal(error) });
-  };
+  const without =
+    (source: string) =>
+    (error: unknown): undefined => {
+      if (!isRefusal(error, "not-initialised", "setup-unpushed")) unread.push({ source, refusal: asRefusal(error) });
+    };
   const isWanted = (item: ItemId): boolean => only === undefined || item === only;
-  const reserved = [...origin.branches.keys()].flatMap((name) => itemOf(name) ?? []).filter((item) => isWanted(item) && origin.branches.has(reservationBranch(item)));
+  const reserved = [...origin.branches.keys()]
+    .flatMap((name) => itemOf(name) ?? [])
+    .filter((item) => isWanted(item) && origin.branches.has(reservationBranch(item)));
 
   const [project, records, allBranches, tips, me] = await Promise.all([
     readPublishedProject(root, origin).catch(without("the configuration")),
@@ -45,30 +49,46 @@ export async function readRemote(checkout: Checkout, runs: ReadonlyMap<ItemId, R
     readReservationTips(root, origin, [...new Set(reserved)]),
     readHolder(root),
   ]);
-  const comments = (await readCommentReports(checkout, project?.config.trackingIssue).catch(without("the tracking issue"))) ?? [];
+  const comments =
+    (await readCommentReports(checkout, project?.config.trackingIssue).catch(without("the tracking issue"))) ?? [];
   const branchesOf = byItem(allBranches, ({ item }) => item);
-  const commentsOf = byItem<CommentReport>(comments.filter(({ report }) => isWanted(report.item)), ({ report }) => report.item);
-  const standings = new Map([...tips].map(([item, tip]) => [item, standingOf(tip, me, new Date(), records.get(item)?.finished)]));
+  const commentsOf = byItem<CommentReport>(
+    comments.filter(({ report }) => isWanted(report.item)),
+    ({ report }) => report.item,
+  );
+  const standings = new Map(
+    [...tips].map(([item, tip]) => [item, standingOf(tip, me, new Date(), records.get(item)?.finished)]),
+  );
   const live = [...standings].flatMap(([item, standing]) => (standing.is === "free" ? [] : [item]));
   const items = [...new Set([...runs.keys(), ...branchesOf.keys(), ...commentsOf.keys(), ...live])];
 
   const branches = items.flatMap((item) => newestBranch(branchesOf.get(item) ?? []) ?? []);
-  const landings = [...runs].flatMap(([item, { progress }]) => (progress.landing ? [{ item, commit: progress.landing.commit }] : []));
+  const landings = [...runs].flatMap(([item, { progress }]) =>
+    progress.landing ? [{ item, commit: progress.landing.commit }] : [],
+  );
   const untitled = items.flatMap((item) => (runs.get(item)?.progress.title ? [] : (records.get(item) ?? [])));
-  const [landed, titles] = await Promise.all([readLanded(root, origin, branches, landings), readTitles(tree, untitled)]);
+  const [landed, titles] = await Promise.all([
+    readLanded(root, origin, branches, landings),
+    readTitles(tree, untitled),
+  ]);
   const titleOf = new Map(untitled.map(({ path }, index) => [path, titles[index]]));
 
   const factsOf = (item: ItemId): RemoteFacts => {
     const branch = newestBranch(branchesOf.get(item) ?? []);
     const attempt = runs.get(item)?.progress.attempt;
-    const posted = (commentsOf.get(item) ?? []).filter(({ needsAttempt, report }) => !needsAttempt || report.attempt === attempt);
+    const posted = (commentsOf.get(item) ?? []).filter(
+      ({ needsAttempt, report }) => !needsAttempt || report.attempt === attempt,
+    );
     const standing = standings.get(item);
     return {
       title: titleOf.get(records.get(item)?.path ?? "") ?? null,
       branch: branch?.name ?? null,
       connector: project?.connectors.find(({ wipPrefix }) => wipPrefix === branch?.prefix)?.name ?? null,
       found: latestReport([...(branch?.found ? [branch.found] : []), ...posted]),
-      reservation: standing && standing.is !== "free" ? { since: standing.since.toISOString(), isMine: standing.is === "mine" } : undefined,
+      reservation:
+        standing && standing.is !== "free"
+          ? { since: standing.since.toISOString(), isMine: standing.is === "mine" }
+          : undefined,
       isLanded: landed.has(item),
     };
   };

@@ -38,7 +38,8 @@ const MAX_RACES = 5;
 
 export function requireAvailable(standing: Standing, item: ItemId, takeOver = false): void {
   if (standing.is === "held") throw refusal("item-held", { item, until: utcSeconds(standing.until) });
-  if (standing.is === "my-other-copy" && !takeOver) throw refusal("held-by-other-copy", { item, until: utcSeconds(standing.until) });
+  if (standing.is === "my-other-copy" && !takeOver)
+    throw refusal("held-by-other-copy", { item, until: utcSeconds(standing.until) });
 }
 
 /** Takes or renews the reservation. Each renewal is a fresh claim. */
@@ -54,7 +55,10 @@ export async function claim(checkout: Checkout, { item, footprint, leaseMs, take
 }
 
 /** Releases this working copy's reservation. Gives undefined when there is none to release. */
-export async function release(checkout: Checkout, { item, record, handBack: kind, takeOver }: Release): Promise<Act | undefined> {
+export async function release(
+  checkout: Checkout,
+  { item, record, handBack: kind, takeOver }: Release,
+): Promise<Act | undefined> {
   const me = await becomeHolder(checkout.root);
   return swapping(checkout, item, async (origin) => {
     const now = new Date();
@@ -62,14 +66,19 @@ export async function release(checkout: Checkout, { item, record, handBack: kind
     requireAvailable(standingOf(tip, me, now), item, takeOver);
     const held = tip?.reservation;
     if (!held || held.isReleased || held.holder !== me.holder) return undefined;
-    const handBack = kind && record ? { kind, record } : await readStandingHandBack(checkout.root, origin, item, record);
+    const handBack =
+      kind && record ? { kind, record } : await readStandingHandBack(checkout.root, origin, item, record);
     const expiresAt = new Date(Math.max(now.getTime(), held.claimedAt.getTime()));
     return push(checkout, origin, { ...held, ...me, expiresAt, isReleased: true, handBack });
   });
 }
 
 /** The fast-forward push is the compare-and-swap. When another's got there first, the act is judged again. */
-async function swapping<Result>(checkout: Checkout, item: ItemId, act: (origin: Origin) => Promise<Result>): Promise<Result> {
+async function swapping<Result>(
+  checkout: Checkout,
+  item: ItemId,
+  act: (origin: Origin) => Promise<Result>,
+): Promise<Result> {
   const branch = reservationBranch(item);
   let origin = await fetchOrigin(checkout);
   for (let race = 1; ; race++) {

@@ -7,13 +7,19 @@ import type { Origin } from "../git/fetch.ts";
 const LOOK_BACK_COMMITS = 200;
 
 /** The last commit of each item's reservation branch, where it has one. */
-export async function readReservationTips(root: string, origin: Origin, items: readonly ItemId[]): Promise<Map<ItemId, ReservationTip>> {
+export async function readReservationTips(
+  root: string,
+  origin: Origin,
+  items: readonly ItemId[],
+): Promise<Map<ItemId, ReservationTip>> {
   const tips = items.flatMap((item) => {
     const commit = origin.branches.get(reservationBranch(item));
     return commit ? [{ item, commit }] : [];
   });
   if (tips.length === 0) return new Map();
-  const commits = new Map((await readCommits(root, ["--no-walk", ...tips.map(({ commit }) => commit)])).map((commit) => [commit.id, commit]));
+  const commits = new Map(
+    (await readCommits(root, ["--no-walk", ...tips.map(({ commit }) => commit)])).map((commit) => [commit.id, commit]),
+  );
   return new Map(
     tips.map(({ item, commit }) => {
       const { message = "", committedAt = 0 } = commits.get(commit) ?? {};
@@ -22,15 +28,26 @@ export async function readReservationTips(root: string, origin: Origin, items: r
   );
 }
 
-export async function readReservationTip(root: string, origin: Origin, item: ItemId): Promise<ReservationTip | undefined> {
+export async function readReservationTip(
+  root: string,
+  origin: Origin,
+  item: ItemId,
+): Promise<ReservationTip | undefined> {
   return (await readReservationTips(root, origin, [item])).get(item);
 }
 
 /** The hand-back of the last release, while the record still has the blob that it names. Claims since then do not lift it. */
-export async function readStandingHandBack(root: string, origin: Origin, item: ItemId, record: string | undefined): Promise<StandingHandBack | undefined> {
+export async function readStandingHandBack(
+  root: string,
+  origin: Origin,
+  item: ItemId,
+  record: string | undefined,
+): Promise<StandingHandBack | undefined> {
   const tip: CommitId | undefined = origin.branches.get(reservationBranch(item));
   if (!tip) return undefined;
   const acts = await readCommits(root, ["--first-parent", `--max-count=${LOOK_BACK_COMMITS}`, tip]);
-  const handBack = acts.map(({ message }) => parseReservation(message, item)).findLast((act) => act?.isReleased)?.handBack;
+  const handBack = acts
+    .map(({ message }) => parseReservation(message, item))
+    .findLast((act) => act?.isReleased)?.handBack;
   return handBack?.record === record ? handBack : undefined;
 }

@@ -4,7 +4,12 @@ import { hosts } from "../hosts/registry.ts";
 
 /** The configuration's JSON Schema, with each built-in connector's own keys. */
 export function configJsonSchema(): z.core.JSONSchema.JSONSchema {
-  const kinds = hosts.map(({ kind, settings }) => z.strictObject({ kind: z.literal(kind), wipPrefix: WipPrefix.optional(), ...settings.shape }));
-  const connectors = z.record(ConnectorName, z.union(kinds)).optional().describe(ConfigFields.shape.connectors.description ?? "");
+  const kinds = hosts.map(({ kind, settings }) =>
+    z.strictObject({ kind: z.literal(kind), wipPrefix: WipPrefix.optional(), ...settings.shape }),
+  );
+  const connectors = z
+    .record(ConnectorName, z.union(kinds))
+    .optional()
+    .describe(ConfigFields.shape.connectors.description ?? "");
   return z.toJSONSchema(ConfigFields.extend({ connectors }), { io: "input" });
 }

@@ -24,6 +24,9 @@ export async function addLines(root: string, path: string, lines: readonly strin
   const missing = lines.filter((line) => !present.includes(line));
   if (missing.length === 0) return { path, change: "kept" };
   const newline = before?.includes("\r\n") ? "\r\n" : "\n";
-  await appendFile(join(root, path), (!before || before.endsWith("\n") ? "" : newline) + missing.join(newline) + newline);
+  await appendFile(
+    join(root, path),
+    (!before || before.endsWith("\n") ? "" : newline) + missing.join(newline) + newline,
+  );
   return { path, change: before === undefined ? "created" : "updated" };
 }

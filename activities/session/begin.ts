@@ -18,7 +18,10 @@ export interface Begun {
 
 export async function begin(root: string, values: BriefValues): Promise<Begun> {
   const place = await findPlace(root, values.connector);
-  if (!place.connector) throw refusal("wrong-place", { connector: values.connector ? `the connector ${values.connector}` : "any one connector" });
+  if (!place.connector)
+    throw refusal("wrong-place", {
+      connector: values.connector ? `the connector ${values.connector}` : "any one connector",
+    });
   const session = sessionOf(place, place.connector, values);
   // Kept before any further check, so that a session that stops here can still report why.
   await writeSessionState(root, session);

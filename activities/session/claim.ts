@@ -15,13 +15,20 @@ export interface ClaimToday {
 const LOOK_BACK_COMMITS = 200;
 
 /** What has become of the reservation under which this session was sent. */
-export async function claimToday(root: string, origin: Origin, { item, reservation }: SessionState): Promise<ClaimToday> {
+export async function claimToday(
+  root: string,
+  origin: Origin,
+  { item, reservation }: SessionState,
+): Promise<ClaimToday> {
   const tip = origin.branches.get(reservationBranch(item));
   if (!tip || !reservation) return { isLost: false, isSuperseded: false };
   const commits = await readCommits(root, ["--first-parent", `--max-count=${LOOK_BACK_COMMITS}`, tip]);
   const index = commits.findIndex(({ id }) => id === reservation);
-  const [sender, ...later] = index === -1 ? [] : commits.slice(index).map(({ message }) => parseReservation(message, item));
+  const [sender, ...later] =
+    index === -1 ? [] : commits.slice(index).map(({ message }) => parseReservation(message, item));
   const isLost = standingOf(await readReservationTip(root, origin, item), sender, new Date()).is === "held";
-  const isClaimedAnew = later.some((act, at) => !act?.isReleased && (act?.holder !== sender?.holder || later[at - 1]?.isReleased));
+  const isClaimedAnew = later.some(
+    (act, at) => !act?.isReleased && (act?.holder !== sender?.holder || later[at - 1]?.isReleased),
+  );
   return { isLost, isSuperseded: isLost || isClaimedAnew };
 }

@@ -12,7 +12,13 @@ import { resolveCommit } from "../git/history.ts";
 import { maskText } from "../scan/text.ts";
 import { environment } from "../system/scope.ts";
 import { claimToday } from "./claim.ts";
-import { type ReportDraft, reportText, requireSendableReport, uncommittedFiles, withWhyPushFailed } from "./compose-report.ts";
+import {
+  type ReportDraft,
+  reportText,
+  requireSendableReport,
+  uncommittedFiles,
+  withWhyPushFailed,
+} from "./compose-report.ts";
 import { type BriefValues, findPlace, type Place, sessionOf } from "./place.ts";
 import { type Delivery, pushReportAlone, pushWork } from "./push-work.ts";
 import { readSessionState, type SessionState, writeSessionState } from "./state.ts";
@@ -39,19 +45,25 @@ export async function handBack(root: string, input: HandBackInput): Promise<Hand
   if (!place?.connector) return printOnly(root, input);
   const session = sessionOf(place, place.connector, input);
   const uncommitted = await uncommittedFiles(root);
-  const leftBehind = uncommitted && `These files had changes that were not committed, and are not on the branch:\n\n${uncommitted}`;
+  const leftBehind =
+    uncommitted && `These files had changes that were not committed, and are not on the branch:\n\n${uncommitted}`;
   const sections = { ...input.sections, failed: [input.sections.failed, leftBehind].filter(Boolean).join("\n\n") };
   const draft = { item: session.item, attempt: session.attempt, state: input.state, kind: input.kind, sections };
   const findings = await requireSendableReport(draft);
   const { attribution } = place.project.config;
-  const notes = [leftBehind, describeFindings(findings), attribution === "any" ? ATTRIBUTION_LIFTED : ""].filter(Boolean);
+  const notes = [leftBehind, describeFindings(findings), attribution === "any" ? ATTRIBUTION_LIFTED : ""].filter(
+    Boolean,
+  );
 
   const checkout = await openCheckout(root);
   const origin = await fetchOrigin(checkout).catch(() => undefined);
   const isSuperseded = origin !== undefined && (await claimToday(root, origin, session)).isSuperseded;
   const delivery = { root, session, attribution, origin, isSuperseded };
   const pushed = await pushWork(delivery, draft, uncommitted);
-  const outcome = pushed.why === undefined ? { report: reportText(draft, "branch"), channel: "branch" as const } : await fallBack(checkout, place, delivery, draft, pushed.why);
+  const outcome =
+    pushed.why === undefined
+      ? { report: reportText(draft, "branch"), channel: "branch" as const }
+      : await fallBack(checkout, place, delivery, draft, pushed.why);
   if (outcome.channel) await announce(root, session);
   return { ...outcome, branch: session.branch, notes };
 }
@@ -59,23 +71,51 @@ export async function handBack(root: string, input: HandBackInput): Promise<Hand
 async function printOnly(root: string, { item: typed, state, kind, sections }: HandBackInput): Promise<HandedBack> {
   const item = typed === undefined ? (await readSessionState(root))?.item : parseItemId(typed);
   const report = await maskText(reportText({ item: item ?? ("unknown" as ItemId), state, kind, sections }, "branch"));
-  return { report, channel: null, branch: null, notes: ["No connector recognises this as its session, so nothing was sent."] };
+  return {
+    report,
+    channel: null,
+    branch: null,
+    notes: ["No connector recognises this as its session, so nothing was sent."],
+  };
 }
 
-async function fallBack(checkout: Checkout, { project }: Place, delivery: Delivery, draft: ReportDraft, why: string): Promise<Pick<HandedBack, "report" | "channel" | "failure">> {
+async function fallBack(
+  checkout: Checkout,
+  { project }: Place,
+  delivery: Delivery,
+  draft: ReportDraft,
+  why: string,
+): Promise<Pick<HandedBack, "report" | "channel" | "failure">> {
   const stopped = withWhyPushFailed(draft, why);
   const failure = (fallback: string): Refusal => refusal("work-push-refused", { fallback }, why);
   if ((await pushReportAlone(delivery, stopped)).why === undefined) {
-    return { report: reportText(stopped, "branch"), channel: "branch", failure: failure("The report alone was pushed, as stopped.") };
+    return {
+      report: reportText(stopped, "branch"),
+      channel: "branch",
+      failure: failure("The report alone was pushed, as stopped."),
+    };
   }
   const report = await maskText(reportText(stopped, "issue-comment"));
   const { trackingIssue } = project.config;
-  if (!trackingIssue) return { report, channel: null, failure: failure("So was the report's, and no tracking issue is configured, so it was posted nowhere.") };
+  if (!trackingIssue)
+    return {
+      report,
+      channel: null,
+      failure: failure("So was the report's, and no tracking issue is configured, so it was posted nowhere."),
+    };
   try {
     await postComment(await openForge(checkout), trackingIssue, report);
-    return { report, channel: "issue-comment", failure: failure(`The report was posted on issue ${trackingIssue}, as stopped.`) };
+    return {
+      report,
+      channel: "issue-comment",
+      failure: failure(`The report was posted on issue ${trackingIssue}, as stopped.`),
+    };
   } catch (error) {
-    return { report, channel: null, failure: failure(`So was the report's, and it could not be posted: ${asRefusal(error).reason.message}`) };
+    return {
+      report,
+      channel: null,
+      failure: failure(`So was the report's, and it could not be posted: ${asRefusal(error).reason.message}`),
+    };
   }
 }
 
@@ -83,6 +123,6 @@ async function fallBack(checkout: Checkout, { project }: Place, delivery: Delive
 async function announce(root: string, session: SessionState): Promise<void> {
   await writeSessionState(root, { ...session, reportedAt: await resolveCommit(root, "HEAD") });
   const cli = environment().ABCD_CLI;
-  const [program, ...args] = [...(cli ? [process.execPath, cli] : ["abcd"]), "notify", session.item] as [string, ...string[]];
+  const [program = "", ...args] = [...(cli ? [process.execPath, cli] : ["abcd"]), "notify", session.item];
   await execa(program, args, { cwd: root, stdio: "ignore", reject: false, timeout: NOTIFY_TIMEOUT_MS });
 }

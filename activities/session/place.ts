@@ -33,7 +33,8 @@ export async function findPlace(root: string, name?: string): Promise<Place> {
   const wanted = name ?? begun?.connector;
   const recognising: Connector[] = [];
   for (const connector of project.connectors) {
-    if ((wanted ?? connector.name) === connector.name && (await connector.driver.isRemote(root))) recognising.push(connector);
+    if ((wanted ?? connector.name) === connector.name && (await connector.driver.isRemote(root)))
+      recognising.push(connector);
   }
   return { project, settingsAt, connector: recognising.length === 1 ? recognising[0] : undefined, begun };
 }

@@ -47,9 +47,14 @@ export async function pushWork(delivery: Delivery, draft: ReportDraft, uncommitt
   const hasDiverged = remoteTip && !delivery.isSuperseded && !(await isAncestor(root, remoteTip, tip));
   const parent = hasDiverged ? await startCommit(root, item, tip, remoteTip) : tip;
   const isRepeat = !hasDiverged && (await holdsReport(root, commits.at(-1), draft));
-  const pushed = await push(delivery, isRepeat ? tip : await commitReport(root, parent, item, await freshText(root, tip, draft)), work);
+  const pushed = await push(
+    delivery,
+    isRepeat ? tip : await commitReport(root, parent, item, await freshText(root, tip, draft)),
+    work,
+  );
   // Only now, so that after a refusal the agent finds its own commit at HEAD to mend. The push is what counts.
-  if (pushed.why === undefined && isCheckedOut) await adoptReportCommit(root, branch, pushed.commit, item).catch(() => {});
+  if (pushed.why === undefined && isCheckedOut)
+    await adoptReportCommit(root, branch, pushed.commit, item).catch(() => {});
   return pushed;
 }
 
@@ -66,12 +71,21 @@ export async function pushReportAlone(delivery: Delivery, draft: ReportDraft): P
 async function push({ root, session }: Delivery, commit: CommitId, work: readonly Commit[]): Promise<Pushed> {
   const { exitCode, stdout, stderr } = await tryPush(root, commit, session.branch, { hooks: true });
   if (exitCode === 0) return { commit };
-  const own = [await readIdentity(root, "author"), await readIdentity(root, "committer")].flatMap((identity) => identity ?? []);
-  return { why: await maskText(whyPushFailed(`${stdout}\n${stderr}`, [...own, ...work.flatMap(({ author, committer }) => [author, committer])])) };
+  const own = [await readIdentity(root, "author"), await readIdentity(root, "committer")].flatMap(
+    (identity) => identity ?? [],
+  );
+  return {
+    why: await maskText(
+      whyPushFailed(`${stdout}\n${stderr}`, [...own, ...work.flatMap(({ author, committer }) => [author, committer])]),
+    ),
+  };
 }
 
 /** HEAD, unless the item's branch has commits that HEAD lacks. */
-async function workTip({ root, session }: Delivery, { state }: ReportDraft): Promise<{ tip: CommitId; isCheckedOut: boolean }> {
+async function workTip(
+  { root, session }: Delivery,
+  { state }: ReportDraft,
+): Promise<{ tip: CommitId; isCheckedOut: boolean }> {
   const head = (await resolveCommit(root, "HEAD")) ?? session.settingsAt;
   const branchTip = await resolveCommit(root, `refs/heads/${session.branch}`);
   if (!branchTip || (await isAncestor(root, branchTip, head))) return { tip: head, isCheckedOut: true };

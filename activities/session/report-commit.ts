@@ -13,7 +13,11 @@ export async function commitReport(root: string, parent: CommitId, item: ItemId,
     const options = { env: { GIT_INDEX_FILE: join(scratch, "index") }, config: ["core.splitIndex=false"] };
     const blob = await git(root, ["hash-object", "-w", "--stdin"], { input: text });
     await git(root, ["read-tree", parent], options);
-    await git(root, ["update-index", "--verbose", "--add", "--replace", "--cacheinfo", `100644,${blob},${reportPath(item)}`], options);
+    await git(
+      root,
+      ["update-index", "--verbose", "--add", "--replace", "--cacheinfo", `100644,${blob},${reportPath(item)}`],
+      options,
+    );
     const tree = await git(root, ["write-tree"], options);
     return await commitOwn(root, tree, [parent], `abcd report: ${item}\n\nAssisted-by: abcd:dev\n`);
   } finally {

@@ -10,7 +10,11 @@ const LONGEST_WAIT_MS = 10 * 60_000;
 const RETRY_MS = 40;
 
 /** Runs `work` while no other process, and no other caller in this one, holds `<path>.lock`. */
-export async function withLock<Result>(path: string, work: () => Promise<Result>, longestWaitMs = LONGEST_WAIT_MS): Promise<Result> {
+export async function withLock<Result>(
+  path: string,
+  work: () => Promise<Result>,
+  longestWaitMs = LONGEST_WAIT_MS,
+): Promise<Result> {
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
   const release = await acquire(path, longestWaitMs);
   try {

@@ -14,7 +14,10 @@ export async function run(options: Options): Promise<Outcome> {
     return file === undefined ? (options[section] ?? "") : decode(await readInput(file));
   };
   const sections = { did: await text("did"), failed: await text("failed"), needs: await text("needs") };
-  const { report, channel, branch, notes, failure } = await handBack(await repositoryRoot(process.cwd()), { ...options, sections });
+  const { report, channel, branch, notes, failure } = await handBack(await repositoryRoot(process.cwd()), {
+    ...options,
+    sections,
+  });
   for (const line of notes) note(line);
   const error = failure && withDetail(failure.reason, failure.detail);
   if (error) note(`abcd: ${describeReason(error)}`);

@@ -15,7 +15,10 @@ export async function run({ json }: { json?: true }): Promise<Outcome> {
   await ensureHome();
   const stage = await buildStage((await serverBinary(note)).path);
   const row = await untilInterrupted(() => play(stage, json ? note : print)).finally(() => stage.strike());
-  return { json: row, text: "\nThe demo's repository, server and worker are gone again.\nNext: run `abcd init` in a repository of your own." };
+  return {
+    json: row,
+    text: "\nThe demo's repository, server and worker are gone again.\nNext: run `abcd init` in a repository of your own.",
+  };
 }
 
 async function play(stage: Stage, say: (text: string) => void): Promise<unknown> {
@@ -41,7 +44,16 @@ async function play(stage: Stage, say: (text: string) => void): Promise<unknown>
 
   say("\n2. Set abcd up, write the bug down, and push. The agent here is a script, not a model.");
   say('$ abcd init --gate "node --test" --agent <the scripted agent>');
-  await must(abcd("init", "--yes", "--gate", "node --test", "--agent", ["node", builtFile("demo-agent.js")].map(shellWord).join(" ")));
+  await must(
+    abcd(
+      "init",
+      "--yes",
+      "--gate",
+      "node --test",
+      "--agent",
+      ["node", builtFile("demo-agent.js")].map(shellWord).join(" "),
+    ),
+  );
   const { id } = z.object({ id: ItemId }).parse(JSON.parse(await must(abcd("capture", BUG, "--json"))));
   say(`$ abcd capture "${BUG}"\n  ${id}`);
   await git("add", "-A");
@@ -53,6 +65,8 @@ async function play(stage: Stage, say: (text: string) => void): Promise<unknown>
   say("\n4. The agent reports, and abcd runs the gates itself.");
   await shown("wait", id);
   say(`\n5. The landing branch.\n$ git diff main ${landingBranch(id)} -- total.mjs`);
-  say(indented((await git("diff", "-U1", "main", landingBranch(id), "--", "total.mjs")).split("\n").slice(5).join("\n")));
+  say(
+    indented((await git("diff", "-U1", "main", landingBranch(id), "--", "total.mjs")).split("\n").slice(5).join("\n")),
+  );
   return JSON.parse(await must(abcd("show", id, "--json")));
 }

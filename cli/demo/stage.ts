@@ -36,7 +36,10 @@ export async function buildStage(temporal: string): Promise<Stage> {
   const [project, home] = [join(folder, "shop"), join(folder, "home")];
   await Promise.all([mkdir(project), mkdir(home)]);
   await Promise.all(Object.entries(DEMO_FILES).map(([name, text]) => writeFile(join(project, name), text)));
-  await writeFile(join(home, ".gitconfig"), "[user]\nname = abcd demo\nemail = demo@example.com\n[init]\ndefaultBranch = main\n");
+  await writeFile(
+    join(home, ".gitconfig"),
+    "[user]\nname = abcd demo\nemail = demo@example.com\n[init]\ndefaultBranch = main\n",
+  );
   const ownTemporal = user.ids.uid ? join(folder, "temporal") : temporal;
   if (user.ids.uid) {
     await copyFile(temporal, ownTemporal);
@@ -51,7 +54,15 @@ export async function buildStage(temporal: string): Promise<Stage> {
   };
   const run = async (command: readonly string[], onProgress?: (line: string) => void): Promise<Ran> => {
     const [program = "", ...args] = [...user.prefix, ...command];
-    const options = { ...user.ids, cwd: project, env, extendEnv: false, stdin: "ignore", all: true, reject: false } as const;
+    const options = {
+      ...user.ids,
+      cwd: project,
+      env,
+      extendEnv: false,
+      stdin: "ignore",
+      all: true,
+      reject: false,
+    } as const;
     const child = execa(program, args, { ...options, cancelSignal: cancelSignal() });
     if (onProgress) for await (const line of child.iterable({ from: "stderr" })) onProgress(line);
     const { stdout, all, failed } = await child;

@@ -26,7 +26,11 @@ const RECONNECT_MS = 4_000;
 const MAX_FAILED_CONNECTIONS = 5;
 
 /** Watches this home's run of the item, saying what happens. Ctrl-C stops only the watching. */
-export async function follow(checkout: Checkout, item: ItemId, { request, until, timeoutMs = Infinity }: Following = {}): Promise<Run> {
+export async function follow(
+  checkout: Checkout,
+  item: ItemId,
+  { request, until, timeoutMs = Infinity }: Following = {},
+): Promise<Run> {
   const startedAt = Date.now();
   const narrate = narrator(item);
 

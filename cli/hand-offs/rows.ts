@@ -23,11 +23,16 @@ export interface Listing {
 /** Merges Temporal's runs with the remote's branches. A source that cannot be read is named, and the other still counts. */
 export async function readHandOffs(checkout: Checkout, only?: ItemId): Promise<Listing> {
   const unread: UnreadSource[] = [];
-  const without = (source: string) => (error: unknown): undefined => void unread.push({ source, refusal: asRefusal(error) });
+  const without =
+    (source: string) =>
+    (error: unknown): undefined =>
+      void unread.push({ source, refusal: asRefusal(error) });
   const runs = (await readRuns(checkout, only).catch(without("Temporal"))) ?? new Map<ItemId, Run>();
   const remote = await readRemote(checkout, runs, only).catch(without("origin"));
   unread.push(...(remote?.unread ?? []));
-  const caveats = unread.map(({ source }) => `${source} could not be read, so this may be out of date.`.replace(/^t/, "T"));
+  const caveats = unread.map(({ source }) =>
+    `${source} could not be read, so this may be out of date.`.replace(/^t/, "T"),
+  );
   const handOffs: HandOff[] = [];
   for (const item of remote?.facts.keys() ?? runs.keys()) {
     const [run, facts] = [runs.get(item), remote?.facts.get(item)];
@@ -38,14 +43,20 @@ export async function readHandOffs(checkout: Checkout, only?: ItemId): Promise<L
 }
 
 export async function readHandOff(checkout: Checkout, item: ItemId): Promise<HandOff> {
-  const { handOffs: [handOff], unread } = await readHandOffs(checkout, item);
+  const {
+    handOffs: [handOff],
+    unread,
+  } = await readHandOffs(checkout, item);
   if (!handOff) throw unread[0]?.refusal ?? refusal("no-hand-off", { item });
   warnUnread(unread);
   return handOff;
 }
 
 export function warnUnread(unread: readonly UnreadSource[]): void {
-  for (const { source, refusal: { reason, detail } } of unread) {
+  for (const {
+    source,
+    refusal: { reason, detail },
+  } of unread) {
     note(`abcd: left out ${source}: ${withDetail(reason, detail).message}\nNext: ${reason.fix}`);
   }
 }
@@ -54,12 +65,17 @@ export function warnUnread(unread: readonly UnreadSource[]): void {
 export async function detailedRow(item: ItemId, run: Run | undefined, remote?: RemoteFacts): Promise<Row> {
   const row = rowOf(item, run, remote);
   if (!run || !row.reason || row.reason !== run.progress.reason) return row;
-  return { ...row, reason: (await readKeptReason(run.progress.request, row.reason.code).catch(() => undefined)) ?? row.reason };
+  return {
+    ...row,
+    reason: (await readKeptReason(run.progress.request, row.reason.code).catch(() => undefined)) ?? row.reason,
+  };
 }
 
 async function readRuns(checkout: Checkout, only: ItemId | undefined): Promise<Map<ItemId, Run> | undefined> {
   if (!(await mayHaveRuns())) return undefined;
-  return withTemporal(checkout, { say: note }, (temporal) => (only ? runsOfItem(temporal, only) : newestRuns(temporal.client, temporal.place.origin)));
+  return withTemporal(checkout, { say: note }, (temporal) =>
+    only ? runsOfItem(temporal, only) : newestRuns(temporal.client, temporal.place.origin),
+  );
 }
 
 async function runsOfItem({ client, place }: Temporal, item: ItemId): Promise<Map<ItemId, Run>> {

@@ -27,9 +27,14 @@ export async function openRun(checkout: Checkout, item: ItemId): Promise<Run | u
 }
 
 /** Records the request and starts its workflow. Gives undefined when the item's hand-off is running already. */
-export async function start<Kind extends HandOffRequest>(checkout: Checkout, draft: Draft<Kind>): Promise<Kind | undefined> {
+export async function start<Kind extends HandOffRequest>(
+  checkout: Checkout,
+  draft: Draft<Kind>,
+): Promise<Kind | undefined> {
   const request = await recordRequest<Kind>(checkout, draft);
-  const isStarted = await withTemporal(checkout, { requests: [request.id], say: note }, ({ client, place }) => startHandOff(client, place, request));
+  const isStarted = await withTemporal(checkout, { requests: [request.id], say: note }, ({ client, place }) =>
+    startHandOff(client, place, request),
+  );
   return isStarted ? request : undefined;
 }
 
@@ -44,7 +49,10 @@ export async function sendItem(checkout: Checkout, draft: Draft<SendRequest>): P
     request = await start<SendRequest>(checkout, draft);
   }
   if (!request) note(`${item} was already on its way, so nothing new was started.`);
-  const run = await follow(checkout, item, { request: request?.id, until: ({ progress }) => !["checking", "launching"].includes(progress.state) });
+  const run = await follow(checkout, item, {
+    request: request?.id,
+    until: ({ progress }) => !["checking", "launching"].includes(progress.state),
+  });
   const row = await detailedRow(item, run);
   if (row.state === "unconfirmed") return { row, exit: Exit.pending };
   const isLaunched = row.timeline.some(({ state }) => ["working", "unconfirmed", "handed-back"].includes(state));

@@ -25,7 +25,10 @@ export async function run(options: Options): Promise<Outcome> {
   await readProject(workingTree(root));
   const files = [config, ...(await writeScaffold(root))];
   const lines = files.map(({ path, change }) => `${change.padEnd(8)} ${path}`);
-  return { json: { files }, text: `${lines.join("\n")}\n\nNext: commit and push these, then \`abcd capture "<what is wrong>"\`.` };
+  return {
+    json: { files },
+    text: `${lines.join("\n")}\n\nNext: commit and push these, then \`abcd capture "<what is wrong>"\`.`,
+  };
 }
 
 async function newConfig(options: Options): Promise<object> {
@@ -42,7 +45,9 @@ async function chooseCollect({ collect, yes }: Options): Promise<"auto" | "manua
   if (collect || (await workingBubblewrap())) return collect ?? "auto";
   note("There is no sandbox here (bubblewrap), so the gates would run an agent's code with your own rights.");
   if (yes || (await confirm("Run them by themselves as soon as work is handed back?"))) return "auto";
-  note('Work will wait for `abcd collect`. To change that, set "collect": "auto", which `init --collect auto` also writes.');
+  note(
+    'Work will wait for `abcd collect`. To change that, set "collect": "auto", which `init --collect auto` also writes.',
+  );
   return "manual";
 }
 

@@ -10,14 +10,20 @@ export function declareCloudVerbs(program: Program): void {
     .option("--reservation <commit>", "from the brief")
     .action(runs(() => import("../cloud/begin.ts")));
   verb(program, "hand-back", "a session's last step: commit the report, and push the branch")
-    .addOption(new Option("--state <state>", "whether the work is done").choices(["handed-back", "stopped"] as const).makeOptionMandatory())
+    .addOption(
+      new Option("--state <state>", "whether the work is done")
+        .choices(["handed-back", "stopped"] as const)
+        .makeOptionMandatory(),
+    )
     .option("--did <text>", "what the session did")
     .option("--failed <text>", "what failed")
     .option("--needs <text>", "what it needs from the person")
     .addOption(new Option("--did-file <file>", "the same from a file").conflicts("did"))
     .addOption(new Option("--failed-file <file>", "the same from a file").conflicts("failed"))
     .addOption(new Option("--needs-file <file>", "the same from a file").conflicts("needs"))
-    .addOption(new Option("--kind <kind>", "why the item needs a person; keeps drains from it").choices(HAND_BACK_KINDS))
+    .addOption(
+      new Option("--kind <kind>", "why the item needs a person; keeps drains from it").choices(HAND_BACK_KINDS),
+    )
     .option("--item <item>", "only where `begin` has not run")
     .option("--connector <name>", "only where `begin` has not run")
     .option("--attempt <id>", "only where `begin` has not run")

@@ -6,9 +6,16 @@ export function declareSetUpVerbs(program: Program): void {
     .option("-y, --yes", "ask nothing; a configuration that is there is kept")
     .option("--gate <commands...>", "the checks that work must pass")
     .option("--agent <command>", "declare a local connector that runs this agent")
-    .addOption(new Option("--collect <when>", "whether work is checked as soon as it is handed back").choices(["auto", "manual"] as const))
+    .addOption(
+      new Option("--collect <when>", "whether work is checked as soon as it is handed back").choices([
+        "auto",
+        "manual",
+      ] as const),
+    )
     .action(runs(() => import("../init/init.ts")));
-  verb(program, "demo", "watch a whole hand-off in a scratch repository; needs no account").action(runs(() => import("../demo/demo.ts")));
+  verb(program, "demo", "watch a whole hand-off in a scratch repository; needs no account").action(
+    runs(() => import("../demo/demo.ts")),
+  );
   verb(program, "server", "start, stop or inspect the embedded Temporal server and the worker")
     .addArgument(new Argument("<action>").choices(["start", "stop", "status"] as const))
     .action(runs(() => import("../server.ts")));

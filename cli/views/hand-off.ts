@@ -20,7 +20,9 @@ export function describeHandOff(row: Row, ...more: string[]): string {
   };
   const lines = Object.entries(facts).flatMap(([label, text]) => (text ? [`  ${label.padEnd(10)} ${text}`] : []));
   const head = [title ? `${item}: ${title}` : item, ...lines].join("\n");
-  return [head, ...more, row.notes.map((text) => `Note: ${text}`).join("\n"), nextStep(row)].filter(Boolean).join("\n\n");
+  return [head, ...more, row.notes.map((text) => `Note: ${text}`).join("\n"), nextStep(row)]
+    .filter(Boolean)
+    .join("\n\n");
 }
 
 function nextStep({ item, state, reason, landing }: Row): string {

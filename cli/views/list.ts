@@ -4,19 +4,39 @@ import { inWords, oneLine } from "../../domain/text.ts";
 
 /** What needs the person comes first. */
 const ORDER: readonly State[] = [
-  "passed", "handed-back", "failed", "stopped", "refused", "timed-out", "unconfirmed", "unknown",
-  "preflight", "working", "launching", "checking", "cancelled", "landed",
+  "passed",
+  "handed-back",
+  "failed",
+  "stopped",
+  "refused",
+  "timed-out",
+  "unconfirmed",
+  "unknown",
+  "preflight",
+  "working",
+  "launching",
+  "checking",
+  "cancelled",
+  "landed",
 ];
 
 export function inListOrder(rows: readonly Row[]): Row[] {
-  return rows.toSorted((a, b) => ORDER.indexOf(a.state) - ORDER.indexOf(b.state) || (b.updatedAt ?? "").localeCompare(a.updatedAt ?? ""));
+  return rows.toSorted(
+    (a, b) => ORDER.indexOf(a.state) - ORDER.indexOf(b.state) || (b.updatedAt ?? "").localeCompare(a.updatedAt ?? ""),
+  );
 }
 
 export function describeList(rows: readonly Row[], columns: number, now: Date): string {
   if (rows.length === 0) return "No hand-offs.\nNext: start one with `abcd send <item>`.";
-  const age = ({ updatedAt }: Row): string => (updatedAt ? inWords(Math.max(1000, now.getTime() - Date.parse(updatedAt))) : "");
-  const cells = [["ITEM", "STATE", "SINCE", "TITLE"], ...rows.map((row) => [row.item, row.state, age(row), row.title ?? row.report?.summary ?? ""])];
-  const widths = [0, 1, 2].map((column) => cells.reduce((widest, line) => Math.max(widest, line[column]?.length ?? 0), 0));
+  const age = ({ updatedAt }: Row): string =>
+    updatedAt ? inWords(Math.max(1000, now.getTime() - Date.parse(updatedAt))) : "";
+  const cells = [
+    ["ITEM", "STATE", "SINCE", "TITLE"],
+    ...rows.map((row) => [row.item, row.state, age(row), row.title ?? row.report?.summary ?? ""]),
+  ];
+  const widths = [0, 1, 2].map((column) =>
+    cells.reduce((widest, line) => Math.max(widest, line[column]?.length ?? 0), 0),
+  );
   const lines = cells.map((line) => {
     const start = widths.map((width, column) => `${line[column]?.padEnd(width)}  `).join("");
     return (start + oneLine(line[3] ?? "", Math.max(10, columns - start.length))).trimEnd();

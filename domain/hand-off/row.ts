@@ -53,7 +53,9 @@ function isOlder({ report }: FoundReport, own: Row): boolean {
 function runRow({ progress, isOpen }: Run): Row {
   const { request: _request, reportId: _reportId, ...row } = progress;
   const wasCutOff = !isOpen && OPEN_STATES.some((state) => state === row.state);
-  return wasCutOff ? { ...row, state: "cancelled", reason: reasonFor("terminated", { item: row.item }), deadline: null } : row;
+  return wasCutOff
+    ? { ...row, state: "cancelled", reason: reasonFor("terminated", { item: row.item }), deadline: null }
+    : row;
 }
 
 function remoteRow(item: ItemId, remote: RemoteFacts | undefined): Row {
@@ -81,7 +83,10 @@ function remoteState(item: ItemId, remote: RemoteFacts | undefined): Pick<Row, "
   if (found?.report?.state === "handed-back") return { state: "handed-back", reason: null };
   const stoppedAt = found?.report ? Date.parse(found.report.finishedAt) : 0;
   const isReservedAnew = remote?.reservation && Date.parse(remote.reservation.since) > stoppedAt;
-  if (found?.problem) return { state: "refused", reason: reasonFor("report-unreadable", { item, problem: found.problem }) };
+  if (found?.problem)
+    return { state: "refused", reason: reasonFor("report-unreadable", { item, problem: found.problem }) };
   if (isReservedAnew) return { state: "working", reason: null };
-  return found ? { state: "stopped", reason: reasonFor("session-stopped", { item }) } : { state: "unknown", reason: null };
+  return found
+    ? { state: "stopped", reason: reasonFor("session-stopped", { item }) }
+    : { state: "unknown", reason: null };
 }

@@ -1,6 +1,6 @@
+import { markdownText } from "../text.ts";
 import type { Progress } from "./progress.ts";
 import type { State } from "./states.ts";
-import { markdownText } from "../text.ts";
 
 export const MEANING: Readonly<Record<State, string>> = {
   checking: "checking that the item may be sent",

@@ -34,7 +34,8 @@ export const collectReasons = {
   },
   "path-collision": {
     exit: Exit.refused,
-    cause: "The work adds a path that differs from another only by case or Unicode form. On some computers one would overwrite the other.",
+    cause:
+      "The work adds a path that differs from another only by case or Unicode form. On some computers one would overwrite the other.",
     fix: REDO,
   },
   conflict: { exit: Exit.refused, cause: "Commit {commit} conflicts with today's {base}.", fix: REDO },

@@ -1,5 +1,7 @@
-import { dirname } from "node:path";
-import { condaTool } from "./tools.ts";
+import { dirname, join } from "node:path";
+import { serverBinary } from "../../workers/server/binary.ts";
+import { timeSkippingServer } from "./time-skipping.ts";
+import { condaTool, toolsFolder } from "./tools.ts";
 
 export default async function setup(project) {
   const programs = [
@@ -8,5 +10,24 @@ export default async function setup(project) {
     process.platform === "linux" ? await condaTool("bwrap", "bubblewrap=0.11.1") : undefined,
   ];
   project.provide("toolFolders", programs.filter(Boolean).map(dirname));
-  project.provide("toolVariables", {});
+  project.provide("toolVariables", { ABCD_TEMPORAL_BIN: await temporalProgram() });
+
+  const timeSkipping = process.env.ABCD_TIME_SKIPPING === "off" ? undefined : await timeSkippingServer();
+  if (!timeSkipping && process.env.ABCD_TIME_SKIPPING === "required") {
+    throw new Error("The time-skipping server is required, and needs java and mvn.");
+  }
+  if (!timeSkipping)
+    console.warn("No time-skipping server: workflow tests run on the ordinary one, with scaled durations.");
+  project.provide("timeSkippingServer", timeSkipping);
+}
+
+/** Found or installed as abcd does for a person, into a home that only keeps the program. */
+async function temporalProgram() {
+  const before = process.env.ABCD_HOME;
+  process.env.ABCD_HOME = join(toolsFolder, "temporal");
+  try {
+    return (await serverBinary(console.warn)).path;
+  } finally {
+    process.env.ABCD_HOME = before ?? "";
+  }
 }

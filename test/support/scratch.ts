@@ -1,8 +1,8 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { execa, execaSync } from "execa";
-import { inject, onTestFinished } from "vitest";
+import { afterAll, inject, onTestFinished } from "vitest";
 import { projectRoot } from "./tools.ts";
 
 export const cliPath = join(projectRoot, "dist/abcd.js");
@@ -36,6 +36,7 @@ export class Machine {
       ...inject("toolVariables"),
     };
     this.count = 0;
+    this.beforeDisposal = [];
   }
 
   /** Runs a program to its end. Never throws on an exit code. */
@@ -80,6 +81,9 @@ export class Machine {
   }
 
   async dispose() {
+    for (const step of this.beforeDisposal) await step();
+    if (existsSync(join(this.home, "worker.json")) || existsSync(join(this.home, "server")))
+      await this.abcd(["server", "stop"]);
     rmSync(this.folder, { recursive: true, force: true });
   }
 }
@@ -118,6 +122,13 @@ export class Repository {
     this.git("push", "-u", "origin", "HEAD");
     return commit;
   }
+}
+
+/** A machine, and so one server and one worker, for all the tests of a file. */
+export function fileMachine() {
+  const machine = new Machine();
+  afterAll(() => machine.dispose());
+  return machine;
 }
 
 /** A machine that lasts for the running test. */

@@ -67,7 +67,8 @@ async function obtain(kept: string, say: (text: string) => void): Promise<Server
 async function identify(path: string, source: string): Promise<ServerBinary> {
   const { stdout, shortMessage } = await execa(path, ["--version"], { reject: false, timeout: 60_000 });
   const version = /\bServer (\d+\.\d+\.\d+)/.exec(stdout ?? "")?.[1];
-  if (!version) throw refusal("temporal-missing", { source }, shortMessage ?? "It is not Temporal's command-line program.");
+  if (!version)
+    throw refusal("temporal-missing", { source }, shortMessage ?? "It is not Temporal's command-line program.");
   return { path, version };
 }
 
@@ -76,7 +77,17 @@ async function fromConda(scratch: string, say: (text: string) => void): Promise<
   if (!client) return undefined;
   say(`Installing Temporal's server (temporalio-cli ${PINNED_CLI}) from conda-forge. This happens once.`);
   const prefix = join(scratch, "conda");
-  const args = ["create", "-y", "-q", "-p", prefix, "--override-channels", "-c", "conda-forge", `temporalio-cli=${PINNED_CLI}`];
+  const args = [
+    "create",
+    "-y",
+    "-q",
+    "-p",
+    prefix,
+    "--override-channels",
+    "-c",
+    "conda-forge",
+    `temporalio-cli=${PINNED_CLI}`,
+  ];
   await execa(client, args, { stdin: "ignore", timeout: DOWNLOAD_TIMEOUT_MS });
   return join(prefix, "bin", "temporal");
 }

@@ -44,7 +44,11 @@ export async function ensureServer(say: (text: string) => void, withUi = false):
     ...DYNAMIC_CONFIG.flatMap((setting) => ["--dynamic-config-value", setting]),
   ];
   const log = homePath("server.log");
-  const { process } = await startDetached(command, { cwd: homePath(), env: { HOME: homePath(), PATH: "/usr/bin:/bin" }, log });
+  const { process } = await startDetached(command, {
+    cwd: homePath(),
+    env: { HOME: homePath(), PATH: "/usr/bin:/bin" },
+    log,
+  });
   const state = { process, port, uiPort, isReady: false };
   await recordServer(state);
   if (!(await becomesReady(state))) {

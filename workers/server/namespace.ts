@@ -25,5 +25,8 @@ export async function prepareNamespace(connection: Connection): Promise<void> {
   const seconds = RETENTION_DAYS * 24 * 60 * 60;
   const { config } = await connection.workflowService.describeNamespace({ namespace });
   if (Number(config?.workflowExecutionRetentionTtl?.seconds) >= seconds) return;
-  await connection.workflowService.updateNamespace({ namespace, config: { workflowExecutionRetentionTtl: msToTs(seconds * 1000) } });
+  await connection.workflowService.updateNamespace({
+    namespace,
+    config: { workflowExecutionRetentionTtl: msToTs(seconds * 1000) },
+  });
 }

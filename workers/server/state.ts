@@ -4,7 +4,12 @@ import { readStored, writeStored } from "../../activities/system/files.ts";
 import { withLock } from "../../activities/system/lock.ts";
 import { isRunning, KnownProcess } from "../../activities/system/processes.ts";
 
-const ServerState = z.object({ process: KnownProcess, port: z.int(), uiPort: z.int().nullable(), isReady: z.boolean() });
+const ServerState = z.object({
+  process: KnownProcess,
+  port: z.int(),
+  uiPort: z.int().nullable(),
+  isReady: z.boolean(),
+});
 export type ServerState = z.infer<typeof ServerState>;
 
 const STATE_FILE = ["server", "state.json"];

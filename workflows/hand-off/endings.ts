@@ -19,13 +19,21 @@ export function stopped({ current: { item } }: Status): Ending {
 }
 
 export async function timedOut(request: RequestId, { current: { item } }: Status, deadlineMs: number): Promise<Ending> {
-  return because(reasonFor("no-report", { item, deadline: inWords(deadlineMs), session: await fateOfSession(request) }));
+  return because(
+    reasonFor("no-report", { item, deadline: inWords(deadlineMs), session: await fateOfSession(request) }),
+  );
 }
 
 /** The ending for a refusal, a fault that outlasted its retries, or a cancellation. */
-export async function endingFor(error: unknown, request: RequestId, { current: { item, report } }: Status): Promise<Ending> {
+export async function endingFor(
+  error: unknown,
+  request: RequestId,
+  { current: { item, report } }: Status,
+): Promise<Ending> {
   if (!isCancellation(error)) return because(reasonOf(error));
-  const session = report ? `The work is still on its branch, for \`abcd collect ${item}\`.` : await fateOfSession(request);
+  const session = report
+    ? `The work is still on its branch, for \`abcd collect ${item}\`.`
+    : await fateOfSession(request);
   return because(reasonFor("cancelled", { item, session }));
 }
 

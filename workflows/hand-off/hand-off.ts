@@ -16,7 +16,8 @@ export async function handOff(input: HandOffInput): Promise<Progress> {
   const ending = await story.catch((error: unknown) => endingFor(error, request, status));
   const progress = status.update({ ...ending, deadline: null });
 
-  const next = from === "check" && ending.reason?.code === "gate-failed" && (await nextAttempt(request).catch(() => null));
+  const next =
+    from === "check" && ending.reason?.code === "gate-failed" && (await nextAttempt(request).catch(() => null));
   return next ? continueAsNew<typeof handOff>({ ...input, request: next }) : progress;
 }
 

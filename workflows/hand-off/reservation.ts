@@ -8,7 +8,11 @@ const HALF_THE_LEASE = "12 hours";
 const AFTER_A_FAILURE = "1 hour";
 
 /** Holds the item's reservation while `work` runs, and releases it on every way out. */
-export async function whileReserved<Result>(request: RequestId, status: Status, work: () => Promise<Result>): Promise<Result> {
+export async function whileReserved<Result>(
+  request: RequestId,
+  status: Status,
+  work: () => Promise<Result>,
+): Promise<Result> {
   const renewals = new CancellationScope();
   let renewing: Promise<void> | undefined;
   try {
@@ -20,7 +24,9 @@ export async function whileReserved<Result>(request: RequestId, status: Status, 
     await CancellationScope.nonCancellable(async () => {
       await renewing;
       await release(request).catch((error: unknown) =>
-        status.note(`The reservation could not be released: ${reasonOf(error).message} Run \`abcd release ${status.current.item}\`.`),
+        status.note(
+          `The reservation could not be released: ${reasonOf(error).message} Run \`abcd release ${status.current.item}\`.`,
+        ),
       );
     });
   }

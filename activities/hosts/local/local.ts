@@ -17,7 +17,10 @@ import { environment } from "../../system/scope.ts";
 import type { Host, SessionContext } from "../host.ts";
 
 const Settings = z.object({
-  agent: z.array(z.string().min(1)).min(1).describe("The agent's command, as a list of words. It gets the brief on stdin."),
+  agent: z
+    .array(z.string().min(1))
+    .min(1)
+    .describe("The agent's command, as a list of words. It gets the brief on stdin."),
 });
 
 const GRACE_MS = 5_000;
@@ -72,7 +75,9 @@ export const local: Host<typeof Settings> = {
     async status(context) {
       const known = await readStored(processFileOf(context), KnownProcess);
       if (!known) return { state: "unknown" };
-      return (await isRunning(known)) ? { state: "running" } : { state: "ended", detail: await logTail(logOf(context)) };
+      return (await isRunning(known))
+        ? { state: "running" }
+        : { state: "ended", detail: await logTail(logOf(context)) };
     },
 
     async cancel(context) {

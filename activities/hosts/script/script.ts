@@ -5,8 +5,8 @@ import { refusal } from "../../../domain/refusal.ts";
 import { launchRefusal, parseConnectorConf } from "../../../domain/script-connector.ts";
 import { gitEnvironment } from "../../git/git.ts";
 import type { Tree, TreeFile } from "../../git/tree.ts";
-import { readEnvironmentId } from "../../project/personal.ts";
 import { requestPath } from "../../home/requests.ts";
+import { readEnvironmentId } from "../../project/personal.ts";
 import { readText } from "../../system/files.ts";
 import { logTail } from "../../system/log-tail.ts";
 import { endProcess, startDetached } from "../../system/processes.ts";
@@ -21,18 +21,27 @@ const IS_REMOTE_TIMEOUT_MS = 30_000;
 
 /** The connectors that a repository declares as folders of scripts. */
 export async function readScriptConnectors(tree: Tree, files: readonly TreeFile[]): Promise<Connector[]> {
-  const confs = files.filter(({ path }) => posix.basename(path) === "connector.conf" && posix.join(path, "../..") === CONNECTORS_FOLDER);
+  const confs = files.filter(
+    ({ path }) => posix.basename(path) === "connector.conf" && posix.join(path, "../..") === CONNECTORS_FOLDER,
+  );
   const texts = await tree.read(confs, CONF_MAX_BYTES);
   return confs.map(({ path: file }, index) => {
     const text = texts[index];
     if (text === undefined) throw refusal("bad-config", { file, problem: "it is a symbolic link, or too large" });
     const folder = posix.dirname(file);
     const { name, wip_prefix: wipPrefix, ...scripts } = parseConnectorConf(text, file);
-    if (name !== posix.basename(folder)) throw refusal("bad-config", { file, problem: "name is not its folder's name" });
+    if (name !== posix.basename(folder))
+      throw refusal("bad-config", { file, problem: "name is not its folder's name" });
     for (const [key, script] of Object.entries(scripts)) {
       const path = posix.join(folder, script);
-      if (!path.startsWith(`${folder}/`) || !files.some((found) => found.path === path && found.kind === "executable")) {
-        throw refusal("bad-config", { file, problem: `${key} must name an executable file inside its folder, and no symbolic link` });
+      if (
+        !path.startsWith(`${folder}/`) ||
+        !files.some((found) => found.path === path && found.kind === "executable")
+      ) {
+        throw refusal("bad-config", {
+          file,
+          problem: `${key} must name an executable file inside its folder, and no symbolic link`,
+        });
       }
     }
     return { name, kind: "script", wipPrefix, driver: scriptDriver(name, folder, scripts.is_remote, scripts.launch) };
@@ -55,12 +64,23 @@ function scriptDriver(connector: string, folder: string, isRemote: string, launc
       // The script is origin's copy. The working tree may hold an agent's unchecked work.
       const cwd = launchClone(context);
       const args = [await readEnvironmentId(context.checkout.root), context.defaultBranch, briefFile];
-      const env = gitEnvironment({ PWD: cwd, ABCD_ITEM: context.item, ABCD_ATTEMPT: context.attempt, ABCD_BRANCH: context.branch });
+      const env = gitEnvironment({
+        PWD: cwd,
+        ABCD_ITEM: context.item,
+        ABCD_ATTEMPT: context.attempt,
+        ABCD_BRANCH: context.branch,
+      });
       // Its output goes to files: a session that it leaves running would hold a pipe open.
       const [log, errorLog] = [requestPath(context.attempt, "launch.out"), requestPath(context.attempt, "launch.log")];
-      const script = await startDetached([join(cwd, folder, launch ?? ""), ...args], { cwd, env, log, errorLog }).catch((error: Error) => {
-        throw refusal("host-tool-missing", { connector }, `The launch script cannot be run. Check its first line.\n${error.message}`);
-      });
+      const script = await startDetached([join(cwd, folder, launch ?? ""), ...args], { cwd, env, log, errorLog }).catch(
+        (error: Error) => {
+          throw refusal(
+            "host-tool-missing",
+            { connector },
+            `The launch script cannot be run. Check its first line.\n${error.message}`,
+          );
+        },
+      );
       const timer = setTimeout(() => endProcess(script.process, GRACE_MS), LAUNCH_TIMEOUT_MS);
       const exitCode = await script.exited.finally(() => clearTimeout(timer));
       const refused = launchRefusal(exitCode, connector, await logTail(errorLog));
