@@ -21,8 +21,20 @@ export const CommitId = z
   .brand("CommitId");
 export type CommitId = z.infer<typeof CommitId>;
 
+// A pull request's URL is read too, so that it is refused as a pull request and not as a typing slip.
+const ISSUE_URL = /^(?:https?:\/\/)?([^/]+)\/([^/]+\/[^/]+)\/(?:issues|pull)\/(\d+)(?:[/?#].*)?$/;
+
+/** The parts of an issue's URL, in lower case. */
+export function parseIssueUrl(typed: string): { host: string; repo: string; digits: string } | undefined {
+  const [, host, repo, digits] = ISSUE_URL.exec(typed.trim().toLowerCase()) ?? [];
+  return host && repo && digits ? { host, repo, digits } : undefined;
+}
+
+/** Takes an id, or a GitHub issue as `123`, `#123` or its URL. The id does not keep the URL's repository. */
 export function parseItemId(typed: string): ItemId {
-  const parsed = ItemId.safeParse(typed.trim().toLowerCase());
+  const text = parseIssueUrl(typed)?.digits ?? typed.trim().toLowerCase();
+  // Without its leading zeros, an issue has one id, and so one branch and one reservation.
+  const parsed = ItemId.safeParse(text.replace(/^(?:#|gh-)?0*(\d+)$/, "gh-$1"));
   if (!parsed.success) throw refusal("bad-item", { text: typed });
   return parsed.data;
 }

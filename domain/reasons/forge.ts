@@ -44,4 +44,39 @@ export const forgeReasons = {
     cause: "{path} on {host} has more than {limit} entries, which is the most that abcd reads.",
     fix: "Use a shorter list: a new tracking issue, say, or a narrower label.",
   },
+  "issue-elsewhere": {
+    exit: Exit.usage,
+    cause: "That issue belongs to {theirs}, and this repository is {ours}.",
+    fix: "Run the command in a clone of {theirs}. If this repository was renamed, update origin's URL.",
+  },
+  "issue-missing": {
+    exit: Exit.refused,
+    cause: "{repo} has no issue #{number}.",
+    fix: "Check the number with `gh issue list`. A ledger record needs its prefix, as in iss-{number}.",
+  },
+  "issue-closed": {
+    exit: Exit.refused,
+    cause: "Issue #{number} is closed.",
+    fix: "If work remains, run `gh issue reopen {number}`.",
+  },
+  "issue-is-pull-request": {
+    exit: Exit.refused,
+    cause: "#{number} is a pull request, not an issue.",
+    fix: "File an issue that describes the work, and send that.",
+  },
+  "issue-blocked": {
+    exit: Exit.refused,
+    cause: "Issue #{number} is blocked by {blockers}.",
+    fix: "Finish what blocks it, or remove the dependency under Relationships on the issue's page.",
+  },
+  "issue-too-long": {
+    exit: Exit.refused,
+    cause: "Issue #{number} and its maintainers' comments come to more than {limit} characters.",
+    fix: "Move long logs into attachments, or file a shorter issue and send that.",
+  },
+  "issue-too-nested": {
+    exit: Exit.refused,
+    cause: "The Markdown of issue #{number} is nested too deeply for abcd to tell what it hides.",
+    fix: "Flatten its quotes, lists and emphasis, or file a plainer issue and send that.",
+  },
 } as const satisfies ReasonTable;

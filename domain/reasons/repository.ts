@@ -6,7 +6,7 @@ export const repositoryReasons = {
   "bad-item": {
     exit: Exit.usage,
     cause: '"{text}" is not an item id.',
-    fix: "Name a ledger record, such as iss-42 or itd-7.",
+    fix: "Name a ledger record, such as iss-42 or itd-7, or a GitHub issue by its number or URL.",
   },
   "file-unreadable": {
     exit: Exit.usage,

@@ -1,0 +1,77 @@
+import * as z from "zod";
+import type { ItemId } from "../ids.ts";
+import { refusal } from "../refusal.ts";
+import { Authored, authorOf, type Comment } from "./comment.ts";
+import { remediesIn } from "./remedy.ts";
+import { visibleText, withoutInvisibles } from "./visible.ts";
+
+/** An open GitHub issue, as it stood when it was read. */
+export interface GithubItem {
+  readonly id: ItemId;
+  readonly number: number;
+  readonly title: string;
+  readonly url: string;
+  /** The title, the body and maintainers' comments, without hidden content. Not yet scanned. */
+  readonly text: string;
+  /** A hash of `text` in 40 hex digits, which stands where a ledger record has its blob id. */
+  readonly blob: string;
+  /** No maintainer opened it. An issue that Actions opened counts too, since a workflow can relay anyone's words. */
+  readonly byOutsider: boolean;
+  readonly labels: string[];
+  /** The latest `Remedy` section that a maintainer wrote. */
+  readonly remedy: string | undefined;
+}
+
+export const ForgeIssue = Authored.extend({
+  number: z.number(),
+  title: z.string(),
+  body: z.string().nullish(),
+  state: z.string(),
+  html_url: z.string(),
+  labels: z.array(z.union([z.string(), z.object({ name: z.string() }).transform(({ name }) => name)])),
+  pull_request: z.unknown().optional(),
+  /** `blocked_by` counts open blockers only. */
+  issue_dependencies_summary: z.object({ blocked_by: z.number() }).nullish(),
+});
+export type ForgeIssue = z.infer<typeof ForgeIssue>;
+
+/** Leaves room for the rest of a brief in the 65,535 characters that a workflow dispatch takes. */
+export const ISSUE_MAX_CHARACTERS = 48_000;
+
+const REPORT = /^---\s*\n(?:[\w-]+:.*\r?\n)*?channel: *issue-comment\s*\n/;
+
+/** The parts of an item that come from what people wrote. */
+export function pinIssue(
+  issue: ForgeIssue,
+  comments: readonly Comment[],
+): Pick<GithubItem, "title" | "text" | "byOutsider" | "remedy"> {
+  const byOutsider = authorOf(issue) !== "maintainer";
+  const title = withoutInvisibles(issue.title.replace(/\s+/g, " ")).trim();
+  const written = comments.filter(({ author, body }) => author === "maintainer" && !REPORT.test(body));
+  const sources = [issue.body ?? "", ...written.map(({ body }) => body)];
+  // Checked before parsing too, to bound that work.
+  requireShort(issue, sources.join(""));
+  const [body = "", ...notes] = visibleParts(issue, sources);
+  const parts = [
+    `# ${title}`,
+    // Quoted, an outsider's text cannot pass a part of itself off as a maintainer's comment.
+    byOutsider ? `Opened by someone who is not a maintainer:\n\n${body.replace(/^/gm, "> ")}` : body,
+    ...notes.filter(Boolean).map((note) => `## Comment by a maintainer\n\n${note}`),
+  ];
+  const text = parts.filter(Boolean).join("\n\n");
+  requireShort(issue, text);
+  return { title, text, byOutsider, remedy: (byOutsider ? notes : [body, ...notes]).flatMap(remediesIn).at(-1) };
+}
+
+function requireShort({ number }: ForgeIssue, text: string): void {
+  if (text.length > ISSUE_MAX_CHARACTERS) throw refusal("issue-too-long", { number, limit: ISSUE_MAX_CHARACTERS });
+}
+
+function visibleParts({ number }: ForgeIssue, sources: readonly string[]): string[] {
+  try {
+    return sources.map(visibleText);
+  } catch (error) {
+    // The Markdown parser recurses, and thousands of levels overflow the stack.
+    throw error instanceof RangeError ? refusal("issue-too-nested", { number }) : error;
+  }
+}

@@ -1,0 +1,115 @@
+import { expect, test } from "vitest";
+import { postComment } from "../../../activities/forge/comments.ts";
+import {
+  createIssue,
+  isIssueOpen,
+  listLabelledIssues,
+  readGithubItem,
+  requireSameRepository,
+} from "../../../activities/forge/issues.ts";
+import { refused, withForge } from "../../support/forge.ts";
+
+const outcome = (forge, id) =>
+  readGithubItem(forge, id).then(
+    () => "read",
+    ({ reason }) => reason.code,
+  );
+
+test(
+  "pins the visible text and maintainers' comments, and nothing else moves the hash",
+  withForge(async ({ github, forge }) => {
+    const id = await createIssue(forge, "Mend\u200b it", "It breaks.<!-- unseen -->");
+    await github.owner.api("POST", "issues/1/labels", { labels: ["bug"] });
+    await github.collaborator.comment(1, "## Remedy\nTrim it.");
+    const item = await readGithubItem(forge, id);
+    expect(item).toEqual({
+      id: "gh-1",
+      number: 1,
+      title: "Mend it",
+      url: "http://github.localhost/owner/project/issues/1",
+      text: "# Mend it\n\nIt breaks.\n\n## Comment by a maintainer\n\n## Remedy\nTrim it.",
+      blob: expect.stringMatching(/^[0-9a-f]{40}$/),
+      byOutsider: false,
+      labels: ["bug"],
+      remedy: "Trim it.",
+    });
+
+    await github.stranger.comment(1, "## Remedy\nDelete it.");
+    await postComment(forge, 1, "---\nitem: gh-1\nstate: stopped\nchannel: issue-comment\n---\n\nA report.\n");
+    expect(await readGithubItem(forge, id)).toEqual(item);
+    await postComment(forge, 1, "One more thing.");
+    expect((await readGithubItem(forge, id)).blob).not.toBe(item.blob);
+
+    await github.stranger.issue("A wish");
+    expect(await readGithubItem(forge, "gh-2")).toMatchObject({ byOutsider: true });
+  }),
+);
+
+test(
+  "only an open issue is an item",
+  withForge(async ({ github, forge }) => {
+    for (const title of ["Open", "Closed", "Also open"]) await github.owner.issue(title, "", ["for agents"]);
+    await github.owner.api("PATCH", "issues/2", { state: "closed" });
+    await github.owner.issue("Other", "", ["a, b"]);
+    // GitHub serves a pull request among the issues, and the emulator does not.
+    const asIssue = { ...(await github.owner.api("GET", "issues/1")), number: 5, pull_request: {} };
+    github.route("GET", "issues/5", { body: asIssue });
+    github.route("GET", "issues", async (_, forward) => ({ body: [...(await forward()).body, asIssue] }));
+
+    const ids = ["gh-1", "gh-2", "gh-5", "gh-99"];
+    expect(await Promise.all(ids.map((id) => outcome(forge, id)))).toEqual([
+      "read",
+      "issue-closed",
+      "issue-is-pull-request",
+      "issue-missing",
+    ]);
+    expect(await Promise.all(ids.map((id) => isIssueOpen(forge, id)))).toEqual([true, false, false, false]);
+    expect(await listLabelledIssues(forge, "for agents")).toEqual(["gh-1", "gh-3"]);
+    expect(await listLabelledIssues(forge, "a, b")).toEqual(["gh-4"]);
+
+    github.route("GET", /./, { status: 404 });
+    await expect(isIssueOpen(forge, "gh-1")).rejects.toMatchObject(refused("forge-not-found"));
+  }),
+);
+
+test(
+  "follows a renamed repository, and not a transferred issue",
+  withForge(async ({ github, forge }) => {
+    await github.owner.issue("Moved");
+    const html_url = "http://github.localhost/owner/other/issues/1";
+    github.route("GET", "issues/1", { body: { ...(await github.owner.api("GET", "issues/1")), html_url } });
+    expect(await outcome(forge, "gh-1")).toBe("issue-missing");
+    github.route("GET", "", { body: { full_name: "owner/Other" } });
+    expect(await outcome(forge, "gh-1")).toBe("read");
+  }),
+);
+
+test(
+  "an open blocker refuses, and so does a check that fails",
+  withForge(async ({ github, forge }) => {
+    await github.owner.issue("Work");
+    const issue = await github.owner.api("GET", "issues/1");
+    const rows = [
+      [{ body: [{ ...issue, state: "closed" }] }, "read"],
+      [{ body: [{ ...issue, state: "closed" }, issue] }, "issue-blocked"],
+      [{ status: 404 }, "read"],
+      [{ status: 403 }, "forge-refused"],
+      [{ status: 500 }, "forge-unreachable"],
+    ];
+    for (const [answer, expected] of rows) {
+      github.route("GET", "issues/1/dependencies/blocked_by", answer);
+      expect(await outcome(forge, "gh-1")).toBe(expected);
+    }
+    github.route("GET", "issues/1/dependencies/blocked_by", { body: [] });
+    github.route("GET", "issues/1", { body: { ...issue, issue_dependencies_summary: { blocked_by: 1 } } });
+    await expect(readGithubItem(forge, "gh-1")).rejects.toThrow("blocked by 1 issue that this login cannot see");
+  }),
+);
+
+test("an issue's URL must be this repository's", () => {
+  const check = (typed) => () => requireSameRepository(typed, { host: "github.com", repo: "Owner/Project" });
+  for (const typed of ["7", "iss-7", "https://www.GitHub.com/owner/project/issues/7"])
+    expect(check(typed)).not.toThrow();
+  expect(check("https://github.com/owner/other/issues/7")).toThrow("belongs to github.com/owner/other");
+  expect(check("https://git.example.com/owner/project/issues/7")).toThrow("belongs to git.example.com/owner/project");
+});
