@@ -34,15 +34,18 @@ export function readYamlFields(path: string, header: Header): Fields {
   const lineAt = (offset = 0): number => lineCounter.linePos(offset).line;
   const options = { schema: "failsafe", uniqueKeys: false, logLevel: "error", lineCounter } as const;
   const document = parseDocument(header, { ...options, customTags: ["null"] });
+  const pairs = isMap(document.contents) ? document.contents.items : undefined;
   const [error] = document.errors;
   // The library's own message quotes the record.
   if (error) {
     const problem = YAML_FAULTS[error.code] ?? "this is not YAML; check the quotes, brackets and indentation";
-    throw unreadable(path, lineAt(error.pos[0]), problem);
+    // An unclosed quote or bracket is noticed only further down, where its value ends.
+    const unclosed = pairs?.find(({ value }) => isNode(value) && value.range[1] === error.pos[0])?.value;
+    throw unreadable(path, lineAt(unclosed ? unclosed.range[0] : error.pos[0]), problem);
   }
-  if (!isMap(document.contents)) throw unreadable(path, 2, "the frontmatter is not `key: value` lines");
+  if (!pairs) throw unreadable(path, 2, "the frontmatter is not `key: value` lines");
   const fields = new Map<string, Field>();
-  for (const { key, value } of document.contents.items) {
+  for (const { key, value } of pairs) {
     const name = String(isScalar(key) ? key.source : key);
     const line = lineAt(isNode(key) ? key.range[0] : 0);
     if (fields.has(name)) throw unreadable(path, line, `${keyName(name)} is repeated`);

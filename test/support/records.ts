@@ -43,3 +43,33 @@ export function drainRule(edit = (text) => text, random = 1) {
   const { path, text } = baselineRecord(new Date("2026-12-01T10:00:00Z"), random);
   return { [path]: edit(text) };
 }
+
+/** A `Tree` over files in memory, for tables of records. The tests of `published.ts` and of the verbs use git. */
+export function treeOf(...parts) {
+  const files = Object.assign({}, ...parts);
+  return {
+    list: async (...folders) =>
+      Object.keys(files)
+        .filter((path) => folders.some((folder) => path.startsWith(`${folder}/`)))
+        .map((path) => ({ path, kind: "file" })),
+    read: async (wanted) => wanted.map(({ path }) => files[path]),
+  };
+}
+
+export function retyped(files, edit) {
+  return Object.fromEntries(Object.entries(files).map(([path, text]) => [path, edit(text)]));
+}
+
+/** Ways of saving a file that must not change what it says. */
+export const SAVINGS = {
+  CRLF: (text) => text.replaceAll("\n", "\r\n"),
+  "a byte-order mark": (text) => `\ufeff${text}`,
+  "trailing spaces": (text) => text.replaceAll("\n", "  \n"),
+  "single quotes": (text) => text.replaceAll('"', "'"),
+  "no quotes": (text) => text.replaceAll('"', ""),
+  "block lists": (text) => text.replace(/: \[(.+)\]/g, (_, list) => `:\n  - ${list.replaceAll(", ", "\n  - ")}`),
+  "lists without brackets": (text) => text.replace(/: \[(.+)\]/g, ": $1"),
+  capitals: (text) => text.replace(/\b(?:minor|bug|accepted|handback)\b/g, (word) => word.toUpperCase()),
+  "a blank first line": (text) => `\n${text}`,
+  "a comment": (text) => text.replace(/^id:.*/m, "$& # as in the name"),
+};
