@@ -1,8 +1,10 @@
 import type * as z from "zod";
 import type { Config } from "../../domain/config.ts";
+import type { Diagnosis } from "../../domain/diagnosis.ts";
 import type { Session } from "../../domain/hand-off/progress.ts";
 import type { ItemId, RequestId } from "../../domain/ids.ts";
 import type { Checkout } from "../git/checkout.ts";
+import type { Piece } from "../scaffold/piece.ts";
 
 export interface SessionContext {
   readonly checkout: Checkout;
@@ -34,6 +36,12 @@ export interface Driver {
   status?(context: SessionContext, session: Session): Promise<SessionStatus>;
   /** Set where `status` makes no network call. It is then asked every round, not once a minute. */
   readonly hasFreeStatus?: true;
+  /** Rows for `abcd doctor` on the host's tool and login. Spends nothing and starts no session. */
+  diagnose?(checkout: Checkout): Promise<Diagnosis[]>;
+  /** Inside a session: the host's own part of `setup`. Gives a line for each thing that it put in place. */
+  setUp?(root: string): Promise<string[]>;
+  /** Inside a session: the forge login of the person who sent it, where the token is not theirs. */
+  senderLogin?(): string | undefined;
   cancel?(context: SessionContext, session: Session): Promise<void>;
 }
 
@@ -45,11 +53,24 @@ export interface Connector {
   readonly driver: Driver;
 }
 
+export interface Offer<Settings> {
+  /** Undefined when nothing can be declared without more from the person; `advice` then says what. */
+  readonly settings: Settings | undefined;
+  /** Whether a send would probably work from here today. `init` picks the first kind for which it would. */
+  readonly isReady: boolean;
+  /** What the person must still do, in order. */
+  readonly advice: readonly string[];
+}
+
 /** A built-in kind of connector. */
 export interface Host<Settings extends z.ZodObject = z.ZodObject> {
   readonly kind: string;
   readonly wipPrefix: string;
   /** Its keys in the configuration, besides `kind` and `wipPrefix`. */
   readonly settings: Settings;
+  /** What `init` declares for this kind on this computer. */
+  offer(root: string, choices: { readonly agent?: string }): Promise<Offer<z.input<Settings>>>;
+  /** Files that `init` writes for it. Each piece looks at the project to see whether it is needed. */
+  readonly pieces?: readonly Piece[];
   driver(name: string, settings: z.infer<Settings>, config: Config): Driver;
 }

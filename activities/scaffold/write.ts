@@ -1,11 +1,14 @@
-import { appendFile, mkdir } from "node:fs/promises";
+import { existsSync } from "node:fs";
+import { appendFile, mkdir, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { writeFile } from "atomically";
 import { readText } from "../system/files.ts";
 
 export interface Written {
   readonly path: string;
-  readonly change: "created" | "updated" | "kept";
+  readonly change: "created" | "updated" | "kept" | "removed";
+  /** What the person must still do about this file. Printed after the list. */
+  readonly advice?: string;
 }
 
 /** Writes a file of the repository, unless it has that text already. */
@@ -15,6 +18,12 @@ export async function writeProjectFile(root: string, path: string, text: string)
   await mkdir(dirname(join(root, path)), { recursive: true });
   await writeFile(join(root, path), text);
   return { path, change: before === undefined ? "created" : "updated" };
+}
+
+export async function removeProjectFile(root: string, path: string): Promise<Written[]> {
+  if (!existsSync(join(root, path))) return [];
+  await rm(join(root, path));
+  return [{ path, change: "removed" }];
 }
 
 /** Adds the lines that a file lacks, keeping every byte that it has. */
@@ -29,4 +38,8 @@ export async function addLines(root: string, path: string, lines: readonly strin
     (!before || before.endsWith("\n") ? "" : newline) + missing.join(newline) + newline,
   );
   return { path, change: before === undefined ? "created" : "updated" };
+}
+
+export function jsonText(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
 }

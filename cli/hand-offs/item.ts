@@ -1,6 +1,6 @@
 import { openForge } from "../../activities/forge/client.ts";
+import { requireSameRepository } from "../../activities/forge/issues.ts";
 import { type Checkout, openCheckout } from "../../activities/git/checkout.ts";
-import { requireSameRepository } from "../../domain/forge/issue.ts";
 import { type ItemId, parseItemId } from "../../domain/ids.ts";
 
 export async function itemIn(checkout: Checkout, typed: string): Promise<ItemId> {

@@ -3,9 +3,10 @@ import { basename, join } from "node:path";
 import { workingBubblewrap } from "../../activities/gates/sandbox.ts";
 import { repositoryRoot } from "../../activities/git/checkout.ts";
 import { workingTree } from "../../activities/git/tree.ts";
+import { local } from "../../activities/hosts/local/local.ts";
 import { readProject } from "../../activities/project/project.ts";
-import { jsonText, writeScaffold } from "../../activities/scaffold/scaffold.ts";
-import { type Written, writeProjectFile } from "../../activities/scaffold/write.ts";
+import { writeScaffold } from "../../activities/scaffold/scaffold.ts";
+import { jsonText, type Written, writeProjectFile } from "../../activities/scaffold/write.ts";
 import { CONFIG_PATH, CONFIG_SCHEMA_PATH } from "../../domain/paths.ts";
 import { note, type Outcome } from "../output.ts";
 import { confirm } from "../prompt.ts";
@@ -22,8 +23,8 @@ export async function run(options: Options): Promise<Outcome> {
   const config: Written = existsSync(join(root, CONFIG_PATH))
     ? { path: CONFIG_PATH, change: "kept" }
     : await writeProjectFile(root, CONFIG_PATH, jsonText(await newConfig(options)));
-  await readProject(workingTree(root));
-  const files = [config, ...(await writeScaffold(root))];
+  const project = await readProject(workingTree(root));
+  const files = [config, ...(await writeScaffold(root, project))];
   const lines = files.map(({ path, change }) => `${change.padEnd(8)} ${path}`);
   return {
     json: { files },
@@ -36,7 +37,7 @@ async function newConfig(options: Options): Promise<object> {
     $schema: `./${basename(CONFIG_SCHEMA_PATH)}`,
     version: 1,
     gates: (options.gate ?? []).map((command, index) => ({ name: `gate-${index + 1}`, run: command })),
-    connectors: options.agent ? { local: { kind: "local", agent: wordsOf(options.agent) } } : {},
+    connectors: options.agent ? { local: { kind: local.kind, ...(await local.offer("", options)).settings } } : {},
     collect: await chooseCollect(options),
   };
 }
@@ -49,9 +50,4 @@ async function chooseCollect({ collect, yes }: Options): Promise<"auto" | "manua
     'Work will wait for `abcd collect`. To change that, set "collect": "auto", which `init --collect auto` also writes.',
   );
   return "manual";
-}
-
-/** A command with quotes or other shell syntax is kept whole, for a shell to read. */
-function wordsOf(command: string): string[] {
-  return /^[\w\s@%+:,./-]+$/.test(command) ? command.trim().split(/\s+/) : ["sh", "-c", command];
 }

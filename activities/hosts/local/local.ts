@@ -34,6 +34,11 @@ export const local: Host<typeof Settings> = {
   kind: "local",
   wipPrefix: "abcd-wip/",
   settings: Settings,
+  offer: async (_root, { agent }) => ({
+    settings: agent ? { agent: wordsOf(agent) } : undefined,
+    isReady: agent !== undefined,
+    advice: agent ? [] : ['Name the agent to run with `--agent "<command>"`.'],
+  }),
   driver: (connector, { agent }) => ({
     // The marker names the clone, so a shell that inherits it is still no session anywhere else.
     isRemote: async (root) => environment().ABCD_LOCAL_SESSION === (await realpath(root)),
@@ -86,3 +91,8 @@ export const local: Host<typeof Settings> = {
     },
   }),
 };
+
+/** A command with quotes or other shell syntax is kept whole, for a shell to read. */
+function wordsOf(command: string): string[] {
+  return /^[\w\s@%+:,./-]+$/.test(command) ? command.trim().split(/\s+/) : ["sh", "-c", command];
+}
