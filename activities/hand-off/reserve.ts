@@ -7,11 +7,13 @@ import * as reservations from "../reservations/reservations.ts";
 import { requireNoWorkWaiting } from "./sendable.ts";
 import { readStep, requireStep, writeStep } from "./step-files.ts";
 
-export async function reserve(request: SendRequest): Promise<void> {
+/** Gives the length of the lease. */
+export async function reserve(request: SendRequest): Promise<number> {
   // Another machine may have run a whole hand-off, and released, since the check.
   const require = (origin: Origin): Promise<void> => requireNoWorkWaiting(request.checkout, origin, request.item);
   const { commit } = await claim(request, request.retry ? undefined : require);
   await writeStep(request.id, "reservation", { commit });
+  return LONGEST_LEASE_MS;
 }
 
 export async function renew(request: SendRequest): Promise<void> {

@@ -9,6 +9,7 @@ export default async function setup(project) {
     await condaTool("actionlint", "actionlint=1.7.12"),
     process.platform === "linux" ? await condaTool("bwrap", "bubblewrap=0.11.1") : undefined,
   ];
+  project.provide("hasBubblewrap", programs[2] !== undefined);
   project.provide("toolFolders", programs.filter(Boolean).map(dirname));
   project.provide("toolVariables", { ABCD_TEMPORAL_BIN: await temporalProgram() });
 

@@ -10,7 +10,7 @@ const TYPES = { KEYWORD: { name: "Keyword", code: 2 }, DATETIME: { name: "Dateti
 
 export const SEARCH_ATTRIBUTES = Object.values(ATTRIBUTES).map(({ name, type }) => ({ name, type: TYPES[type] }));
 
-export async function addSearchAttributes(connection: Connection, namespace: string): Promise<void> {
+async function addSearchAttributes(connection: Connection, namespace: string): Promise<void> {
   const { customAttributes } = await connection.operatorService.listSearchAttributes({ namespace });
   const missing = SEARCH_ATTRIBUTES.filter(({ name }) => !(name in customAttributes));
   if (missing.length === 0) return;

@@ -4,8 +4,8 @@ import { reasonOf } from "../activity-policy.ts";
 import type { Status } from "./status.ts";
 import { release, renew, reserve } from "./steps.ts";
 
-const HALF_THE_LEASE = "12 hours";
-const AFTER_A_FAILURE = "1 hour";
+/** A failed renewal is tried again after this part of the lease: an hour in 24. */
+const AFTER_A_FAILURE = 1 / 24;
 
 /** Holds the item's reservation while `work` runs, and releases it on every way out. */
 export async function whileReserved<Result>(
@@ -16,8 +16,8 @@ export async function whileReserved<Result>(
   const renewals = new CancellationScope();
   let renewing: Promise<void> | undefined;
   try {
-    await reserve(request);
-    renewing = renewals.run(() => keepRenewing(request, status));
+    const leaseMs = await reserve(request);
+    renewing = renewals.run(() => keepRenewing(request, status, leaseMs));
     return await work();
   } finally {
     renewals.cancel();
@@ -32,10 +32,10 @@ export async function whileReserved<Result>(
   }
 }
 
-async function keepRenewing(request: RequestId, status: Status): Promise<void> {
+async function keepRenewing(request: RequestId, status: Status, leaseMs: number): Promise<void> {
   for (let hasFailed = false; ; ) {
     try {
-      await sleep(hasFailed ? AFTER_A_FAILURE : HALF_THE_LEASE);
+      await sleep(Math.ceil(leaseMs * (hasFailed ? AFTER_A_FAILURE : 1 / 2)));
       await renew(request);
       hasFailed = false;
     } catch (error) {

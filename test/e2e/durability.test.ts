@@ -1,0 +1,82 @@
+import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { GATE, isAlive, notifyAndWait, project, send, session, waitFor } from "../support/hand-off.ts";
+import { fileMachine } from "../support/scratch.ts";
+
+const machine = fileMachine();
+const status = async () => (await machine.abcd(["server", "status", "--json"])).json;
+
+async function kill(...names) {
+  const running = await status();
+  for (const name of names) process.kill(running[name], "SIGKILL");
+  await expect.poll(() => names.some((name) => isAlive(running[name]))).toBe(false);
+}
+
+async function finish(repository) {
+  const cloud = await session(repository);
+  cloud.work({ "total.txt": "6\n" });
+  expect((await cloud.handBack()).exitCode).toBe(0);
+}
+
+test("the worker is killed just after the launch: one launch, and the rebuilt watcher ends the hand-off", async () => {
+  const repository = await project(machine, { config: { poll: "300ms" } });
+  await send(repository);
+  await kill("workerPid");
+  await finish(repository);
+  expect((await waitFor(repository)).json.state).toBe("passed");
+  expect(repository.briefs()).toHaveLength(1);
+});
+
+test("the worker dies before it has stored the host's answer: unconfirmed, one launch, and the work still comes back", async () => {
+  const repository = await project(machine, { launch: "kill -9 $PPID; echo id=lost" });
+  expect((await repository.abcd(["send", "iss-1", "--json"])).json.state).toBe("unconfirmed");
+  await finish(repository);
+  expect((await notifyAndWait(repository)).json.state).toBe("passed");
+  expect(repository.briefs()).toHaveLength(1);
+});
+
+test("a report pushed while server and worker were down past the deadline is collected", async () => {
+  const repository = await project(machine, { config: { deadlines: { report: "8s" } } });
+  const { deadline } = await send(repository);
+  // Were the deadline to come early on a busy machine, the look would only keep trying.
+  renameSync(repository.origin, `${repository.origin}-away`);
+  await kill("workerPid", "serverPid");
+  renameSync(`${repository.origin}-away`, repository.origin);
+  await finish(repository);
+  await expect.poll(() => Date.now()).toBeGreaterThan(Date.parse(deadline));
+  expect((await waitFor(repository)).json.state).toBe("passed");
+});
+
+test("the worker is killed during a gate: that gate's processes end, and the gates run again in a fresh clone", async () => {
+  const [first, pidFile] = [join(machine.folder, "first-run"), join(machine.folder, "gate.pid")];
+  writeFileSync(first, "");
+  const hangOnce = `test ! -e litter || exit 1; touch litter; if rm '${first}'; then echo $$ > '${pidFile}'; exec tail -f /dev/null; fi`;
+  const repository = await project(machine, {
+    config: { sandbox: "off", gates: [{ name: "slow", run: hangOnce }, GATE] },
+  });
+  await send(repository);
+  await finish(repository);
+  await repository.abcd(["notify", "iss-1"]);
+  await expect.poll(() => existsSync(pidFile) && existsSync(join(machine.home, "gate-process.json"))).toBe(true);
+  await kill("workerPid");
+  expect((await waitFor(repository)).json.state).toBe("passed");
+  expect(isAlive(Number(readFileSync(pidFile, "utf8")))).toBe(false);
+});
+
+test("the worker restarts a server that dies, with no verb", async () => {
+  const before = (await machine.abcd(["server", "start", "--json"])).json;
+  await kill("serverPid");
+  await expect.poll(async () => (await status()).serverPid, { interval: 1000 }).toEqual(expect.any(Number));
+  expect(await status()).toMatchObject({ address: before.address, workerPid: before.workerPid });
+});
+
+test("with the database deleted, list and collect still work from the remote", async () => {
+  const repository = await project(machine);
+  await send(repository);
+  await finish(repository);
+  await machine.abcd(["server", "stop"]);
+  rmSync(join(machine.home, "server"), { recursive: true });
+  expect((await repository.abcd(["list", "--json"])).json).toMatchObject([{ item: "iss-1", state: "handed-back" }]);
+  expect((await repository.abcd(["collect", "iss-1", "--json"])).json.state).toBe("passed");
+});
