@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { existsSync } from "node:fs";
 import { relative, resolve, sep } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import { repositoryRoot } from "../activities/git/checkout.ts";
 import { captureRecord } from "../activities/ledger/capture.ts";
 import { decode } from "../activities/system/files.ts";
@@ -43,7 +44,8 @@ function misuse(problem: string): Refusal {
 async function textOf(typed: string): Promise<string> {
   const bytes = typed === "-" ? await readInput("-") : Buffer.from(typed);
   if (!isUtf8(bytes) || bytes.includes(0)) throw misuse("The text is not UTF-8.");
-  const text = decode(bytes).replace(/\r\n?/g, "\n").trim();
+  // A piped test log often has colour codes.
+  const text = stripVTControlCharacters(decode(bytes)).replace(/\r\n?/g, "\n").trim();
   if (text === "") throw misuse("The text is blank.");
   return text;
 }

@@ -16,7 +16,7 @@ test("capture writes the strict form from a subfolder, with no origin", async ()
     ["capture", "-", ...options, "--blocked-by", "iss-1", "--blocked-by", "ISS-2,iss-1"],
     {
       cwd: join(mine.root, "src"),
-      input: "\ufeffCafé total: off by $(one)\r\n---\r\nMore.\r\n",
+      input: "\ufeffCafé total: off by $(one)\r\n---\r\n\x1b[31mMore.\x1b[0m\r\n",
     },
   );
   expect(json.id).toMatch(/^iss-\d{16}$/);
