@@ -1,5 +1,6 @@
 import { Context } from "@temporalio/activity";
 import { ApplicationFailure } from "@temporalio/common";
+import { homePath } from "../activities/home/home.ts";
 import { keepRefusal, readRequest, requestPath } from "../activities/home/requests.ts";
 import { maskText } from "../activities/scan/text.ts";
 import { createOnce, readText } from "../activities/system/files.ts";
@@ -63,10 +64,15 @@ async function requestOfThisRun(id: unknown, home: string): Promise<Request> {
 async function asFailure(refused: Refusal, request: Request | undefined): Promise<ApplicationFailure> {
   const { reason } = refused;
   if (request) {
-    const detail = refused.detail && (await maskText(refused.detail));
+    const detail = refused.detail && (await withoutSecrets(refused.detail));
     // A full disk must not hide the reason itself.
     await keepRefusal(request.id, { reason, detail }).catch(() => {});
   }
   const nonRetryable = !isTransient(reason);
   return ApplicationFailure.create({ message: reason.message, type: REFUSAL_FAILURE, details: [reason], nonRetryable });
+}
+
+/** Paths in abcd's home are left whole, for the person to open. */
+async function withoutSecrets(detail: string): Promise<string> {
+  return (await Promise.all(detail.split(homePath()).map((part) => maskText(part)))).join(homePath());
 }

@@ -8,7 +8,7 @@ import { serverBinary } from "../../workers/server/binary.ts";
 import { scratchFolder, writeFiles } from "../support/scratch.ts";
 
 const program = (version) => `#!/bin/sh\necho "temporal version 0.0.0-DEV (Server ${version}, UI 2.0.0)"\n`;
-let folder;
+let folder = "";
 const find = (more) => inScope({ environment: { PATH: join(folder, "path"), ...more } }, () => serverBinary(() => {}));
 
 beforeEach(() => {

@@ -27,10 +27,10 @@ async function send(request: RequestId, status: Status): Promise<Ending> {
 
   return whileReserved(request, status, async () => {
     const session = await launch(request);
-    const deadline = new Date(Date.now() + deadlineMs).toISOString();
-    status.update({ state: session ? "working" : "unconfirmed", session, deadline });
+    const deadline = new Date(Date.now() + deadlineMs);
+    status.update({ state: session ? "working" : "unconfirmed", session, deadline: deadline.toISOString() });
 
-    const reported = await awaitReport(request, deadlineMs);
+    const reported = await awaitReport(request, deadline);
     if (!reported) return timedOut(request, status, deadlineMs);
     if (reported.report.state === "stopped") return { ...reported, ...stopped(status) };
     status.update({ ...reported, state: "handed-back", deadline: null });

@@ -1,47 +1,36 @@
-import { CancellationScope, isCancellation, sleep } from "@temporalio/workflow";
+import { CancellationScope, condition } from "@temporalio/workflow";
 import type { RequestId } from "../../domain/ids.ts";
 import { reasonOf } from "../activity-policy.ts";
 import type { Status } from "./status.ts";
 import { release, renew, reserve } from "./steps.ts";
 
-/** A failed renewal is tried again after this part of the lease: an hour in 24. */
-const AFTER_A_FAILURE = 1 / 24;
+/** The part of the lease after which it is renewed; and after which a renewal that failed is tried again. */
+const RENEW_AT = 1 / 2;
+const TRY_AGAIN_AT = 1 / 24;
 
 /** Holds the item's reservation while `work` runs, and releases it on every way out. */
-export async function whileReserved<Result>(
-  request: RequestId,
-  status: Status,
-  work: () => Promise<Result>,
-): Promise<Result> {
-  const renewals = new CancellationScope();
+export async function whileReserved<Result>(request: RequestId, status: Status, work: () => Promise<Result>): Promise<Result> {
+  let isOver = false;
   let renewing: Promise<void> | undefined;
+
+  async function keepRenewing(leaseMs: number): Promise<void> {
+    let part = RENEW_AT;
+    while (!(await condition(() => isOver, Math.ceil(leaseMs * part)))) {
+      const failure = await renew(request).then(() => undefined, reasonOf);
+      if (failure) status.note(`The reservation could not be renewed: ${failure.message} The work can still be collected.`);
+      part = failure ? TRY_AGAIN_AT : RENEW_AT;
+    }
+  }
+
   try {
     const leaseMs = await reserve(request);
-    renewing = renewals.run(() => keepRenewing(request, status, leaseMs));
+    renewing = CancellationScope.nonCancellable(() => keepRenewing(leaseMs));
     return await work();
   } finally {
-    renewals.cancel();
-    await CancellationScope.nonCancellable(async () => {
-      await renewing;
-      await release(request).catch((error: unknown) =>
-        status.note(
-          `The reservation could not be released: ${reasonOf(error).message} Run \`abcd release ${status.current.item}\`.`,
-        ),
-      );
-    });
-  }
-}
-
-async function keepRenewing(request: RequestId, status: Status, leaseMs: number): Promise<void> {
-  for (let hasFailed = false; ; ) {
-    try {
-      await sleep(Math.ceil(leaseMs * (hasFailed ? AFTER_A_FAILURE : 1 / 2)));
-      await renew(request);
-      hasFailed = false;
-    } catch (error) {
-      if (isCancellation(error)) return;
-      status.note(`The reservation could not be renewed: ${reasonOf(error).message} The work can still be collected.`);
-      hasFailed = true;
-    }
+    isOver = true;
+    // A renewal that is under way finishes first, or it could claim the item again after the release.
+    await renewing;
+    const failure = await CancellationScope.nonCancellable(() => release(request)).then(() => undefined, reasonOf);
+    if (failure) status.note(`The reservation could not be released: ${failure.message} Run \`abcd release ${status.current.item}\`.`);
   }
 }
