@@ -1,5 +1,6 @@
 import { createProgram, type Program } from "./program.ts";
 import { declareCloudVerbs } from "./verbs/cloud.ts";
+import { declareDrain } from "./verbs/drain.ts";
 import { declareHandOffVerbs, declareItemVerbs } from "./verbs/hand-offs.ts";
 import { declareLedgerVerbs } from "./verbs/ledger.ts";
 import { declareSetUpVerbs } from "./verbs/set-up.ts";
@@ -10,6 +11,7 @@ export function declareProgram(): Program {
   declareSetUpVerbs(program.commandsGroup("Set-up:"));
   declareLedgerVerbs(program.commandsGroup("Items:"));
   declareItemVerbs(program);
+  declareDrain(program);
   declareHandOffVerbs(program.commandsGroup("Hand-offs:"));
   declareTextVerbs(program.commandsGroup("Text:"));
   declareCloudVerbs(program.commandsGroup("In a session:"));

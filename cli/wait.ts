@@ -1,6 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { readRequest } from "../activities/home/requests.ts";
-import { OPEN_STATES } from "../domain/hand-off/states.ts";
+import { isOpenState } from "../domain/hand-off/states.ts";
 import { follow } from "./hand-offs/follow.ts";
 import { locateItem } from "./hand-offs/item.ts";
 import { detailedRow, readHandOff } from "./hand-offs/rows.ts";
@@ -19,7 +19,7 @@ export async function run(typed: string, options: { timeout?: string }): Promise
       newest = await follow(checkout, item, { timeoutMs: endsAt - Date.now() });
       row = await detailedRow(item, newest);
     }
-    const isPending = newest?.isOpen || OPEN_STATES.some((state) => state === row.state);
+    const isPending = newest?.isOpen || isOpenState(row.state);
     if (!isPending || Date.now() >= endsAt) {
       live("");
       return { json: row, text: describeHandOff(row), exit: exitAtEnd(row, isPending) };

@@ -8,7 +8,7 @@ import { inScope } from "../activities/system/scope.ts";
 import type { Request } from "../domain/hand-off/request.ts";
 import { RequestId } from "../domain/ids.ts";
 import { asRefusal, isRefusal, isTransient, type Refusal, refusal } from "../domain/refusal.ts";
-import { handOffId, REFUSAL_FAILURE } from "../workflows/contract.ts";
+import { drainId, handOffId, REFUSAL_FAILURE } from "../workflows/contract.ts";
 import type { Environments } from "./environments.ts";
 
 type Activity = (request: never, ...rest: never[]) => Promise<unknown>;
@@ -52,12 +52,18 @@ async function requestOfThisRun(id: unknown, home: string): Promise<Request> {
   const { workflowId, runId = "" } = Context.current().info.workflowExecution ?? {};
   const parsed = RequestId.safeParse(id).data;
   const request = parsed && (await readRequest(parsed));
-  if (!request || workflowId !== handOffId({ home, origin: request.originKey }, request.item))
-    throw refusal("not-authorised", {});
+  if (!request || workflowId !== workflowIdOf(request, home)) throw refusal("not-authorised", {});
+  // A drain continues as new, under other run ids. Its activities keep to the request's own limits instead.
+  if (request.kind === "drain") return request;
   const binding = requestPath(request.id, "run");
   if ((await readText(binding)) === undefined) await createOnce(binding, runId);
   if ((await readText(binding)) !== runId) throw refusal("not-authorised", {});
   return request;
+}
+
+function workflowIdOf(request: Request, home: string): string {
+  const place = { home, origin: request.originKey };
+  return request.kind === "drain" ? drainId(place) : handOffId(place, request.item);
 }
 
 /** The one place where a refusal becomes a Temporal failure. Its detail stays in the home. */

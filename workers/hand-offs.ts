@@ -1,9 +1,4 @@
-import {
-  type Client,
-  WorkflowExecutionAlreadyStartedError,
-  type WorkflowExecutionInfo,
-  WorkflowNotFoundError,
-} from "@temporalio/client";
+import type { Client, WorkflowExecutionInfo } from "@temporalio/client";
 import { Progress } from "../domain/hand-off/progress.ts";
 import type { HandOffRequest } from "../domain/hand-off/request.ts";
 import type { Run } from "../domain/hand-off/row.ts";
@@ -17,21 +12,14 @@ import {
   type Place,
   PROGRESS_MEMO,
 } from "../workflows/contract.ts";
+import { ifAlreadyStarted, ifNotFound } from "./expected-errors.ts";
 
 const PAGE_SIZE = 1000;
 
 /** False when the item's hand-off is running already. */
 export async function startHandOff(client: Client, place: Place, { id, item, kind }: HandOffRequest): Promise<boolean> {
-  try {
-    await client.workflow.start(
-      HAND_OFF,
-      handOffOptions({ ...place, request: id, item, from: kind === "send" ? "check" : "collect" }, new Date()),
-    );
-    return true;
-  } catch (error) {
-    if (error instanceof WorkflowExecutionAlreadyStartedError) return false;
-    throw error;
-  }
+  const input = { ...place, request: id, item, from: kind === "send" ? "check" : "collect" } as const;
+  return client.workflow.start(HAND_OFF, handOffOptions(input, new Date())).then(() => true, ifAlreadyStarted);
 }
 
 /** This home's newest run for the item. Unlike visibility it is never behind, and like it, it needs no worker. */
@@ -96,9 +84,4 @@ function runOf({ memo, status }: Pick<WorkflowExecutionInfo, "memo" | "status">)
   return progress && progress.reason?.code !== "not-authorised"
     ? { progress, isOpen: status.name === "RUNNING" }
     : undefined;
-}
-
-function ifNotFound(error: unknown): undefined {
-  if (error instanceof WorkflowNotFoundError) return undefined;
-  throw error;
 }

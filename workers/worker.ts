@@ -1,4 +1,5 @@
 import { DefaultLogger, NativeConnection, Runtime, Worker, type WorkerOptions } from "@temporalio/worker";
+import { drainActivities } from "../activities/drain/activities.ts";
 import { handOffActivities } from "../activities/hand-off/activities.ts";
 import { homeId } from "../activities/home/home.ts";
 import { builtFile } from "../activities/system/installation.ts";
@@ -42,7 +43,7 @@ export async function startWorker(target: Target, idleAfterMs: number): Promise<
   const client = clientOf(target);
   const environments = new Environments();
   const watcher = new Watcher(client, home, environments, log, stopping.signal);
-  const { preflight, ...activities } = authorised(watched(watcher), home, environments);
+  const { preflight, ...activities } = authorised({ ...watched(watcher), drain: drainActivities }, home, environments);
   const connection = await NativeConnection.connect({ ...target.options, address: target.address });
   const common = { ...SHARED_OPTIONS, connection, namespace: target.namespace };
   const workers = await Promise.all([

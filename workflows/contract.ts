@@ -1,4 +1,5 @@
 import { defineSearchAttributeKey, type SearchAttributePair } from "@temporalio/common";
+import type { DrainProgress } from "../domain/drain/progress.ts";
 import type { Progress } from "../domain/hand-off/progress.ts";
 import type { ItemId, RequestId } from "../domain/ids.ts";
 
@@ -7,6 +8,8 @@ import type { ItemId, RequestId } from "../domain/ids.ts";
 export const HAND_OFF = "handOff";
 export const HAND_BACK_SIGNAL = "handBack";
 export const STATUS_QUERY = "status";
+export const DRAIN = "drain";
+export type DrainSignal = "pause" | "resume" | "stop";
 export const PROGRESS_MEMO = "progress";
 /** The type of the Temporal failure that carries a `Reason`. */
 export const REFUSAL_FAILURE = "Refusal";
@@ -29,6 +32,18 @@ export interface HandOffInput extends Place {
   readonly request: RequestId;
   readonly item: ItemId;
   readonly from: "check" | "collect";
+}
+
+export interface DrainInput extends Place {
+  readonly request: RequestId;
+  readonly parallel: number;
+  readonly until: string | null;
+  /** Where the run before this one had got to. */
+  readonly carried?: DrainProgress;
+}
+
+export function drainId({ home, origin }: Place): string {
+  return `drain@${origin}.${home}`;
 }
 
 export function handOffId({ home, origin }: Place, item: ItemId): string {
@@ -67,6 +82,19 @@ export function firstProgress({ request, item, from }: HandOffInput, now: Date):
     notes: [],
     timeline: [{ state, at }],
     updatedAt: at,
+  };
+}
+
+export function firstDrainProgress(request: RequestId): DrainProgress {
+  return {
+    request,
+    state: "running",
+    reason: null,
+    turns: 0,
+    resumes: 0,
+    failuresInARow: 0,
+    isExhausted: false,
+    running: [],
   };
 }
 

@@ -1,1 +1,2 @@
+export { drain } from "./drain/drain.ts";
 export { handOff } from "./hand-off/hand-off.ts";

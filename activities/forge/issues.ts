@@ -19,16 +19,23 @@ export function requireSameRepository(typed: string, forge: Forge): void {
   if (theirs && theirs !== ours.toLowerCase()) throw refusal("issue-elsewhere", { theirs, ours });
 }
 
+/** An issue that may be sent: open, and blocked by nothing. */
 export async function readGithubItem(forge: Forge, id: ItemId): Promise<GithubItem> {
+  const { item, blockers } = await readOpenIssue(forge, id);
+  if (blockers.length > 0) throw refusal("issue-blocked", { number: item.number, blockers: blockers.join(", ") });
+  return item;
+}
+
+export async function readOpenIssue(forge: Forge, id: ItemId): Promise<{ item: GithubItem; blockers: string[] }> {
   const number = numberOf(id);
   const issue = await findIssue(forge, number);
   if (!issue) throw refusal("issue-missing", { repo: forge.repo, number });
   if (issue.pull_request) throw refusal("issue-is-pull-request", { number });
   if (issue.state !== "open") throw refusal("issue-closed", { number });
-  await requireUnblocked(forge, issue);
+  const blockers = await openBlockers(forge, issue);
   const pinned = pinIssue(issue, (await listComments(forge, number)).map(commentOf));
   const blob = createHash("sha256").update(pinned.text).digest("hex").slice(0, 40);
-  return { id, number, url: issue.html_url, labels: issue.labels, blob, ...pinned };
+  return { item: { id, number, url: issue.html_url, labels: issue.labels, blob, ...pinned }, blockers };
 }
 
 /** A deleted or transferred issue is not open. A repository that cannot be read refuses. */
@@ -79,11 +86,10 @@ async function findIssue(forge: Forge, number: number): Promise<ForgeIssue | und
   return isSameName(home, (await forge.get("", Repository)).full_name) ? issue : undefined;
 }
 
-async function requireUnblocked(forge: Forge, { number, issue_dependencies_summary }: ForgeIssue): Promise<void> {
+async function openBlockers(forge: Forge, { number, issue_dependencies_summary }: ForgeIssue): Promise<string[]> {
   // The issue exists, so a 404 here is a server that has no dependencies.
   const listed = await forge.list(`issues/${number}/dependencies/blocked_by`, ForgeIssue).catch(ifNotFound);
   const open = (listed ?? []).filter(({ state }) => state === "open").map(({ html_url }) => html_url);
   const unlisted = (issue_dependencies_summary?.blocked_by ?? 0) - open.length;
-  const blockers = unlisted > 0 ? [...open, `${counted(unlisted, "issue")} that this login cannot see`] : open;
-  if (blockers.length > 0) throw refusal("issue-blocked", { number, blockers: blockers.join(", ") });
+  return unlisted > 0 ? [...open, `${counted(unlisted, "issue")} that this login cannot see`] : open;
 }

@@ -1,5 +1,7 @@
 import type { Progress } from "../../domain/hand-off/progress.ts";
 import type { SendRequest } from "../../domain/hand-off/request.ts";
+import { refusal } from "../../domain/refusal.ts";
+import { drainOpinion } from "../drain/plan.ts";
 import { openCheckout } from "../git/checkout.ts";
 import { clonesFolder } from "../home/clones.ts";
 import { readWorkBranches } from "../reports/branches.ts";
@@ -16,6 +18,10 @@ export interface Checked {
 export async function check(request: SendRequest): Promise<Checked> {
   const checkout = await openCheckout(request.checkout);
   const { origin, project, connector, item, notes } = await requireSendable(checkout, request);
+  if (request.judgedRecord && request.judgedRecord !== item.record) {
+    throw refusal("drain-holds-back", { why: "Its record changed after the drain had judged it." });
+  }
+  if (!request.drain) notes.push(...(await drainOpinion(checkout, origin, item.id)));
   const { deadlines, poll, collect, trackingIssue } = project.config;
   const branch = connector.wipPrefix + item.id;
   const earlier = (await readWorkBranches(checkout.root, origin, [item.id])).find(({ name }) => name === branch);

@@ -1,5 +1,4 @@
 import type { SendRequest } from "../../domain/hand-off/request.ts";
-import { isRefusal } from "../../domain/refusal.ts";
 import { LONGEST_LEASE_MS } from "../../domain/reservation.ts";
 import { openCheckout } from "../git/checkout.ts";
 import type { Origin } from "../git/fetch.ts";
@@ -23,13 +22,14 @@ export async function renew(request: SendRequest): Promise<void> {
 
 export async function release(request: SendRequest): Promise<void> {
   const plan = await readStep(request.id, "plan");
-  if (!plan) return;
+  // With no plan the check refused, and only a drain reserves before that.
+  if (!plan && !request.drain) return;
   const handBack = (await readStep(request.id, "report"))?.kind;
-  await reservations
-    .release(await openCheckout(request.checkout), { item: request.item, record: plan.record, handBack })
-    .catch((error: unknown) => {
-      if (!isRefusal(error, "item-held", "held-by-other-copy")) throw error;
-    });
+  await reservations.releaseIfMine(await openCheckout(request.checkout), {
+    item: request.item,
+    record: plan?.record,
+    handBack,
+  });
 }
 
 async function claim(

@@ -34,7 +34,7 @@ export async function requireSendable(checkout: Checkout, draft: Draft<SendReque
   const project = await readPublishedProject(root, origin);
   const connector = chooseConnector(project, draft.connector);
   if (!project.hasBundle) throw refusal("setup-unpushed", { file: BUNDLE_PATH, branch: origin.defaultBranch });
-  const item = await readSendableItem(checkout, origin, draft.item);
+  const item = await readSendableItem(checkout, origin, draft.item, draft.drain !== undefined);
   const { id } = item;
   if (item.openBlockers.length > 0) throw refusal("blocked", { item: id, blockers: item.openBlockers.join(", ") });
   if (item.byOutsider && draft.confirmedText !== item.record) throw refusal("outsider-issue", { item: id });

@@ -1,14 +1,14 @@
 import type { BriefFacts } from "../../domain/brief.ts";
 import type { ItemId } from "../../domain/ids.ts";
 import type { LedgerItem } from "../../domain/ledger/item.ts";
-import { refusal } from "../../domain/refusal.ts";
+import { isRefusal, refusal } from "../../domain/refusal.ts";
 import { openForge } from "../forge/client.ts";
 import { readGithubItem } from "../forge/issues.ts";
 import type { Checkout } from "../git/checkout.ts";
 import type { Origin } from "../git/fetch.ts";
 import { readObjects } from "../git/objects.ts";
 import { commitTree } from "../git/tree.ts";
-import { readItem } from "../ledger/items.ts";
+import { readItem, readReadyItem } from "../ledger/items.ts";
 import { readPublishedItem } from "../ledger/published.ts";
 
 /** A ledger record or a GitHub issue, as a hand-off needs it. */
@@ -30,9 +30,19 @@ export function isGithubItem(id: ItemId): boolean {
 }
 
 /** The item, if it is ready and already on origin. */
-export async function readSendableItem(checkout: Checkout, origin: Origin, id: ItemId): Promise<WorkItem> {
+export async function readSendableItem(
+  checkout: Checkout,
+  origin: Origin,
+  id: ItemId,
+  isUnattended: boolean,
+): Promise<WorkItem> {
   if (isGithubItem(id)) return readIssueItem(checkout, id);
-  const item = await readPublishedItem(checkout, origin, id);
+  const item = await readPublishedItem(checkout, origin, id).catch((error: unknown) => {
+    // Nobody pulls during a drain, and it judged origin's copy.
+    if (isUnattended && isRefusal(error, "checkout-behind"))
+      return readReadyItem(commitTree(checkout.root, origin.base), id);
+    throw error;
+  });
   return { ...fromLedger(item), footprint: await footprintOf(checkout.root, origin, item) };
 }
 

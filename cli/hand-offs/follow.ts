@@ -1,15 +1,14 @@
-import { setTimeout as delay } from "node:timers/promises";
 import type { Checkout } from "../../activities/git/checkout.ts";
 import { journalPath } from "../../activities/home/requests.ts";
 import { readText } from "../../activities/system/files.ts";
 import type { Run } from "../../domain/hand-off/row.ts";
 import { MEANING } from "../../domain/hand-off/words.ts";
 import type { ItemId, RequestId } from "../../domain/ids.ts";
-import { isRefusal, refusal } from "../../domain/refusal.ts";
+import { refusal } from "../../domain/refusal.ts";
 import { inWords } from "../../domain/text.ts";
 import { ownRun } from "../../workers/hand-offs.ts";
-import { type Temporal, withTemporal } from "../../workers/temporal.ts";
 import { live, note } from "../output.ts";
+import { pollTemporal } from "./poll.ts";
 
 export interface Following {
   /** The request that this verb made, whose activities get this shell's environment. */
@@ -19,46 +18,20 @@ export interface Following {
   readonly timeoutMs?: number;
 }
 
-const QUICK_POLL_MS = 100;
-const SLOW_POLL_MS = 1_000;
-/** This often it sees to it again that the server and the worker are running. */
-const RECONNECT_MS = 4_000;
-const MAX_FAILED_CONNECTIONS = 5;
-
-/** Watches this home's run of the item, saying what happens. Ctrl-C stops only the watching. */
+/** Watches this home's run of the item, saying what happens. */
 export async function follow(
   checkout: Checkout,
   item: ItemId,
   { request, until, timeoutMs = Infinity }: Following = {},
 ): Promise<Run> {
-  const startedAt = Date.now();
+  const endsAt = Date.now() + timeoutMs;
   const narrate = narrator(item);
-
-  async function poll({ client, place }: Temporal): Promise<Run | undefined> {
-    for (const connectedAt = Date.now(); Date.now() - connectedAt < RECONNECT_MS; ) {
-      const run = await ownRun(client, place, item);
-      if (!run) throw refusal("no-hand-off", { item });
-      await narrate(run);
-      const waitedMs = Date.now() - startedAt;
-      if (!run.isOpen || until?.(run) || waitedMs >= timeoutMs) return run;
-      await delay(waitedMs < 60_000 ? QUICK_POLL_MS : SLOW_POLL_MS);
-    }
-    return undefined;
-  }
-
-  try {
-    for (let failures = 0; ; ) {
-      try {
-        const run = await withTemporal(checkout, { requests: request ? [request] : [], say: note }, poll);
-        if (run) return run;
-        failures = 0;
-      } catch (error) {
-        if (!isRefusal(error, "temporal-unreachable") || ++failures === MAX_FAILED_CONNECTIONS) throw error;
-      }
-    }
-  } finally {
-    live("");
-  }
+  return pollTemporal(checkout, request ? [request] : [], async ({ client, place }) => {
+    const run = await ownRun(client, place, item);
+    if (!run) throw refusal("no-hand-off", { item });
+    await narrate(run);
+    return !run.isOpen || until?.(run) || Date.now() >= endsAt ? run : undefined;
+  });
 }
 
 /** Says each new state and journal line once, and keeps a clock running on a terminal. */

@@ -7,6 +7,7 @@ import { readProject } from "../../activities/project/project.ts";
 import { Exit, type ExitCode } from "../../domain/exit.ts";
 import type { Draft, HandOffRequest, SendRequest } from "../../domain/hand-off/request.ts";
 import type { Row, Run } from "../../domain/hand-off/row.ts";
+import { isLaunching } from "../../domain/hand-off/states.ts";
 import type { ItemId } from "../../domain/ids.ts";
 import { exitCodeOf, isRefusal } from "../../domain/refusal.ts";
 import { ownRun, startHandOff } from "../../workers/hand-offs.ts";
@@ -51,7 +52,7 @@ export async function sendItem(checkout: Checkout, draft: Draft<SendRequest>): P
   if (!request) note(`${item} was already on its way, so nothing new was started.`);
   const run = await follow(checkout, item, {
     request: request?.id,
-    until: ({ progress }) => !["checking", "launching"].includes(progress.state),
+    until: ({ progress }) => !isLaunching(progress.state),
   });
   const row = await detailedRow(item, run);
   if (row.state === "unconfirmed") return { row, exit: Exit.pending };

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { CommitId, ItemId, RequestId } from "../ids.ts";
-import { ReportChannel, ReportState } from "../report.ts";
+import { HandBackKind, ReportChannel, ReportState } from "../report.ts";
 import { STATES } from "./states.ts";
 
 export const Session = z.object({ id: z.string(), link: z.string().nullable() });
@@ -11,6 +11,7 @@ export const ReportSummary = z.object({
   channel: ReportChannel,
   finishedAt: z.string(),
   summary: z.string(),
+  kind: HandBackKind.optional(),
 });
 export type ReportSummary = z.infer<typeof ReportSummary>;
 

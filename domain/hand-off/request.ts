@@ -23,6 +23,8 @@ export const SendRequest = ForItem.extend({
   retry: z.object({ number: z.int(), from: CommitId.nullable(), whatWentWrong: z.string() }).optional(),
   /** The drain that made this request. */
   drain: RequestId.optional(),
+  /** The record as that drain judged it. */
+  judgedRecord: z.string().optional(),
 });
 export type SendRequest = z.infer<typeof SendRequest>;
 
@@ -38,8 +40,17 @@ export type CollectRequest = z.infer<typeof CollectRequest>;
 
 export type HandOffRequest = SendRequest | CollectRequest;
 
+export const DrainRequest = Common.extend({
+  kind: z.literal("drain"),
+  connector: z.string(),
+  /** The most hand-offs that it may start, and the time after which it starts none. */
+  max: z.int().nullable(),
+  until: z.string().nullable(),
+});
+export type DrainRequest = z.infer<typeof DrainRequest>;
+
 /** What a verb asked for, with its consent flags. Kept in the home: it, and never Temporal, authorises an activity. */
-export const Request = z.discriminatedUnion("kind", [SendRequest, CollectRequest]);
+export const Request = z.discriminatedUnion("kind", [SendRequest, CollectRequest, DrainRequest]);
 export type Request = z.infer<typeof Request>;
 
 /** A request as its verb words it, before it is recorded. */

@@ -3,7 +3,7 @@ import type { ItemId } from "../ids.ts";
 import { reasonFor } from "../refusal.ts";
 import type { Report } from "../report.ts";
 import type { Progress, ReportSummary } from "./progress.ts";
-import { OPEN_STATES } from "./states.ts";
+import { isOpenState } from "./states.ts";
 
 /** The public shape of `list`, `show`, `send`, `wait` and `collect`. */
 export type Row = Omit<Progress, "request" | "reportId" | "updatedAt"> & { updatedAt: string | null };
@@ -24,8 +24,8 @@ export interface RemoteFacts {
   readonly isLanded: boolean;
 }
 
-export function summaryOf({ state, channel, finishedAt, summary }: Report): ReportSummary {
-  return { state, channel, finishedAt, summary };
+export function summaryOf({ state, channel, finishedAt, summary, kind }: Report): ReportSummary {
+  return { state, channel, finishedAt, summary, kind };
 }
 
 /** One row from the newest run and the remote. Either may be missing. */
@@ -52,7 +52,7 @@ function isOlder({ report }: FoundReport, own: Row): boolean {
 
 function runRow({ progress, isOpen }: Run): Row {
   const { request: _request, reportId: _reportId, ...row } = progress;
-  const wasCutOff = !isOpen && OPEN_STATES.some((state) => state === row.state);
+  const wasCutOff = !isOpen && isOpenState(row.state);
   return wasCutOff
     ? { ...row, state: "cancelled", reason: reasonFor("terminated", { item: row.item }), deadline: null }
     : row;

@@ -1,6 +1,6 @@
 import { isTransient, type Reason } from "../refusal.ts";
 
-export const OPEN_STATES = ["checking", "launching", "working", "unconfirmed", "preflight"] as const;
+const OPEN_STATES = ["checking", "launching", "working", "unconfirmed", "preflight"] as const;
 
 export const STATES = [
   ...OPEN_STATES,
@@ -15,6 +15,15 @@ export const STATES = [
   "unknown",
 ] as const;
 export type State = (typeof STATES)[number];
+
+/** A state that a hand-off leaves by itself. `handed-back` is one only while its run is open. */
+export function isOpenState(state: State): boolean {
+  return OPEN_STATES.some((open) => open === state);
+}
+
+export function isLaunching(state: State): boolean {
+  return state === "checking" || state === "launching";
+}
 
 const STATE_BY_CODE: Readonly<Record<string, State>> = {
   "gate-failed": "failed",

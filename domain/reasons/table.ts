@@ -1,5 +1,6 @@
 import { collectReasons } from "./collect.ts";
 import { connectorReasons } from "./connectors.ts";
+import { drainReasons } from "./drain.ts";
 import { forgeReasons } from "./forge.ts";
 import { handOffReasons } from "./hand-off.ts";
 import { ledgerReasons } from "./ledger.ts";
@@ -15,6 +16,7 @@ export const reasons = {
   ...ledgerReasons,
   ...handOffReasons,
   ...collectReasons,
+  ...drainReasons,
   ...sessionReasons,
   ...scanReasons,
   ...forgeReasons,

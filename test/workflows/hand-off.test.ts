@@ -132,7 +132,7 @@ test("a launch that names no session is unconfirmed, waits, and is not repeated"
 });
 
 test.each([
-  ["check", "embargoed", "refused", ["check"]],
+  ["check", "embargoed", "refused", ["check", "release"]],
   ["reserve", "item-held", "refused", ["check", "reserve", "release"]],
   ["launch", "host-login-expired", "refused", ["check", "reserve", "launch", "release"]],
   ["readReport", "session-ended", "failed", ["check", "reserve", "launch", "readReport", "release"]],

@@ -3,7 +3,7 @@ import type { Progress } from "../../domain/hand-off/progress.ts";
 import type { RequestId } from "../../domain/ids.ts";
 import type { HandOffInput } from "../contract.ts";
 import { type Ending, endingFor, stopped, timedOut } from "./endings.ts";
-import { whileReserved } from "./reservation.ts";
+import { releasing } from "./reservation.ts";
 import { exposeStatus, type Status } from "./status.ts";
 import { adopt, check, collect, launch, nextAttempt, preflight } from "./steps.ts";
 import { awaitReport } from "./wait.ts";
@@ -12,7 +12,10 @@ import { awaitReport } from "./wait.ts";
 export async function handOff(input: HandOffInput): Promise<Progress> {
   const { request, from } = input;
   const status = exposeStatus(input);
-  const story = from === "check" ? send(request, status) : takeUp(request, status);
+  const story =
+    from === "check"
+      ? releasing(request, status, (reserve) => send(request, status, reserve))
+      : takeUp(request, status);
   const ending = await story.catch((error: unknown) => endingFor(error, request, status));
   const progress = status.update({ ...ending, deadline: null });
 
@@ -21,21 +24,20 @@ export async function handOff(input: HandOffInput): Promise<Progress> {
   return next ? continueAsNew<typeof handOff>({ ...input, request: next }) : progress;
 }
 
-async function send(request: RequestId, status: Status): Promise<Ending> {
+async function send(request: RequestId, status: Status, reserve: () => Promise<void>): Promise<Ending> {
   const { facts, deadlineMs, collect: collecting } = await check(request);
   status.update({ ...facts, state: "launching" });
+  await reserve();
 
-  return whileReserved(request, status, async () => {
-    const session = await launch(request);
-    const deadline = new Date(Date.now() + deadlineMs);
-    status.update({ state: session ? "working" : "unconfirmed", session, deadline: deadline.toISOString() });
+  const session = await launch(request);
+  const deadline = new Date(Date.now() + deadlineMs);
+  status.update({ state: session ? "working" : "unconfirmed", session, deadline: deadline.toISOString() });
 
-    const reported = await awaitReport(request, deadline);
-    if (!reported) return timedOut(request, status, deadlineMs);
-    if (reported.report.state === "stopped") return { ...reported, ...stopped(status) };
-    status.update({ ...reported, state: "handed-back", deadline: null });
-    return collecting === "auto" ? checkWork(request, status) : { state: "handed-back" };
-  });
+  const reported = await awaitReport(request, deadline);
+  if (!reported) return timedOut(request, status, deadlineMs);
+  if (reported.report.state === "stopped") return { ...reported, ...stopped(status) };
+  status.update({ ...reported, state: "handed-back", deadline: null });
+  return collecting === "auto" ? checkWork(request, status) : { state: "handed-back" };
 }
 
 /** `abcd collect`: any handed-back branch, whoever sent it. */

@@ -8,8 +8,12 @@ import { release, renew, reserve } from "./steps.ts";
 const RENEW_AT = 1 / 2;
 const TRY_AGAIN_AT = 1 / 24;
 
-/** Holds the item's reservation while `work` runs, and releases it on every way out. */
-export async function whileReserved<Result>(request: RequestId, status: Status, work: () => Promise<Result>): Promise<Result> {
+/** Keeps the item's reservation from when `work` takes it, and releases it on every way out. */
+export async function releasing<Result>(
+  request: RequestId,
+  status: Status,
+  work: (reserve: () => Promise<void>) => Promise<Result>,
+): Promise<Result> {
   let isOver = false;
   let renewing: Promise<void> | undefined;
 
@@ -17,20 +21,25 @@ export async function whileReserved<Result>(request: RequestId, status: Status, 
     let part = RENEW_AT;
     while (!(await condition(() => isOver, Math.ceil(leaseMs * part)))) {
       const failure = await renew(request).then(() => undefined, reasonOf);
-      if (failure) status.note(`The reservation could not be renewed: ${failure.message} The work can still be collected.`);
+      if (failure)
+        status.note(`The reservation could not be renewed: ${failure.message} The work can still be collected.`);
       part = failure ? TRY_AGAIN_AT : RENEW_AT;
     }
   }
 
   try {
-    const leaseMs = await reserve(request);
-    renewing = CancellationScope.nonCancellable(() => keepRenewing(leaseMs));
-    return await work();
+    return await work(async () => {
+      const leaseMs = await reserve(request);
+      renewing = CancellationScope.nonCancellable(() => keepRenewing(leaseMs));
+    });
   } finally {
     isOver = true;
     // A renewal that is under way finishes first, or it could claim the item again after the release.
     await renewing;
     const failure = await CancellationScope.nonCancellable(() => release(request)).then(() => undefined, reasonOf);
-    if (failure) status.note(`The reservation could not be released: ${failure.message} Run \`abcd release ${status.current.item}\`.`);
+    if (failure)
+      status.note(
+        `The reservation could not be released: ${failure.message} Run \`abcd release ${status.current.item}\`.`,
+      );
   }
 }

@@ -1,9 +1,9 @@
 import { rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { planDrain } from "../../../activities/drain/plan.ts";
 import { openCheckout } from "../../../activities/git/checkout.ts";
 import { fetchOrigin } from "../../../activities/git/fetch.ts";
-import { disposeOne, planDrain } from "../../../activities/ledger/drain-plan.ts";
 import { DECISIONS_FOLDER } from "../../../domain/drain/rule.ts";
 import { drainRule, intent, issue } from "../../support/records.ts";
 import { testMachine } from "../../support/scratch.ts";
@@ -58,8 +58,9 @@ test("plans from origin's records and tags, and judges one issue the same way", 
     ],
   ]);
   for (const disposition of dispositions)
-    expect(await disposeOne(checkout, origin, disposition.id)).toEqual({ rule, disposition });
-  for (const id of ["iss-3", "iss-14", "itd-1"]) expect(await disposeOne(checkout, origin, id)).toEqual({ rule });
+    expect(await planDrain(checkout, origin, disposition.id)).toMatchObject({ rule, dispositions: [disposition] });
+  for (const id of ["iss-3", "iss-14", "itd-1"])
+    expect(await planDrain(checkout, origin, id)).toMatchObject({ rule, dispositions: [] });
 });
 
 test("asks for tags only when a record has a deferral, and refuses without them", async () => {
@@ -70,7 +71,7 @@ test("asks for tags only when a record has a deferral, and refuses without them"
   rmSync(mine.origin, { recursive: true });
 
   expect((await planDrain(checkout, before)).dispositions).toHaveLength(1);
-  expect((await disposeOne(checkout, after, "iss-1")).disposition.outcome).toBe("eligible");
+  expect((await planDrain(checkout, after, "iss-1")).dispositions[0].outcome).toBe("eligible");
   await expect(planDrain(checkout, after)).rejects.toMatchObject({ reason: { code: "release-tags-unreadable" } });
 });
 

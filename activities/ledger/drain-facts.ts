@@ -1,5 +1,5 @@
 import { anchorOf } from "../../domain/drain/deferral.ts";
-import { type Disposition, disposeAll } from "../../domain/drain/disposition.ts";
+import type { IssueFacts } from "../../domain/drain/disposition.ts";
 import { factsOf, intentsToConsult, readOpenIssue, type Surroundings } from "../../domain/drain/ledger-facts.ts";
 import { DECISIONS_FOLDER, type DrainRule, drainRuleOf } from "../../domain/drain/rule.ts";
 import type { ItemId } from "../../domain/ids.ts";
@@ -8,9 +8,8 @@ import { parseIntent } from "../../domain/ledger/intent.ts";
 import { MAX_RECORD_BYTES, orFault } from "../../domain/ledger/record.ts";
 import { refusal } from "../../domain/refusal.ts";
 import type { Checkout } from "../git/checkout.ts";
-import type { Origin } from "../git/fetch.ts";
 import { complaint, tryGit } from "../git/git.ts";
-import { commitTree, type Tree } from "../git/tree.ts";
+import type { Tree } from "../git/tree.ts";
 import { type Ledger, openLedger, type RecordFile } from "./ledger.ts";
 
 export async function readDrainRule(tree: Tree): Promise<DrainRule> {
@@ -19,41 +18,13 @@ export async function readDrainRule(tree: Tree): Promise<DrainRule> {
   return drainRuleOf(files.map(({ path, kind }, index) => ({ path, isLink: kind === "link", text: texts[index] })));
 }
 
-/** Every open issue's disposition on origin's default branch, the eligible ones first and in order. */
-export async function planDrain(
-  checkout: Checkout,
-  origin: Origin,
-): Promise<{ rule: DrainRule; dispositions: Disposition[] }> {
-  const tree = commitTree(checkout.root, origin.base);
-  const [rule, ledger] = await Promise.all([readDrainRule(tree), openLedger(tree)]);
-  const files = distinctRecords(ledger.catalog).filter(isOpenIssue);
-  return { rule, dispositions: await disposeFiles(checkout, ledger, files, rule) };
-}
-
-/** The rule and one issue, read afresh. There is no disposition for what is not an open issue. */
-export async function disposeOne(
-  checkout: Checkout,
-  origin: Origin,
-  id: ItemId,
-): Promise<{ rule: DrainRule; disposition: Disposition | undefined }> {
-  const tree = commitTree(checkout.root, origin.base);
-  const [rule, ledger] = await Promise.all([readDrainRule(tree), openLedger(tree)]);
-  const files = filesOf(ledger.catalog, id).filter(isOpenIssue).slice(0, 1);
-  const [disposition] = await disposeFiles(checkout, ledger, files, rule);
-  return { rule, disposition };
-}
-
-function isOpenIssue(file: RecordFile): boolean {
-  return file.family === "iss" && !file.finished;
-}
-
-async function disposeFiles(
-  checkout: Checkout,
-  ledger: Ledger,
-  files: readonly RecordFile[],
-  rule: DrainRule,
-): Promise<Disposition[]> {
-  const { tree, catalog } = ledger;
+/** What the drain needs to know of the open issues in a commit's tree: all of them, or one. */
+export async function readLedgerFacts(checkout: Checkout, tree: Tree, only?: ItemId): Promise<IssueFacts[]> {
+  const ledger = await openLedger(tree);
+  const { catalog } = ledger;
+  const files = only
+    ? filesOf(catalog, only).filter(isOpenIssue).slice(0, 1)
+    : distinctRecords(catalog).filter(isOpenIssue);
   const texts = await tree.read(files, MAX_RECORD_BYTES);
   const readings = files.map((file, index) => readOpenIssue(catalog, file, texts[index]));
   const issues = readings.flatMap((reading) => ("issue" in reading ? [reading.issue] : []));
@@ -61,8 +32,11 @@ async function disposeFiles(
     readIntents(ledger, issues.flatMap(intentsToConsult)),
     issues.some((issue) => issue.deferred_after) ? readAnchor(checkout) : undefined,
   ]);
-  const facts = readings.map((reading) => factsOf(reading, { catalog, intents, anchor }));
-  return disposeAll(facts, rule);
+  return readings.map((reading) => factsOf(reading, { catalog, intents, anchor }));
+}
+
+function isOpenIssue(file: RecordFile): boolean {
+  return file.family === "iss" && !file.finished;
 }
 
 async function readIntents({ tree, catalog }: Ledger, ids: readonly string[]): Promise<Surroundings["intents"]> {

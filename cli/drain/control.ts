@@ -1,0 +1,70 @@
+import { writeControl, writeSurvey } from "../../activities/drain/records.ts";
+import type { Checkout } from "../../activities/git/checkout.ts";
+import { fetchOrigin } from "../../activities/git/fetch.ts";
+import { recordRequest } from "../../activities/home/requests.ts";
+import { chooseConnector, readPublishedProject } from "../../activities/project/project.ts";
+import { reservationBranch } from "../../domain/branches.ts";
+import type { DrainRequest } from "../../domain/hand-off/request.ts";
+import { refusal } from "../../domain/refusal.ts";
+import { type DrainRun, ownDrain, signalDrain, startDrain } from "../../workers/drains.ts";
+import { mayHaveRuns, withTemporal } from "../../workers/temporal.ts";
+import type { DrainSignal } from "../../workflows/contract.ts";
+import { pollTemporal } from "../hand-offs/poll.ts";
+import { parseDuration } from "../input.ts";
+import { note } from "../output.ts";
+import type { DrainOptions } from "./drain.ts";
+import { announcedPlan } from "./dry-run.ts";
+
+const MOST_PARALLEL = 100;
+
+export async function startNewDrain(checkout: Checkout, options: DrainOptions): Promise<void> {
+  const parallel = parseCount("--parallel", options.parallel, MOST_PARALLEL) ?? 1;
+  const max = parseCount("--max", options.max, 1_000_000);
+  const until =
+    options.for === undefined ? null : new Date(Date.now() + parseDuration(options.for, "drain")).toISOString();
+  const origin = await fetchOrigin(checkout);
+  const { rule, dispositions } = await announcedPlan(checkout, origin);
+  const connector = chooseConnector(await readPublishedProject(checkout.root, origin), options.connector).name;
+
+  const request = await recordRequest<DrainRequest>(checkout, { kind: "drain", connector, max, until });
+  const tips = dispositions.flatMap(({ id }) => {
+    const tip = origin.branches.get(reservationBranch(id));
+    return tip ? [[id, tip] as const] : [];
+  });
+  await writeSurvey(request.id, { loosened: rule.loosened, dispositions, reservations: Object.fromEntries(tips) });
+  const isStarted = await withTemporal(checkout, { requests: [request.id], say: note }, (temporal) =>
+    startDrain(temporal, request, parallel),
+  );
+  if (!isStarted) throw refusal("drain-running", {});
+}
+
+export async function readDrain(checkout: Checkout): Promise<DrainRun | undefined> {
+  return (await mayHaveRuns()) ? withTemporal(checkout, { say: note }, ownDrain) : undefined;
+}
+
+/** Records the person's word, signals it, and returns once the drain has taken it in. */
+export async function controlDrain(checkout: Checkout, word: DrainSignal): Promise<void> {
+  const before = await readDrain(checkout);
+  if (!before?.isOpen) throw refusal("no-drain", { which: "running drain" });
+  const { request, state } = before.progress;
+  await writeControl(request, word);
+  // A resumed drain gets this shell's environment, so that a renewed key takes effect.
+  await withTemporal(checkout, { requests: word === "resume" ? [request] : [], say: note }, (temporal) =>
+    signalDrain(temporal, word),
+  );
+  if (state === (word === "resume" ? "running" : word === "pause" ? "paused" : undefined)) return;
+  await pollTemporal(checkout, [], async (temporal) => {
+    const now = await ownDrain(temporal);
+    return (
+      !now?.isOpen ||
+      (word !== "stop" && (now.progress.state !== state || now.progress.resumes > before.progress.resumes)) ||
+      undefined
+    );
+  });
+}
+
+function parseCount(flag: string, text: string | undefined, most: number): number | null {
+  if (text === undefined) return null;
+  if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= most) return Number(text);
+  throw refusal("usage", { verb: "drain", problem: `${flag} takes a whole number from 1 to ${most}.` });
+}

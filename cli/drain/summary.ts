@@ -1,0 +1,69 @@
+import { nextCandidate, readSurvey, readTurns, takingsOf } from "../../activities/drain/records.ts";
+import type { Checkout } from "../../activities/git/checkout.ts";
+import { readRequest } from "../../activities/home/requests.ts";
+import type { DrainProgress } from "../../domain/drain/progress.ts";
+import { countGroups, summaryEntry } from "../../domain/drain/summary.ts";
+import type { Row } from "../../domain/hand-off/row.ts";
+import { isLaunching } from "../../domain/hand-off/states.ts";
+import type { ItemId } from "../../domain/ids.ts";
+import { exitCodeOf, refusal } from "../../domain/refusal.ts";
+import { type DrainRun, ownDrain } from "../../workers/drains.ts";
+import { ownRun } from "../../workers/hand-offs.ts";
+import { pollTemporal } from "../hand-offs/poll.ts";
+import { readHandOffs, warnUnread } from "../hand-offs/rows.ts";
+import { live, note, type Outcome } from "../output.ts";
+import { ALL_LAUNCHED, describeDrain } from "../views/drain.ts";
+import { readDrain } from "./control.ts";
+
+export async function summarise(checkout: Checkout, wait: boolean): Promise<Outcome> {
+  const first = await readDrain(checkout);
+  if (!first) throw refusal("no-drain", { which: "drain" });
+  const { progress } = wait ? await followDrain(checkout, first.progress) : first;
+  const { request, state, reason, running } = progress;
+  const [{ loosened, dispositions }, turns, listing] = await Promise.all([
+    readSurvey(request),
+    readTurns(request),
+    readHandOffs(checkout),
+  ]);
+  warnUnread(listing.unread);
+  const takings = takingsOf(turns);
+  const rows = new Map<ItemId, Row>(listing.handOffs.map(({ row }) => [row.item, row]));
+  const isLive = (id: ItemId): boolean => running.includes(id) && state !== "stopped";
+  const issues = dispositions.map((disposition) =>
+    summaryEntry(disposition, takings.get(disposition.id), rows.get(disposition.id), isLive(disposition.id)),
+  );
+  const allLaunched =
+    (await hasNoMoreToTake(progress)) &&
+    !issues.some(({ id, group }) => group === "inProgress" && isLaunching(rows.get(id)?.state ?? "checking"));
+  const summary = { state, reason, loosened, allLaunched, counts: countGroups(issues), issues };
+  return { json: summary, text: describeDrain(summary), exit: wait && reason ? exitCodeOf(reason) : undefined };
+}
+
+/** With every slot full, the workflow has not yet asked for the issue that is not there. */
+async function hasNoMoreToTake({ request: id, state, isExhausted }: DrainProgress): Promise<boolean> {
+  if (isExhausted || state === "finished" || state === "stopped") return true;
+  const [request, survey, turns] = await Promise.all([readRequest(id), readSurvey(id), readTurns(id)]);
+  return request?.kind === "drain" && nextCandidate(request, survey, turns) === undefined;
+}
+
+async function followDrain(checkout: Checkout, { request }: DrainProgress): Promise<DrainRun> {
+  let before: readonly ItemId[] = [];
+  let isLaunchedSaid = false;
+  return pollTemporal(checkout, [], async (temporal) => {
+    const run = await ownDrain(temporal);
+    if (run?.progress.request !== request) throw refusal("no-drain", { which: "such drain any more" });
+    const { running, state } = run.progress;
+    const stateOf = async (item: ItemId): Promise<Row["state"]> =>
+      (await ownRun(temporal.client, temporal.place, item))?.progress.state ?? "checking";
+    for (const item of before.filter((id) => !running.includes(id))) note(`${item}: ${await stateOf(item)}`);
+    for (const item of running.filter((id) => !before.includes(id))) note(`${item}: taken`);
+    before = running;
+    if (!run.isOpen || state === "paused") return run;
+    if (!isLaunchedSaid && running.length > 0 && (await hasNoMoreToTake(run.progress))) {
+      isLaunchedSaid = !(await Promise.all(running.map(stateOf))).some(isLaunching);
+      if (isLaunchedSaid) note(ALL_LAUNCHED);
+    }
+    live(`Draining. Running: ${running.join(", ") || "nothing yet"}`);
+    return undefined;
+  });
+}

@@ -1,0 +1,61 @@
+import type { DrainProgress } from "../../domain/drain/progress.ts";
+import type { Group, SummaryEntry } from "../../domain/drain/summary.ts";
+import { describeLoosened } from "../drain/dry-run.ts";
+import { describeReason } from "../output.ts";
+
+export interface DrainSummary extends Pick<DrainProgress, "state" | "reason"> {
+  readonly loosened: readonly string[];
+  readonly allLaunched: boolean;
+  readonly counts: Readonly<Record<Group, number>>;
+  readonly issues: readonly SummaryEntry[];
+}
+
+export const ALL_LAUNCHED =
+  "Everything that it may take has been launched. Hosted sessions go on if you shut this computer, and their work is checked when it wakes.";
+
+const TITLES: Readonly<Record<Group, string>> = {
+  done: "Done",
+  needsYou: "Needs you",
+  inProgress: "In progress",
+  notTaken: "Eligible, not taken",
+  passedOver: "Passed over",
+  left: "Left by the rule",
+};
+
+export function describeDrain(summary: DrainSummary): string {
+  const groups = Object.entries(TITLES).flatMap(([group, title]) => {
+    const entries = summary.issues.filter((entry) => entry.group === group);
+    return entries.length > 0 ? [[`${title}: ${entries.length}`, ...entries.map(describeEntry)].join("\n")] : [];
+  });
+  return [`The drain is ${summary.state}.`, describeLoosened(summary.loosened), ...groups, ending(summary)]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+function describeEntry({ id, group, outcome, rule, reason, result, why, next }: SummaryEntry): string {
+  const account =
+    group === "left"
+      ? `${outcome} (${rule}): ${reason}`
+      : [group !== "passedOver" && result, why].filter(Boolean).join(": ");
+  return `  ${id}  ${account}`.trimEnd() + (next && group !== "inProgress" ? `\n    ${next}` : "");
+}
+
+function ending({ state, reason, allLaunched, counts }: DrainSummary): string {
+  if (state === "paused" && reason) {
+    return describeReason(
+      reason.fix.includes("drain resume")
+        ? reason
+        : { ...reason, fix: `${reason.fix} For the drain, that is \`abcd drain resume\`.` },
+    );
+  }
+  if (state === "running") {
+    const awake =
+      "It needs this computer awake until everything has been launched. A higher --parallel gets there sooner.";
+    return `${allLaunched ? ALL_LAUNCHED : awake}\nNext: close the terminal, and look later with \`abcd drain status\`.`;
+  }
+  if (counts.inProgress > 0)
+    return "Next: the hand-offs in progress go on. Follow them with `abcd list`, or end one with `abcd cancel <item>`.";
+  return counts.done + counts.needsYou > 0
+    ? "Next: run the command under each issue."
+    : "Next: act on a reason above, push, and drain again.";
+}

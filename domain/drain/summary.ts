@@ -1,0 +1,45 @@
+import type { Row } from "../hand-off/row.ts";
+import { isOpenState, type State } from "../hand-off/states.ts";
+import type { Disposition } from "./disposition.ts";
+import type { Taking } from "./progress.ts";
+
+export type Group = "done" | "needsYou" | "inProgress" | "passedOver" | "notTaken" | "left";
+
+/** One open issue in a drain's summary. */
+export interface SummaryEntry extends Pick<Disposition, "id" | "reason"> {
+  readonly outcome: string;
+  readonly rule: string;
+  readonly group: Group;
+  /** What came of it: its hand-off's state, or what the drain did. Null for an issue that it has not come to. */
+  readonly result: State | Taking["is"] | null;
+  readonly why: string | null;
+  readonly landing: string | null;
+  readonly next: string | null;
+}
+
+export function summaryEntry(
+  disposition: Pick<SummaryEntry, "id" | "outcome" | "rule" | "reason">,
+  taking: Taking | undefined,
+  row: Row | undefined,
+  isRunning: boolean,
+): SummaryEntry {
+  const { id } = disposition;
+  const entry = { ...disposition, result: null, why: null, landing: null, next: null };
+  if (!taking) return { ...entry, group: disposition.outcome === "eligible" ? "notTaken" : "left" };
+  if (taking.is === "passed-over") return { ...entry, group: "passedOver", result: taking.is, why: taking.why };
+  if (taking.is !== "sent")
+    return { ...entry, group: "needsYou", result: taking.is, why: taking.why, next: `abcd send ${id}` };
+  const result = row?.state ?? "checking";
+  if (result === "landed") return { ...entry, group: "done", result };
+  const landing = result === "passed" ? row?.landing?.branch : undefined;
+  if (landing) return { ...entry, group: "done", result, landing, next: `git push origin ${landing}` };
+  if (isRunning || isOpenState(result)) return { ...entry, group: "inProgress", result, next: `abcd wait ${id}` };
+  const next = result === "handed-back" ? `abcd collect ${id}` : `abcd show ${id}`;
+  return { ...entry, group: "needsYou", result, why: row?.reason?.message.split("\n")[0] ?? null, next };
+}
+
+export function countGroups(entries: readonly SummaryEntry[]): Record<Group, number> {
+  const counts = { done: 0, needsYou: 0, inProgress: 0, passedOver: 0, notTaken: 0, left: 0 };
+  for (const { group } of entries) counts[group]++;
+  return counts;
+}

@@ -1,0 +1,70 @@
+import { CancellationScope, condition, continueAsNew, workflowInfo } from "@temporalio/workflow";
+import type { drainActivities } from "../../activities/drain/activities.ts";
+import { bearingOf } from "../../domain/drain/outcomes.ts";
+import type { DrainProgress } from "../../domain/drain/progress.ts";
+import { activities, reasonOf } from "../activity-policy.ts";
+import type { DrainInput } from "../contract.ts";
+import { startChildHandOff } from "./child.ts";
+import { type DrainStatus, exposeDrainStatus } from "./status.ts";
+
+const { nextIssue } = activities<typeof drainActivities>("30 minutes", 8);
+const { putBack, closeDrain } = activities<typeof drainActivities>("5 minutes", 5);
+
+/** A run that is this long continues as new once no child is running; at Temporal's own hint it waits for that. */
+const LONG_RUN_EVENTS = 500;
+const LONGEST_PAUSE_MS = 7 * 24 * 60 * 60 * 1000;
+
+/** Works through the eligible issues, `parallel` hand-offs at a time. */
+export async function drain(input: DrainInput): Promise<DrainProgress> {
+  const status = exposeDrainStatus(input);
+  // A cancellation is a `stop`: an issue that has been reserved still gets its hand-off.
+  CancellationScope.current().cancelRequested.catch(status.stop);
+  return CancellationScope.nonCancellable(async () => {
+    while (status.current.state !== "stopped") {
+      const { state, isExhausted, running } = status.current;
+      const { historyLength, continueAsNewSuggested } = workflowInfo();
+      if (isExhausted && running.length === 0) break;
+      if (historyLength > LONG_RUN_EVENTS && running.length === 0)
+        return continueAsNew<typeof drain>({ ...input, carried: status.current });
+
+      const before = status.current;
+      const hasChanged = (): boolean => status.current !== before;
+      if (state === "paused") {
+        if (!(await condition(hasChanged, pauseLeftMs(input)))) break;
+      } else if (isExhausted || running.length >= input.parallel || continueAsNewSuggested) {
+        await condition(hasChanged);
+      } else {
+        await takeTurn(input, status);
+      }
+    }
+    await closeDrain(input.request).catch(reasonOf);
+    return status.finish();
+  });
+}
+
+async function takeTurn(input: DrainInput, status: DrainStatus): Promise<void> {
+  const turn = status.current.turns;
+  const next = await nextIssue(input.request, turn).catch((error: unknown) => status.pause(reasonOf(error)));
+  if (!next) return;
+  if (next.is === "exhausted") return status.update({ isExhausted: true });
+  status.update({ turns: turn + 1 });
+  if (next.is === "judge-failed") status.count("failure");
+  if (next.is !== "sent") return;
+
+  const child = await startChildHandOff(input, next);
+  if (!child) return;
+  status.update({ running: [...status.current.running, next.item] });
+  void child.ended.then(async (ended) => {
+    const bearing = bearingOf(ended);
+    if (bearing === "machine-fault" && ended.reason) {
+      status.pause(ended.reason);
+      await putBack(input.request, turn).catch(reasonOf);
+      status.update({ isExhausted: false });
+    } else if (bearing === "success" || bearing === "failure") status.count(bearing);
+    status.update({ running: status.current.running.filter((item) => item !== next.item) });
+  });
+}
+
+function pauseLeftMs({ until }: DrainInput): number {
+  return Math.max(1, Math.min(LONGEST_PAUSE_MS, until ? Date.parse(until) - Date.now() : Infinity));
+}
