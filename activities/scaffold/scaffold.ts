@@ -3,6 +3,7 @@ import { BUNDLE_PATH, CONFIG_SCHEMA_PATH, LOCAL_FOLDER } from "../../domain/path
 import { hosts } from "../hosts/registry.ts";
 import type { Project } from "../project/project.ts";
 import { builtFile } from "../system/installation.ts";
+import { wipGuardPiece } from "../wip-guard/piece.ts";
 import { configJsonSchema } from "./config-schema.ts";
 import type { Piece } from "./piece.ts";
 import { addLines, jsonText, removeProjectFile, type Written, writeProjectFile } from "./write.ts";
@@ -19,7 +20,7 @@ const ownFiles: Piece = {
   ],
 };
 
-const PIECES: readonly Piece[] = [ownFiles, ...hosts.flatMap(({ pieces = [] }) => pieces)];
+const PIECES: readonly Piece[] = [ownFiles, wipGuardPiece, ...hosts.flatMap(({ pieces = [] }) => pieces)];
 
 /** The files that every `init` brings up to date. */
 export async function writeScaffold(root: string, project: Project): Promise<Written[]> {

@@ -6,6 +6,7 @@ import { fetchOrigin, type Origin } from "../git/fetch.ts";
 import { git } from "../git/git.ts";
 import { isAncestor, resolveCommit } from "../git/history.ts";
 import { readIdentity } from "../git/identity.ts";
+import { installPushHook } from "../push-hook/install.ts";
 import { isRoot } from "../system/processes.ts";
 import { claimToday } from "./claim.ts";
 import { type BriefValues, findPlace, sessionOf } from "./place.ts";
@@ -29,6 +30,7 @@ export async function begin(root: string, values: BriefValues): Promise<Begun> {
 
   const { attribution } = place.project.config;
   await requireAuthor(root, attribution);
+  await installPushHook(root);
   const checkout = await openCheckout(root);
   const origin = await fetchOrigin(checkout);
   if ((await claimToday(root, origin, session)).isLost) throw refusal("reservation-lost", { item: session.item });

@@ -1,6 +1,7 @@
 import { Option } from "@commander-js/extra-typings";
 import { HAND_BACK_KINDS } from "../../domain/hand-back-kinds.ts";
 import { type Program, runs, verb } from "../program.ts";
+import { declarePrePush, declareWipGuard } from "./push.ts";
 
 export function declareCloudVerbs(program: Program): void {
   verb(program, "begin", "a session's first step: check the place, and go to the item's branch")
@@ -28,4 +29,6 @@ export function declareCloudVerbs(program: Program): void {
     .option("--connector <name>", "only where `begin` has not run")
     .option("--attempt <id>", "only where `begin` has not run")
     .action(runs(() => import("../cloud/hand-back.ts")));
+  declarePrePush(program.command("hook").description("what git and the hosts run on an event"));
+  declareWipGuard(program);
 }

@@ -4,6 +4,7 @@ import { drainReasons } from "./drain.ts";
 import { forgeReasons } from "./forge.ts";
 import { handOffReasons } from "./hand-off.ts";
 import { ledgerReasons } from "./ledger.ts";
+import { pushReasons } from "./push.ts";
 import { repositoryReasons } from "./repository.ts";
 import { scanReasons } from "./scan.ts";
 import { serverReasons } from "./server.ts";
@@ -18,6 +19,7 @@ export const reasons = {
   ...collectReasons,
   ...drainReasons,
   ...sessionReasons,
+  ...pushReasons,
   ...scanReasons,
   ...forgeReasons,
   ...serverReasons,

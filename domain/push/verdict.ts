@@ -1,0 +1,92 @@
+import { requireAttribution } from "../attribution.ts";
+import { itemOf, parseWipBranch, prefixOf, RESERVATION_PREFIX, type WipBranch } from "../branches.ts";
+import { isReportCommit, isWork } from "../collect.ts";
+import { type Commit, shortId } from "../commit.ts";
+import type { Config } from "../config.ts";
+import type { CommitId, ItemId } from "../ids.ts";
+import { refusal } from "../refusal.ts";
+import { parseReservation } from "../reservation.ts";
+import { branchOf } from "./update.ts";
+import { hasWipSegment } from "./wip-guard.ts";
+
+/** What holds for every ref of one push. */
+export interface PushRules {
+  readonly isSession: boolean;
+  readonly isOrigin: boolean;
+  readonly defaultBranch: string;
+  readonly attribution: Config["attribution"];
+  /** The work-in-progress prefixes that HEAD declares, or why they cannot be read. */
+  readonly declared: { readonly prefixes: readonly string[] } | { readonly problem: string };
+  /** Those that origin's default branch declares. */
+  readonly publishedPrefixes: readonly string[];
+}
+
+export interface PushedCommit {
+  readonly is: "commit";
+  readonly id: CommitId;
+  readonly isFastForward: boolean;
+  readonly hasReceipt: boolean;
+  /** origin's default branch has it already. */
+  readonly isLanded: boolean;
+  /** The commits that its ref answers for, by first parents. */
+  readonly own: readonly Commit[];
+}
+
+export type Pushed = PushedCommit | { readonly is: "deletion" | "other-object" };
+
+/** In SHA-1 and in SHA-256. */
+const EMPTY_TREES = [
+  "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
+  "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
+];
+
+/** Refuses a push to one ref by the first rule that it breaks. `shown` is the ref's name, fit to print. */
+export function requireAdmissible(ref: string, shown: string, pushed: Pushed, rules: PushRules): void {
+  const branch = branchOf(ref);
+  const named = { ref: shown };
+  if (rules.isOrigin && branch === rules.defaultBranch) throw refusal("push-default-branch", named);
+  if (pushed.is === "commit" && !pushed.isFastForward) throw refusal("push-not-fast-forward", named);
+  if (rules.isSession) {
+    if (!rules.isOrigin) throw refusal("push-outside-session", { act: "go to another remote" });
+    if (pushed.is === "deletion") throw refusal("push-outside-session", { act: `delete ${shown}` });
+    if (!branch) throw refusal("push-outside-session", { act: `write ${shown}` });
+  }
+
+  const reserved = reservedItem(ref);
+  if (reserved && !isReservation(pushed, reserved)) throw refusal("push-bad-reservation", named);
+  if (pushed.is === "other-object") throw refusal("push-not-commit", named);
+  if (reserved || pushed.is !== "commit") return;
+
+  const wip = parseWipBranch(branch ?? "");
+  if (wip && isReportAlone(wip, pushed, rules)) return;
+  if ("problem" in rules.declared) {
+    if (hasWipSegment(ref)) throw refusal("push-bad-declaration", { ...named, ...rules.declared });
+  } else if (wip && rules.declared.prefixes.includes(wip.prefix)) {
+    const work = pushed.own.filter((commit) => isWork(commit, wip.item));
+    requireAttribution(work, rules.attribution);
+    return;
+  }
+
+  // A release's tag, a mirror and a deployment publish what has landed. Notes are not work that a gate could run on.
+  const isNoNewWork = (pushed.isLanded && !(branch && rules.isOrigin)) || ref.startsWith("refs/notes/");
+  if (!isNoNewWork && !pushed.hasReceipt) throw refusal("push-needs-receipt", { ...named, commit: shortId(pushed.id) });
+}
+
+/** The item whose reservation branch this ref is. */
+export function reservedItem(ref: string): ItemId | undefined {
+  const branch = branchOf(ref) ?? "";
+  return prefixOf(branch) === RESERVATION_PREFIX ? itemOf(branch) : undefined;
+}
+
+function isReservation(pushed: Pushed, item: ItemId): boolean {
+  const isAct = ({ tree, parents, message }: Commit): boolean =>
+    EMPTY_TREES.includes(tree) && parents.length <= 1 && parseReservation(message, item) !== undefined;
+  return pushed.is === "commit" && pushed.own.every(isAct);
+}
+
+/** Every session reports, even one whose HEAD has broken or lost the declarations. */
+function isReportAlone({ prefix, item }: WipBranch, { own }: PushedCommit, rules: PushRules): boolean {
+  return (
+    rules.publishedPrefixes.includes(prefix) && own.length > 0 && own.every((commit) => isReportCommit(commit, item))
+  );
+}
