@@ -44,7 +44,7 @@ export async function requireSendable(checkout: Checkout, draft: Draft<SendReque
   if (!draft.retry) await requireNoWorkWaiting(root, origin, id);
   requireAvailable(standingOf(await readReservationTip(root, origin, id), await readHolder(root), new Date()), id);
   const handBack = await readStandingHandBack(root, origin, id, item.record);
-  const notes = [...item.notes, ...warnings];
+  const notes = [...item.notes, ...warnings, ...((await connector.driver.notes?.(checkout)) ?? [])];
   if (handBack) notes.push(`${id} was handed back as ${handBack.kind}, and its record has not changed since.`);
   return { origin, project, connector, item, notes };
 }

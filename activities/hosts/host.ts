@@ -26,6 +26,8 @@ export interface SessionStatus {
 export interface Driver {
   /** True only inside one of this connector's sessions. */
   isRemote(root: string): Promise<boolean>;
+  /** What every send through this connector tells the person. */
+  notes?(checkout: Checkout): Promise<string[]>;
   /** All that can be checked or made before a session starts. It may run many times, and starts nothing. */
   prepare(context: SessionContext): Promise<void>;
   /**

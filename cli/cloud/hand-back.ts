@@ -1,14 +1,22 @@
 import { repositoryRoot } from "../../activities/git/checkout.ts";
 import { type HandBackInput, handBack } from "../../activities/session/hand-back.ts";
+import { readSessionState } from "../../activities/session/state.ts";
 import { decode } from "../../activities/system/files.ts";
 import { exitCodeOf, withDetail } from "../../domain/refusal.ts";
 import { readInput } from "../input.ts";
 import { describeReason, note, type Outcome } from "../output.ts";
 
 type Section = "did" | "failed" | "needs";
-type Options = Omit<HandBackInput, "sections"> & Partial<Record<Section | `${Section}File`, string>>;
+type Options = Omit<HandBackInput, "sections"> &
+  Partial<Record<Section | `${Section}File`, string>> & { readonly unlessReported?: true };
 
 export async function run(options: Options): Promise<Outcome> {
+  if (options.unlessReported && (await hasReported(options))) {
+    return {
+      json: { sent: false, channel: null, branch: null, report: null },
+      text: "This session has reported already.",
+    };
+  }
   const text = async (section: Section): Promise<string> => {
     const file = options[`${section}File`];
     return file === undefined ? (options[section] ?? "") : decode(await readInput(file));
@@ -26,4 +34,10 @@ export async function run(options: Options): Promise<Outcome> {
     text: channel === null ? report : error ? "" : `Handed back on ${branch}. The session's work is done.`,
     exit: error && exitCodeOf(error),
   };
+}
+
+/** A machine that is used again may still hold the state of an earlier attempt. */
+async function hasReported({ attempt }: Options): Promise<boolean> {
+  const session = await readSessionState(await repositoryRoot(process.cwd()));
+  return session?.reportedAt !== undefined && (attempt ?? session.attempt) === session.attempt;
 }

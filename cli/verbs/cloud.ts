@@ -25,6 +25,7 @@ export function declareCloudVerbs(program: Program): void {
     .addOption(
       new Option("--kind <kind>", "why the item needs a person; keeps drains from it").choices(HAND_BACK_KINDS),
     )
+    .option("--unless-reported", "do nothing if this session has reported already")
     .option("--item <item>", "only where `begin` has not run")
     .option("--connector <name>", "only where `begin` has not run")
     .option("--attempt <id>", "only where `begin` has not run")

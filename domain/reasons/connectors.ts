@@ -67,6 +67,46 @@ export const connectorReasons = {
     cause: "The host of the connector {connector} refused to start a session. Nothing was started.",
     fix: "Mend what the host reports, then send again.",
   },
+  "host-route-unknown": {
+    exit: Exit.usage,
+    cause: "The connector {connector} has several routes, and your settings do not pick one. Nothing was started.",
+    fix: "Set connectors.{connector}.route in .abcd/.work.local/settings.json, then send again.",
+  },
+  "host-needs-consent": {
+    exit: Exit.confirm,
+    cause: "The program of the connector {connector} asks a question that only you may answer. Nothing was started.",
+    fix: "Run `{command}` in a terminal, answer it, then send again.",
+  },
+  "host-token-missing": {
+    exit: Exit.login,
+    cause: "The connector {connector} has no usable token: {problem}. Nothing was started.",
+    fix: "{remedy}, then send again.",
+  },
+  "host-token-refused": {
+    exit: Exit.login,
+    cause: "The host of the connector {connector} does not accept its token. Nothing was started.",
+    fix: "Make a new token at the host, put it where your settings say that it is, then send again.",
+  },
+  "host-rate-limited": {
+    exit: Exit.refused,
+    cause: "The host of the connector {connector} starts no more sessions for now. Nothing was started.",
+    fix: "Send again {when}.",
+  },
+  "host-unreachable": {
+    exit: Exit.refused,
+    cause: "The host of the connector {connector} could not be reached. Nothing was started.",
+    fix: "Send again once this computer can reach it.",
+  },
+  "brief-too-long": {
+    exit: Exit.refused,
+    cause: "The brief is longer than the {limit} that the connector {connector} can carry. Nothing was started.",
+    fix: "Shorten the item or the note, then send again.",
+  },
+  "connector-setup-failed": {
+    exit: Exit.refused,
+    cause: "The setup script of the connector {connector} failed.",
+    fix: "Mend {script}, then run `setup` again.",
+  },
   "running-as-root": {
     exit: Exit.refused,
     cause: "{what} does not run as root.",

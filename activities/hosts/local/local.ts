@@ -1,20 +1,20 @@
 import { realpath } from "node:fs/promises";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import * as z from "zod";
-import { refusal } from "../../../domain/refusal.ts";
 import { checkOutSubmodules, cloneForSession } from "../../git/clone.ts";
 import { git, gitEnvironment } from "../../git/git.ts";
 import { requireIdentity } from "../../git/identity.ts";
 import { homePath } from "../../home/home.ts";
 import { requestPath } from "../../home/requests.ts";
 import { readStored, writeStored } from "../../system/files.ts";
-import { findProgram } from "../../system/find-program.ts";
 import { builtFile } from "../../system/installation.ts";
 import { logTail } from "../../system/log-tail.ts";
-import { endProcessTree, isRoot, isRunning, KnownProcess, startDetached } from "../../system/processes.ts";
+import { endProcessTree, isRunning, KnownProcess, startDetached } from "../../system/processes.ts";
 import { environment } from "../../system/scope.ts";
 import type { Host, SessionContext } from "../host.ts";
+import { outsideAnyAgent } from "./agents.ts";
+import { diagnoseAgent, offerAgent, requireAgent, requireOrdinaryUser } from "./offer.ts";
 
 const Settings = z.object({
   agent: z
@@ -34,24 +34,17 @@ export const local: Host<typeof Settings> = {
   kind: "local",
   wipPrefix: "abcd-wip/",
   settings: Settings,
-  offer: async (_root, { agent }) => ({
-    settings: agent ? { agent: wordsOf(agent) } : undefined,
-    isReady: agent !== undefined,
-    advice: agent ? [] : ['Name the agent to run with `--agent "<command>"`.'],
-  }),
+  offer: (_root, { agent }) => offerAgent(agent),
   driver: (connector, { agent }) => ({
     // The marker names the clone, so a shell that inherits it is still no session anywhere else.
     isRemote: async (root) => environment().ABCD_LOCAL_SESSION === (await realpath(root)),
 
     async prepare(context) {
-      if (isRoot()) throw refusal("running-as-root", { what: "A local session" });
+      requireOrdinaryUser();
       const { name, email } = await requireIdentity(context.checkout.root, "author");
       const clone = cloneOf(context);
       await cloneForSession(context.checkout, clone);
-      const [program = ""] = agent;
-      if (!(await findProgram(program.includes("/") ? resolve(clone, program) : program))) {
-        throw refusal("host-tool-missing", { connector }, `${program} is not an executable file, nor on PATH.`);
-      }
+      await requireAgent(connector, agent, clone);
       await checkOutSubmodules(clone);
       await git(clone, ["config", "user.name", name]);
       await git(clone, ["config", "user.email", email]);
@@ -71,7 +64,12 @@ export const local: Host<typeof Settings> = {
         ABCD_HOME: homePath(),
         ABCD_CLI: builtFile("abcd.js"),
       });
-      const started = await startDetached(agent, { cwd, env, log: logOf(context), stdinFile: briefFile });
+      const started = await startDetached(agent, {
+        cwd,
+        env: outsideAnyAgent(env),
+        log: logOf(context),
+        stdinFile: briefFile,
+      });
       await writeStored(processFileOf(context), started.process);
       return { id: `local-${started.process.pid}`, link: pathToFileURL(logOf(context)).href };
     },
@@ -85,14 +83,11 @@ export const local: Host<typeof Settings> = {
         : { state: "ended", detail: await logTail(logOf(context)) };
     },
 
+    diagnose: ({ root }) => diagnoseAgent(connector, agent, root),
+
     async cancel(context) {
       const known = await readStored(processFileOf(context), KnownProcess);
       if (known) await endProcessTree(known, GRACE_MS);
     },
   }),
 };
-
-/** A command with quotes or other shell syntax is kept whole, for a shell to read. */
-function wordsOf(command: string): string[] {
-  return /^[\w\s@%+:,./-]+$/.test(command) ? command.trim().split(/\s+/) : ["sh", "-c", command];
-}

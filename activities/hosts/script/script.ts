@@ -2,7 +2,7 @@ import { join, posix } from "node:path";
 import { execa } from "execa";
 import { CONNECTORS_FOLDER } from "../../../domain/paths.ts";
 import { refusal } from "../../../domain/refusal.ts";
-import { launchRefusal, parseConnectorConf } from "../../../domain/script-connector.ts";
+import { launchRefusal, parseConnectorConf, type ScriptDeclaration } from "../../../domain/script-connector.ts";
 import { gitEnvironment } from "../../git/git.ts";
 import type { Tree, TreeFile } from "../../git/tree.ts";
 import { requestPath } from "../../home/requests.ts";
@@ -13,6 +13,8 @@ import { endProcess, startDetached } from "../../system/processes.ts";
 import { environment } from "../../system/scope.ts";
 import type { Connector, Driver } from "../host.ts";
 import { launchClone, refreshLaunchClone } from "../launch-clone.ts";
+import { diagnoseScripts } from "./diagnose.ts";
+import { runSetupScript } from "./set-up.ts";
 
 const CONF_MAX_BYTES = 65_536;
 const LAUNCH_TIMEOUT_MS = 5 * 60_000;
@@ -44,16 +46,25 @@ export async function readScriptConnectors(tree: Tree, files: readonly TreeFile[
         });
       }
     }
-    return { name, kind: "script", wipPrefix, driver: scriptDriver(name, folder, scripts.is_remote, scripts.launch) };
+    return { name, kind: "script", wipPrefix, driver: scriptDriver(name, folder, scripts) };
   });
 }
 
-function scriptDriver(connector: string, folder: string, isRemote: string, launch: string | undefined): Driver {
+function scriptDriver(
+  connector: string,
+  folder: string,
+  scripts: Omit<ScriptDeclaration, "name" | "wip_prefix">,
+): Driver {
+  const { is_remote: isRemote, launch, setup } = scripts;
   return {
     async isRemote(root) {
       const options = { cwd: root, env: environment(), extendEnv: false, timeout: IS_REMOTE_TIMEOUT_MS };
       return !(await execa(join(root, folder, isRemote), { ...options, stdio: "ignore", reject: false })).failed;
     },
+
+    diagnose: ({ root }) => diagnoseScripts(connector, join(root, folder), scripts),
+
+    setUp: async (root) => (setup ? runSetupScript(connector, root, posix.join(folder, setup)) : []),
 
     async prepare(context) {
       if (!launch) throw refusal("connector-cannot-launch", { connector });

@@ -1,0 +1,56 @@
+import { execa } from "execa";
+import coerce from "semver/functions/coerce.js";
+import * as z from "zod";
+import { refusal } from "../../../domain/refusal.ts";
+import { findProgram } from "../../system/find-program.ts";
+import { cancelSignal, environment } from "../../system/scope.ts";
+import { jsonIn } from "./output.ts";
+
+const TIMEOUT_MS = 30_000;
+const FIRST_WITH_ENVIRONMENTS = "2.1.224";
+const NO_CLOUD_WITH = ["api_key", "api_key_helper", "oauth_token"];
+export const LOG_IN = "Run `claude auth login` with a claude.ai account.";
+
+const Account = z.object({
+  loggedIn: z.boolean(),
+  authMethod: z.string().catch(""),
+  apiProvider: z.string().catch("firstParty"),
+  subscriptionType: z.string().catch(""),
+  loginExpiresAt: z.iso.datetime({ offset: true }).nullable().catch(null),
+});
+export type Account = z.infer<typeof Account>;
+
+export async function requireTool(connector: string): Promise<string> {
+  const tool = await findProgram("claude");
+  if (tool) return tool;
+  throw refusal(
+    "host-tool-missing",
+    { connector },
+    "claude is not on PATH: `npm install -g @anthropic-ai/claude-code`.",
+  );
+}
+
+async function ask(tool: string, args: readonly string[]): Promise<string> {
+  const options = { env: environment(), extendEnv: false, timeout: TIMEOUT_MS, cancelSignal: cancelSignal() };
+  return (await execa(tool, args, { ...options, cwd: "/", stdin: "ignore", reject: false })).stdout;
+}
+
+export async function requireEnvironmentFlag(connector: string, tool: string): Promise<void> {
+  const version = coerce(await ask(tool, ["--version"]));
+  if (version?.compare(FIRST_WITH_ENVIRONMENTS) !== -1) return;
+  const detail = `claude is ${version}, and this route needs ${FIRST_WITH_ENVIRONMENTS}. Run \`claude update\`.`;
+  throw refusal("host-tool-missing", { connector }, detail);
+}
+
+/** Refuses a login that is known to start no session. Undefined where the tool does not say: the launch will. */
+export async function requireLogin(connector: string, tool: string): Promise<Account | undefined> {
+  const account = Account.safeParse(jsonIn(await ask(tool, ["auth", "status"]))).data;
+  if (!account) return undefined;
+  const { loggedIn, authMethod, apiProvider, loginExpiresAt } = account;
+  if (loginExpiresAt && Date.parse(loginExpiresAt) < Date.now())
+    throw refusal("host-login-expired", { connector }, LOG_IN);
+  if (!loggedIn) throw refusal("host-login-missing", { connector }, LOG_IN);
+  if (apiProvider === "firstParty" && !NO_CLOUD_WITH.includes(authMethod)) return account;
+  const what = apiProvider === "firstParty" ? authMethod : apiProvider;
+  throw refusal("host-login-missing", { connector }, `claude uses ${what}, which starts no cloud session. ${LOG_IN}`);
+}

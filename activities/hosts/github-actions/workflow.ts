@@ -1,0 +1,115 @@
+import { BUNDLE_PATH } from "../../../domain/paths.ts";
+import { type Agent, PRESETS } from "./presets.ts";
+
+export const WORKFLOWS_FOLDER = ".github/workflows";
+/** Holds `abcd-<connector>`. Only this workflow sets it, so no other job counts as a session. */
+export const SESSION_MARKER = "ABCD_ACTIONS_SESSION";
+export const HEADER = "# Written by `abcd init`. Remove this line to keep your own edits.";
+
+export function workflowFile(connector: string): string {
+  return `abcd-${connector}.yml`;
+}
+
+export function workflowPath(connector: string): string {
+  return `${WORKFLOWS_FOLDER}/${workflowFile(connector)}`;
+}
+
+/** A run's title, by which it is found when the dispatch does not name it. */
+export function runTitle(item: string, attempt: string): string {
+  return `abcd ${item} ${attempt}`;
+}
+
+function expression(path: string): string {
+  return `\${{ ${path} }}`;
+}
+
+/** No scalar is quoted, so Prettier leaves the text alone whichever quotes a repository prefers. */
+export function workflowText(connector: string, agent: Agent): string {
+  const { npmPackage, secret, variable, command } = PRESETS[agent];
+  return `${HEADER}
+name: abcd-${connector}
+run-name: ${runTitle(expression("inputs.item"), expression("inputs.attempt"))}
+
+on:
+  workflow_dispatch:
+    inputs:
+      item:
+        description: The work item
+        type: string
+        required: true
+      attempt:
+        description: The id of this attempt
+        type: string
+        required: true
+      brief:
+        description: What the agent is told
+        type: string
+        required: true
+
+permissions:
+  contents: write
+  issues: write
+
+jobs:
+  session:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 360
+    env:
+      ${SESSION_MARKER}: abcd-${connector}
+      ABCD_ITEM: ${expression("inputs.item")}
+      ABCD_ATTEMPT: ${expression("inputs.attempt")}
+      GH_TOKEN: ${expression("github.token")}
+    steps:
+      - uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2
+        with:
+          fetch-depth: 0
+          submodules: recursive
+      - uses: actions/setup-node@53b83947a5a98c8d113130e565377fae1a50d02f # v6.3.0
+        with:
+          node-version: 22
+          package-manager-cache: false
+      - name: Check the key
+        id: key
+        env:
+          HAS_KEY: ${expression(`secrets.${secret} != ''`)}
+        run: |
+          if [ "$HAS_KEY" != true ]; then
+            echo "::error::The repository has no secret ${secret}."
+            exit 1
+          fi
+      - name: Install the agent
+        id: install
+        timeout-minutes: 10
+        run: npm install --global ${npmPackage}
+      - name: Set up
+        id: setup
+        timeout-minutes: 30
+        run: node ${BUNDLE_PATH} setup --connector ${connector}
+      - name: Run the agent
+        id: agent
+        # Short of the job's limit, which leaves time to hand back.
+        timeout-minutes: 300
+        env:
+          BRIEF: ${expression("inputs.brief")}
+          ${variable}: ${expression(`secrets.${secret}`)}
+        run: |
+          printenv BRIEF | ${command.join(" ")}
+      - name: Hand back, unless the agent did
+        if: always()
+        env:
+          KEY: ${expression("steps.key.outcome")}
+          INSTALL: ${expression("steps.install.outcome")}
+          SETUP: ${expression("steps.setup.outcome")}
+          AGENT: ${expression("steps.agent.outcome")}
+        run: |
+          why="The job ended with no report (install: $INSTALL, setup: $SETUP, agent: $AGENT)."
+          needs="Read the log of run $GITHUB_RUN_ID."
+          if [ "$KEY" = failure ]; then
+            why="The repository has no secret ${secret}, so the agent never ran."
+            needs="Add it with gh secret set ${secret}, then retry."
+          fi
+          node ${BUNDLE_PATH} hand-back --unless-reported --state stopped \\
+            --item "$ABCD_ITEM" --connector ${connector} --attempt "$ABCD_ATTEMPT" \\
+            --did "$why" --needs "$needs"
+`;
+}

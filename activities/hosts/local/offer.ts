@@ -1,0 +1,67 @@
+import { resolve } from "node:path";
+import type { Diagnosis } from "../../../domain/diagnosis.ts";
+import { refusal } from "../../../domain/refusal.ts";
+import { shellWord } from "../../../domain/text.ts";
+import { findProgram } from "../../system/find-program.ts";
+import { isRoot } from "../../system/processes.ts";
+import { diagnosisOf } from "../diagnosis.ts";
+import type { Offer } from "../host.ts";
+import { AGENT_COMMANDS } from "./agents.ts";
+
+/** Only looks on PATH: no agent is run. */
+export async function offerAgent(typed: string | undefined): Promise<Offer<{ agent: string[] }>> {
+  const command = typed?.trim();
+  const agent = command ? wordsOf(command) : await installedAgent();
+  if (!agent) {
+    const known = Object.keys(AGENT_COMMANDS).join(" or ");
+    return {
+      settings: undefined,
+      isReady: false,
+      advice: [`Install ${known}, or name an agent with \`--agent "<command>"\`.`],
+    };
+  }
+  return {
+    settings: { agent },
+    isReady: true,
+    advice: [
+      `Each send runs \`${agent.map(shellWord).join(" ")}\` on this computer, unattended and with your rights: it can read and change whatever you can, and use your logins. Send only items that you trust.`,
+    ],
+  };
+}
+
+async function installedAgent(): Promise<string[] | undefined> {
+  for (const command of Object.values(AGENT_COMMANDS)) if (await findProgram(command[0])) return [...command];
+  return undefined;
+}
+
+/** A known agent's bare name gets its flags. A command with quotes or other shell syntax is kept whole, for a shell. */
+function wordsOf(command: string): string[] {
+  const known = Object.values(AGENT_COMMANDS).find(([program]) => program === command);
+  if (known) return [...known];
+  return /^[\w\s@%+:,./-]+$/.test(command) ? command.split(/\s+/) : ["sh", "-c", command];
+}
+
+/** Where the agent's program is. A relative path starts from `root`. */
+export async function requireAgent(
+  connector: string,
+  [program = ""]: readonly string[],
+  root: string,
+): Promise<string> {
+  const found = await findProgram(program.includes("/") ? resolve(root, program) : program);
+  if (!found) throw refusal("host-tool-missing", { connector }, `${program} is not an executable file, nor on PATH.`);
+  return found;
+}
+
+export function requireOrdinaryUser(): void {
+  if (isRoot()) throw refusal("running-as-root", { what: "A local session" });
+}
+
+export async function diagnoseAgent(connector: string, agent: readonly string[], root: string): Promise<Diagnosis[]> {
+  return [
+    await diagnosisOf(`${connector} agent`, async () => {
+      const program = await requireAgent(connector, agent, root);
+      requireOrdinaryUser();
+      return `${program}, which acts with your rights. Its login is not checked.`;
+    }),
+  ];
+}
