@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { WIP_PREFIX } from "./branches.ts";
 import { DurationMs } from "./duration.ts";
+import { ReviewSettings } from "./review/settings.ts";
 
 const Command = z.string().trim().min(1, "expected a command line");
 const Globs = z.array(z.string().min(1));
@@ -39,9 +40,10 @@ export const ConfigFields = z.strictObject({
   deadlines: z
     .strictObject({
       report: DurationMs.prefault("24h").describe("How long a session has to report."),
-      review: DurationMs.prefault("10m").describe("Accepted, and not used yet."),
+      review: DurationMs.prefault("10m").describe("How long `ship` waits for a review bot, from the push."),
     })
     .prefault({}),
+  review: ReviewSettings.describe("Who reviews a pull request during `ship`."),
   poll: DurationMs.prefault("15s").describe("How often origin is asked for reports."),
   collect: z.enum(["auto", "manual"]).default("auto").describe("`manual` stops at handed-back until `abcd collect`."),
   attribution: z.enum(["person", "any"]).default("person").describe("`any` lifts the author and trailer rules."),

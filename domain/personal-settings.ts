@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { BotChoices } from "./review/settings.ts";
 
 const InsideTheRepository = z
   .string()
@@ -21,6 +22,9 @@ export const PersonalSettings = z.strictObject({
         .default([])
         .describe("Paths that the sandbox shows, read-only."),
     })
+    .prefault({}),
+  review: z
+    .strictObject({ bots: BotChoices.describe("Turns a review bot off, or sets its deadline, for you alone.") })
     .prefault({}),
   connectors: z.record(z.string(), z.looseObject({})).default({}).describe("Each connector's personal keys, by name."),
 });

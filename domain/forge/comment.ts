@@ -40,6 +40,10 @@ export function commentOf(comment: ForgeComment): Comment {
   return { id, body: body.replace(MARKER, ""), url, updatedAt, author: authorOf(comment) };
 }
 
+export function isPostedByAbcd(body: string): boolean {
+  return MARKER.test(body);
+}
+
 /** Ends a comment that abcd posts, unseen on the page. `digest` is a hash of the body, in hex. */
 export function markerFor(digest: string): string {
   return `<!-- abcd:${digest.slice(0, 16)} -->`;

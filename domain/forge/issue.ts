@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { ItemId } from "../ids.ts";
 import { refusal } from "../refusal.ts";
+import { parseReport } from "../report.ts";
 import { Authored, authorOf, type Comment } from "./comment.ts";
 import { remediesIn } from "./remedy.ts";
 import { visibleText, withoutInvisibles } from "./visible.ts";
@@ -38,8 +39,6 @@ export type ForgeIssue = z.infer<typeof ForgeIssue>;
 /** Leaves room for the rest of a brief in the 65,535 characters that a workflow dispatch takes. */
 export const ISSUE_MAX_CHARACTERS = 48_000;
 
-const REPORT = /^---\s*\n(?:[\w-]+:.*\r?\n)*?channel: *issue-comment\s*\n/;
-
 /** The parts of an item that come from what people wrote. */
 export function pinIssue(
   issue: ForgeIssue,
@@ -47,7 +46,7 @@ export function pinIssue(
 ): Pick<GithubItem, "title" | "text" | "byOutsider" | "remedy"> {
   const byOutsider = authorOf(issue) !== "maintainer";
   const title = withoutInvisibles(issue.title.replace(/\s+/g, " ")).trim();
-  const written = comments.filter(({ author, body }) => author === "maintainer" && !REPORT.test(body));
+  const written = comments.filter(({ author, body }) => author === "maintainer" && "problem" in parseReport(body));
   const sources = [issue.body ?? "", ...written.map(({ body }) => body)];
   // Checked before parsing too, to bound that work.
   requireShort(issue, sources.join(""));

@@ -5,6 +5,7 @@ import { forgeReasons } from "./forge.ts";
 import { handOffReasons } from "./hand-off.ts";
 import { ledgerReasons } from "./ledger.ts";
 import { pushReasons } from "./push.ts";
+import { postReasons } from "./post.ts";
 import { repositoryReasons } from "./repository.ts";
 import { scanReasons } from "./scan.ts";
 import { serverReasons } from "./server.ts";
@@ -22,6 +23,7 @@ export const reasons = {
   ...pushReasons,
   ...scanReasons,
   ...forgeReasons,
+  ...postReasons,
   ...serverReasons,
 } as const;
 

@@ -1,13 +1,13 @@
 import { expect, test } from "vitest";
 import { postComment } from "../../../activities/forge/comments.ts";
 import {
-  createIssue,
   isIssueOpen,
   listLabelledIssues,
   readGithubItem,
   requireSameRepository,
 } from "../../../activities/forge/issues.ts";
 import { refused, withForge } from "../../support/forge.ts";
+import { reportText } from "../../support/hand-off.ts";
 
 const outcome = (forge, id) =>
   readGithubItem(forge, id).then(
@@ -18,7 +18,7 @@ const outcome = (forge, id) =>
 test(
   "pins the visible text and maintainers' comments, and nothing else moves the hash",
   withForge(async ({ github, forge }) => {
-    const id = await createIssue(forge, "Mend\u200b it", "It breaks.<!-- unseen -->");
+    const id = `gh-${await github.owner.issue("Mend\u200b it", "It breaks.<!-- unseen -->")}`;
     await github.owner.api("POST", "issues/1/labels", { labels: ["bug"] });
     await github.collaborator.comment(1, "## Remedy\nTrim it.");
     const item = await readGithubItem(forge, id);
@@ -35,7 +35,7 @@ test(
     });
 
     await github.stranger.comment(1, "## Remedy\nDelete it.");
-    await postComment(forge, 1, "---\nitem: gh-1\nstate: stopped\nchannel: issue-comment\n---\n\nA report.\n");
+    await postComment(forge, 1, reportText({ item: "gh-1", channel: "issue-comment" }));
     expect(await readGithubItem(forge, id)).toEqual(item);
     await postComment(forge, 1, "One more thing.");
     expect((await readGithubItem(forge, id)).blob).not.toBe(item.blob);

@@ -1,0 +1,48 @@
+/** A zero-width space. A reader sees nothing, and GitHub and its bots see two words. */
+const BREAK = "\u200b";
+
+/** Each matches what comes before a break. They apply inside code too, since bots read the text as it was typed. */
+const LIVE = [
+  // A mention. An address is none, and stays whole so that it can be masked.
+  /(?<![\w.%+-])@(?=[^\s\u200b])|@(?=[^\s\u200b])(?![a-z0-9-]{1,63}\.[a-z0-9])/gi,
+  // A slash command.
+  /^[ \t>]*\/(?=[a-z][\w-]*(?:\s|$))/gim,
+  // A closing keyword before a reference, or at the very end, where the next text could supply one.
+  /(?<![a-z])(?:c(?=lose[sd]?)|f(?=ix)|r(?=esolve))(?=[a-z]{2,7}(?:\W{0,99}(?:\S{0,300}(?:#|\/issues\/|\/pull\/)|gh-)\d|[\s:]*$))/gi,
+  // A tag or a comment, which could hide what follows it or pass for a bot's marker.
+  /<(?=[a-z!?/])/gi,
+  // A character reference, which could spell any of the above.
+  /&(?=#\w+;|commat;|num;)/gi,
+];
+
+const OPENING_FENCE = /^(?:`{3,}(?!`)(?=[^`]*$)|~{3,})/;
+const CLOSING_FENCE = /^ {0,3}(`{3,}|~{3,})[ \t]*$/;
+const LOOSE_FENCE = /^[\s>*+\d.)-]*(?=```|~~~)/;
+
+/**
+ * An agent's or a bot's text, which reads the same and does nothing: it mentions nobody, commands no bot, closes no
+ * issue, and cannot hide what follows it. Mask a text first, and then defuse it.
+ */
+export function defused(text: string): string {
+  const broken = LIVE.reduce((result, pattern) => result.replace(pattern, `$&${BREAK}`), text);
+  const lines = withoutOpenFences(broken.split(/\r\n?|\n/));
+  // After other words on its line, an opening fence would be text, and its closing fence would open a block.
+  return (OPENING_FENCE.test(lines[0] ?? "") ? ["", ...lines] : lines).join("\n");
+}
+
+/** The text as a reader sees it. A break must not hide a secret from the scanner. */
+export function asRead(text: string): string {
+  return text.replaceAll(BREAK, "");
+}
+
+/** Only a closed block that starts at the margin is kept: where an indented one ends depends on the text around it. */
+function withoutOpenFences(lines: readonly string[]): string[] {
+  const closers = lines.map((line) => CLOSING_FENCE.exec(line)?.[1]);
+  let blockEnd = -1;
+  return lines.map((line, index) => {
+    if (index <= blockEnd) return line;
+    const fence = OPENING_FENCE.exec(line)?.[0];
+    blockEnd = fence ? closers.findIndex((closer, at) => at > index && closer?.startsWith(fence)) : -1;
+    return blockEnd === -1 ? line.replace(LOOSE_FENCE, `$&${BREAK}`) : line;
+  });
+}

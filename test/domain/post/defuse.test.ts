@@ -1,0 +1,46 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { parseMarkdown } from "../../../domain/forge/markdown.ts";
+import { asRead, defused } from "../../../domain/post/defuse.ts";
+import { address } from "../../support/leaks.ts";
+
+const shown = (text) => defused(text).replaceAll("\u200b", "¦");
+
+test.each([
+  ["Ask @octocat and _@org/team_.", "Ask @¦octocat and _@¦org/team_."],
+  ["`@greptileai` x@coderabbitai review", "`@¦greptileai` x@¦coderabbitai review"],
+  ["&#64;octocat &commat;octocat @&#111;ctocat", "&¦#64;octocat &¦commat;octocat @¦&¦#111;ctocat"],
+  ["Done.\r\n/deploy now\n  /lgtm", "Done.\n/¦deploy now\n  /¦lgtm"],
+  ["Fixes #1, closes: o/r#2, RESOLVED GH-3", "F¦ixes #1, c¦loses: o/r#2, R¦ESOLVED GH-3"],
+  ["**Fixed**\nhttps://github.com/o/r/issues/4", "**F¦ixed**\nhttps://github.com/o/r/issues/4"],
+  ["This closes", "This c¦loses"],
+  ["<!-- greptile_comment --><details>", "<¦!-- greptile_comment --><¦details>"],
+  ["Log:\n````\nx\n```", "Log:\n¦````\nx\n¦```"],
+  ["- a\n  ~~~\nb", "- a\n  ¦~~~\nb"],
+  ["```\nx\n```", "\n```\nx\n```"],
+])("defuses %j", (text, expected) => {
+  expect(shown(text)).toBe(expected);
+  expect(shown(defused(text))).toBe(expected);
+});
+
+test.each([
+  `Write to ${address("ada")} about lodash@4.17.21.`,
+  "The fix closes the file, as in #12. A prefix #3.",
+  "/usr/bin/env and a / b, 1 < 2 & 3 @ noon",
+  "Code:\n\n```ts\nconst a = 1;\n~~~\n```\n",
+])("leaves %j as it is", (text) => {
+  expect(defused(text)).toBe(text);
+});
+
+test("whatever the text, it reads the same, and what follows it is a paragraph of its own", () => {
+  const piece = fc.constantFrom(..."\n|\n|\n|```|````|~~~|  |> |- |1. |a|`|<!--|<pre>|<?|\t|[^1]: ".split("|"));
+  fc.assert(
+    fc.property(fc.array(piece, { maxLength: 14 }), fc.constantFrom("", "- ", "Found: "), (pieces, lead) => {
+      const text = pieces.join("");
+      expect(asRead(defused(text)).trimStart()).toBe(text.trimStart());
+      const last = parseMarkdown(`${lead}${defused(text)}\n\nCloses #1`).children.at(-1);
+      expect(last).toMatchObject({ type: "paragraph", children: [{ value: "Closes #1" }] });
+    }),
+    { numRuns: 1000 },
+  );
+});
