@@ -3,6 +3,7 @@ import { declareCloudVerbs } from "./verbs/cloud.ts";
 import { declareDrain } from "./verbs/drain.ts";
 import { declareHandOffVerbs, declareItemVerbs } from "./verbs/hand-offs.ts";
 import { declareLedgerVerbs } from "./verbs/ledger.ts";
+import { declarePostVerbs } from "./verbs/post.ts";
 import { declareSetUpVerbs } from "./verbs/set-up.ts";
 import { declareTextVerbs } from "./verbs/text.ts";
 
@@ -14,6 +15,7 @@ export function declareProgram(): Program {
   declareDrain(program);
   declareHandOffVerbs(program.commandsGroup("Hand-offs:"));
   declareTextVerbs(program.commandsGroup("Text:"));
+  declarePostVerbs(program);
   declareCloudVerbs(program.commandsGroup("In a session:"));
   return program;
 }

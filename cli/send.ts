@@ -7,6 +7,7 @@ import type { ItemId } from "../domain/ids.ts";
 import { asRefusal, exitCodeOf, refusal, withDetail } from "../domain/refusal.ts";
 import { itemIn } from "./hand-offs/item.ts";
 import { type Sent, sendItem } from "./hand-offs/start.ts";
+import { fileTask } from "./hand-offs/task.ts";
 import type { Outcome } from "./output.ts";
 import { describeHandOff } from "./views/hand-off.ts";
 
@@ -15,10 +16,18 @@ export interface SendOptions {
   readonly note?: string;
   readonly allowToolingChanges?: true;
   readonly confirmOutsider?: true;
+  readonly task?: string;
+  readonly confirm?: string;
 }
 
 export async function run(typed: string[], options: SendOptions): Promise<Outcome> {
-  if (typed.length === 0) throw refusal("usage", { verb: "send", problem: "Name an item to send." });
+  const misuse = (problem: string): Error => refusal("usage", { verb: "send", problem });
+  if (options.task !== undefined) {
+    if (typed.length > 0) throw misuse("Give items or --task, not both. Put the task's text in quotes.");
+    return sendTask(options.task, options);
+  }
+  if (options.confirm !== undefined) throw misuse("--confirm goes with --task.");
+  if (typed.length === 0) throw misuse("Name an item to send, or describe one with --task.");
   const checkout = await openCheckout(process.cwd());
   const items = [...new Set(await Promise.all(typed.map((text) => itemIn(checkout, text))))];
   const sent: Sent[] = [];
@@ -32,6 +41,16 @@ export async function run(typed: string[], options: SendOptions): Promise<Outcom
     text: rows.map((row) => describeHandOff(row)).join("\n\n"),
     exit: sent.find(({ exit }) => exit !== Exit.done)?.exit,
   };
+}
+
+async function sendTask(task: string, options: SendOptions): Promise<Outcome> {
+  const checkout = await openCheckout(process.cwd());
+  // The text is the person's own, even where GitHub does not count them as a maintainer.
+  const { row, exit } = await send(checkout, await fileTask(checkout, task, options), {
+    ...options,
+    confirmOutsider: true,
+  });
+  return { json: row, text: describeHandOff(row), exit };
 }
 
 export async function draftFor(checkout: Checkout, item: ItemId, options: SendOptions): Promise<Draft<SendRequest>> {

@@ -44,14 +44,28 @@ export async function readComments(forge: Forge, issue: number): Promise<Comment
   return [...comments];
 }
 
-/** Posts `body`, which the caller has scanned, unless an earlier try by any process already did. */
-export async function postComment(forge: Forge, issue: number, body: string): Promise<{ url: string }> {
-  const marker = markerFor(createHash("sha256").update(body).digest("hex"));
+/**
+ * Posts `body`, unless an earlier try by any process already did. With `replyTo` it answers that review comment.
+ * Only activities/post/ calls this, once it has scanned the text.
+ */
+export async function postComment(
+  forge: Forge,
+  issue: number,
+  body: string,
+  replyTo?: number,
+): Promise<{ url: string }> {
+  const listPath = `${replyTo ? "pulls" : "issues"}/${issue}/comments`;
+  const path = replyTo ? `${listPath}/${replyTo}/replies` : listPath;
+  const marker = markerFor(
+    createHash("sha256")
+      .update(`${replyTo ?? ""}${body}`)
+      .digest("hex"),
+  );
   for (let posts = 1; ; posts++) {
     try {
       const comment =
-        (await earlierPost(forge, issue, marker)) ??
-        (await forge.send("POST", `issues/${issue}/comments`, { body: `${body}\n\n${marker}` }, ForgeComment));
+        (await earlierPost(forge, listPath, marker)) ??
+        (await forge.send("POST", path, { body: `${body}\n\n${marker}` }, ForgeComment));
       return { url: comment.html_url };
     } catch (error) {
       if (!isRefusal(error, "forge-unreachable") || posts === MOST_POSTS) throw error;
@@ -61,8 +75,8 @@ export async function postComment(forge: Forge, issue: number, body: string): Pr
 }
 
 /** Anyone can work out a marker, so an outsider's copy counts only when that outsider is this login. */
-async function earlierPost(forge: Forge, issue: number, marker: string): Promise<ForgeComment | undefined> {
-  const marked = (await listComments(forge, issue)).filter(({ body }) => body.trimEnd().endsWith(marker));
+async function earlierPost(forge: Forge, listPath: string, marker: string): Promise<ForgeComment | undefined> {
+  const marked = (await forge.list(listPath, ForgeComment)).filter(({ body }) => body.trimEnd().endsWith(marker));
   const trusted = marked.find((comment) => authorOf(comment) !== "outsider");
   if (trusted || marked.length === 0) return trusted;
   const login = await ownLogin(forge);

@@ -75,8 +75,10 @@ export async function callApi(call: Call): Promise<Answer> {
   if (!result) throw refusal("gh-missing", {});
   if (result.exitCode === GH_NEEDS_LOGIN) throw refusal("forge-login", { host });
   const answer = parseAnswer(result.stdout);
-  // gh fails on every status from 300 up. A failure below that means that the body was cut short.
-  if (!answer || (answer.status < 300 && result.exitCode !== 0)) throw noUsableAnswer(call, result.problem);
+  // gh fails on every status from 300 up. A failure below that means that the body was cut short, or that
+  // GraphQL lists errors in it, which are the caller's to read.
+  const isCutShort = result.exitCode !== 0 && path !== "graphql";
+  if (!answer || (answer.status < 300 && isCutShort)) throw noUsableAnswer(call, result.problem);
   return answer;
 }
 

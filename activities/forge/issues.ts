@@ -54,11 +54,6 @@ export async function listLabelledIssues(forge: Forge, label: string): Promise<I
     .map(idOf);
 }
 
-/** The caller has scanned the text. After `forge-unreachable` the issue may exist. */
-export async function createIssue(forge: Forge, title: string, body: string): Promise<ItemId> {
-  return idOf(await forge.send("POST", "issues", { title, body }, ForgeIssue));
-}
-
 function numberOf(id: ItemId): number {
   if (!id.startsWith("gh-")) throw new Error(`${id} is not a GitHub issue.`);
   return Number(id.slice("gh-".length));

@@ -30,10 +30,7 @@ export interface Sendable {
 /** Every rule for sending an item. It starts nothing, and writes only remote-tracking refs. */
 export async function requireSendable(checkout: Checkout, draft: Draft<SendRequest>): Promise<Sendable> {
   const { root } = checkout;
-  const origin = await fetchOrigin(checkout);
-  const project = await readPublishedProject(root, origin);
-  const connector = chooseConnector(project, draft.connector);
-  if (!project.hasBundle) throw refusal("setup-unpushed", { file: BUNDLE_PATH, branch: origin.defaultBranch });
+  const { origin, project, connector } = await requireSetUp(checkout, draft.connector);
   const item = await readSendableItem(checkout, origin, draft.item, draft.drain !== undefined);
   const { id } = item;
   if (item.openBlockers.length > 0) throw refusal("blocked", { item: id, blockers: item.openBlockers.join(", ") });
@@ -47,6 +44,18 @@ export async function requireSendable(checkout: Checkout, draft: Draft<SendReque
   const notes = [...item.notes, ...warnings, ...((await connector.driver.notes?.(checkout)) ?? [])];
   if (handBack) notes.push(`${id} was handed back as ${handBack.kind}, and its record has not changed since.`);
   return { origin, project, connector, item, notes };
+}
+
+/** The rules for sending that need no item. */
+export async function requireSetUp(
+  checkout: Checkout,
+  connectorName: string | undefined,
+): Promise<Pick<Sendable, "origin" | "project" | "connector">> {
+  const origin = await fetchOrigin(checkout);
+  const project = await readPublishedProject(checkout.root, origin);
+  const connector = chooseConnector(project, connectorName);
+  if (!project.hasBundle) throw refusal("setup-unpushed", { file: BUNDLE_PATH, branch: origin.defaultBranch });
+  return { origin, project, connector };
 }
 
 /** Handed-back work that has not landed holds its item, for every sender. */

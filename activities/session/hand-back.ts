@@ -4,8 +4,6 @@ import { type ItemId, parseItemId } from "../../domain/ids.ts";
 import { asRefusal, isRefusal, type Refusal, refusal } from "../../domain/refusal.ts";
 import type { ReportHead } from "../../domain/report.ts";
 import { describeFindings } from "../../domain/scan/finding.ts";
-import { openForge } from "../forge/client.ts";
-import { postComment } from "../forge/comments.ts";
 import { type Checkout, openCheckout } from "../git/checkout.ts";
 import { fetchOrigin } from "../git/fetch.ts";
 import { resolveCommit } from "../git/history.ts";
@@ -21,6 +19,7 @@ import {
 } from "./compose-report.ts";
 import { type BriefValues, findPlace, type Place, sessionOf } from "./place.ts";
 import { type Delivery, pushReportAlone, pushWork } from "./push-work.ts";
+import { postReport } from "./report-comment.ts";
 import { readSessionState, type SessionState, writeSessionState } from "./state.ts";
 
 export type HandBackInput = BriefValues & Pick<ReportDraft, "state" | "kind" | "sections">;
@@ -104,7 +103,7 @@ async function fallBack(
       failure: failure("So was the report's, and no tracking issue is configured, so it was posted nowhere."),
     };
   try {
-    await postComment(await openForge(checkout), trackingIssue, report);
+    await postReport(checkout, trackingIssue, stopped);
     return {
       report,
       channel: "issue-comment",

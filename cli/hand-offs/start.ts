@@ -61,7 +61,7 @@ export async function sendItem(checkout: Checkout, draft: Draft<SendRequest>): P
 }
 
 /** Origin's configuration is the one that counts, but a fault in this copy should be heard of now, not hours later. */
-async function requireValidHere(root: string): Promise<void> {
+export async function requireValidHere(root: string): Promise<void> {
   await readPersonalSettings(root);
   await readProject(workingTree(root)).catch((error: unknown) => {
     if (!isRefusal(error, "not-initialised")) throw error;

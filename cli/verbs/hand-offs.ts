@@ -1,6 +1,7 @@
 import { Option } from "@commander-js/extra-typings";
 import { STATES } from "../../domain/hand-off/states.ts";
 import { type Program, runs, verb } from "../program.ts";
+import { CONFIRM } from "./post.ts";
 
 const ITEM = "a ledger record (iss-42, itd-7) or a GitHub issue (123)";
 const CONNECTOR = ["--connector <name>", "where the session runs, when several connectors are declared"] as const;
@@ -29,6 +30,8 @@ export function declareItemVerbs(program: Program): void {
 export function declareHandOffVerbs(program: Program): void {
   verb(program, "send", "hand items to an agent; returns once each session is launched")
     .argument("[items...]", ITEM)
+    .option("--task <text>", "file this text as a GitHub issue, and send that")
+    .option(...CONFIRM)
     .option(...CONNECTOR)
     .option(...NOTE)
     .option(...ALLOW_TOOLING)
