@@ -1,8 +1,7 @@
 import { rm } from "node:fs/promises";
-import type { Gate } from "../../domain/config.ts";
 import { inWords } from "../../domain/text.ts";
 import { readStored, writeStored } from "../system/files.ts";
-import { endProcessTree, KnownProcess, sendSignal, startDetached } from "../system/processes.ts";
+import { type DetachedOptions, endProcessTree, KnownProcess, sendSignal, startDetached } from "../system/processes.ts";
 import { cancelSignal, type Environment } from "../system/scope.ts";
 
 export interface GatePlace {
@@ -30,16 +29,18 @@ export async function endLeftoverGate(processFile: string): Promise<void> {
   if (leftover) await endProcessTree(leftover, GRACE_MS);
 }
 
-/** Runs one gate with its output going straight to `log`. A timeout or a cancel ends its whole process tree. */
+/** Runs one gate, or a reviewer, with its output going straight to `log`. A timeout or a cancel ends its whole process tree. */
 export async function runGate(
-  gate: Gate,
+  gate: { readonly run: string | readonly string[]; readonly timeout: number },
   { clone, env, wrapper, processFile }: GatePlace,
   log: string,
+  streams: Pick<DetachedOptions, "stdinFile" | "errorLog"> = {},
 ): Promise<GateResult> {
   const signal = cancelSignal();
   signal?.throwIfAborted();
   await rm(log, { force: true });
-  const running = await startDetached([...wrapper, "/bin/sh", "-c", gate.run], { cwd: clone, env, log });
+  const command = typeof gate.run === "string" ? ["/bin/sh", "-c", gate.run] : gate.run;
+  const running = await startDetached([...wrapper, ...command], { cwd: clone, env, log, ...streams });
   let ending: Promise<void> | undefined;
   const end = (): void => {
     ending ??= endProcessTree(running.process, GRACE_MS);

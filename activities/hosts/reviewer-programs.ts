@@ -1,0 +1,21 @@
+/** How to ask an agent program about its login without spending anything. */
+export interface ReviewerProgram {
+  /** Exits 0 when signed in. */
+  readonly loginStatus: readonly string[];
+  readonly login: string;
+  /** Any of these stands in for a login. */
+  readonly keyVariables: readonly string[];
+}
+
+/** By the program's name. */
+export const reviewerPrograms: ReadonlyMap<string, ReviewerProgram> = new Map([
+  [
+    "claude",
+    {
+      loginStatus: ["auth", "status"],
+      login: "claude auth login",
+      keyVariables: ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN"],
+    },
+  ],
+  ["codex", { loginStatus: ["login", "status"], login: "codex login", keyVariables: ["CODEX_API_KEY"] }],
+]);

@@ -1,0 +1,119 @@
+import { join } from "node:path";
+import type { Config } from "../../domain/config.ts";
+import { ForgeComment } from "../../domain/forge/comment.ts";
+import type { CommitId } from "../../domain/ids.ts";
+import { CONFIG_PATH } from "../../domain/paths.ts";
+import { type Bot, isByBot, triggerFor } from "../../domain/review/bot.ts";
+import { BOTS, botNamed } from "../../domain/review/bots/registry.ts";
+import { type BotLook, judgeBot } from "../../domain/review/look.ts";
+import { botDeadlineMs } from "../../domain/review/settings.ts";
+import { utcSeconds } from "../../domain/text.ts";
+import { type Forge, openForge, PAGE_SIZE } from "../forge/client.ts";
+import { listComments } from "../forge/comments.ts";
+import {
+  ifClosed,
+  listCheckRuns,
+  listReviewComments,
+  listReviews,
+  type PullRequest,
+  readDescription,
+} from "../forge/pulls.ts";
+import type { Checkout } from "../git/checkout.ts";
+import { commitTree, type Tree } from "../git/tree.ts";
+import { post } from "../post/post.ts";
+import { readPersonalSettings, SETTINGS_PATH } from "../project/personal.ts";
+import { withLock } from "../system/lock.ts";
+
+export type { BotLook };
+
+export interface DetectedBot {
+  name: string;
+  /** Which signal was used, in words that follow "detected by". */
+  signal: string;
+  needsTrigger: boolean;
+  deadlineMs: number;
+  /** How to turn it off, as a sentence. */
+  turnOff: string;
+}
+
+type Detection = Pick<DetectedBot, "signal" | "needsTrigger">;
+
+const RECENT_DAYS = 90;
+const DAY_MS = 24 * 60 * 60 * 1000;
+const MOST_RECENT_PAGES = 5;
+const SETTINGS_MAX_BYTES = 1024 * 1024;
+
+/** The bots that review this repository, less those that are turned off. They read their settings from the head. */
+export async function detectBots(checkout: Checkout, head: CommitId, config: Config): Promise<DetectedBot[]> {
+  const personal = (await readPersonalSettings(checkout.root)).review.bots;
+  const detected: DetectedBot[] = [];
+  let recent: ForgeComment[] | undefined;
+  for (const bot of BOTS) {
+    const { name } = bot;
+    const deadlineMs = botDeadlineMs(config.review.bots[name], personal[name], config.deadlines.review);
+    if (deadlineMs === undefined) continue;
+    let detection = await detectByFile(bot, commitTree(checkout.root, head));
+    if (!detection) {
+      recent ??= await recentComments(await openForge(checkout));
+      if (!recent.some((comment) => isByBot(bot, comment))) continue;
+      detection = { signal: `a comment of its own in the last ${RECENT_DAYS} days`, needsTrigger: true };
+    }
+    const turnOff = `Set review.bots.${name} to false in ${SETTINGS_PATH}, or for everyone in ${CONFIG_PATH}.`;
+    detected.push({ name, ...detection, deadlineMs, turnOff });
+  }
+  return detected;
+}
+
+/** Asks for a review of the head. The comment itself is the record, so no restart and no other machine asks again. */
+export async function triggerBot(checkout: Checkout, name: string, pull: PullRequest): Promise<void> {
+  const body = triggerFor(botNamed(name), pull.head);
+  await withLock(join(checkout.gitFolder, "abcd-trigger"), () =>
+    post(checkout, { operation: "pr-comment", target: pull.number, body }, "unattended"),
+  );
+}
+
+export async function lookAtBot(checkout: Checkout, name: string, { number, head }: PullRequest): Promise<BotLook> {
+  const bot = botNamed(name);
+  const forge = await openForge(checkout);
+  // What proves a review is read before what holds its findings, so a review that lands in between is never seen empty.
+  const checks = bot.check ? await listCheckRuns(forge, head) : [];
+  const [description, comments] = await Promise.all([readDescription(forge, number), listComments(forge, number)]);
+  const reviews = await listReviews(forge, number);
+  const reviewComments = await listReviewComments(forge, number);
+  return judgeBot(bot, { head, checks, description, comments, reviews, reviewComments });
+}
+
+async function detectByFile(bot: Bot, tree: Tree): Promise<Detection | undefined> {
+  for (const { path, settings } of bot.signals) {
+    const files = await tree.list(path);
+    if (files.length === 0) continue;
+    const settingsFiles = files.filter((file) => file.path === settings);
+    const [text = ""] = await tree.read(settingsFiles, SETTINGS_MAX_BYTES);
+    return { signal: path, needsTrigger: !reviewsDrafts(bot, text) };
+  }
+  return undefined;
+}
+
+function reviewsDrafts(bot: Bot, settings: string): boolean {
+  try {
+    return bot.reviewsDrafts(settings);
+  } catch {
+    // The bot cannot read them either, and by default it skips drafts.
+    return false;
+  }
+}
+
+/** The repository's newest comments and review comments. A busy one has more in that time than are worth reading. */
+async function recentComments(forge: Forge): Promise<ForgeComment[]> {
+  const since = utcSeconds(new Date(Date.now() - RECENT_DAYS * DAY_MS));
+  const newestOf = async (path: string): Promise<ForgeComment[]> => {
+    const comments: ForgeComment[] = [];
+    for (let page = 1; page <= MOST_RECENT_PAGES && comments.length === (page - 1) * PAGE_SIZE; page++) {
+      const query = `since=${since}&sort=updated&direction=desc&per_page=${PAGE_SIZE}&page=${page}`;
+      comments.push(...((await forge.get(`${path}?${query}`, ForgeComment.array()).catch(ifClosed)) ?? []));
+    }
+    return comments;
+  };
+  const comments = await Promise.all(["issues/comments", "pulls/comments"].map(newestOf));
+  return comments.flat().filter(({ updated_at }) => updated_at >= since);
+}
