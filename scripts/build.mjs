@@ -10,6 +10,8 @@ const node = {
   target: "node20",
   format: "esm",
   logLevel: "warning",
+  // Its main file hides its imports from a bundler.
+  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
 };
 // Bundled CommonJS packages still call require().
 const requireShim =
@@ -36,7 +38,9 @@ const [workflows] = await Promise.all([
     entryPoints: ["cli/cloud/main.ts"],
     outfile: "dist/cloud/abcd.mjs",
     minify: true,
-    banner: { js: `// Written by \`abcd init\`. Do not edit: run \`abcd init\` to update it.\n${requireShim}` },
+    banner: {
+      js: `/* eslint-disable */\n// @ts-nocheck\n// Written by \`abcd init\`. Do not edit: run \`abcd init\` to update it.\n${requireShim}`,
+    },
   }),
 ]);
 await writeFile("dist/workflows.js", workflows.code);

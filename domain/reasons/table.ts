@@ -10,10 +10,12 @@ import { repositoryReasons } from "./repository.ts";
 import { scanReasons } from "./scan.ts";
 import { serverReasons } from "./server.ts";
 import { sessionReasons } from "./session.ts";
+import { setUpReasons } from "./set-up.ts";
 
 /** Every reason abcd gives. Codes are public: add to them, never rename one. docs/troubleshooting.md is made from this. */
 export const reasons = {
   ...repositoryReasons,
+  ...setUpReasons,
   ...connectorReasons,
   ...ledgerReasons,
   ...handOffReasons,

@@ -1,0 +1,51 @@
+export interface NamedGate {
+  readonly name: string;
+  readonly run: string;
+}
+
+/** Words that only run what follows them. */
+const RUNNERS = new Set(
+  "npm pnpm yarn bun npx bunx deno node make just go cargo uv poetry python python3 bundle sh bash env run exec".split(
+    " ",
+  ),
+);
+const LONGEST_NAME = 40;
+
+/** A command's words, after the variables that it sets. */
+export function commandWords(command: string): string[] {
+  return command
+    .trim()
+    .replace(/^(?:\w+=(?:"[^"]*"|'[^']*'|\S*)\s+)*/, "")
+    .split(/\s+/);
+}
+
+/** What a person would call this check: `npm run lint` is lint, and `./scripts/ci.sh` is ci. */
+export function gateName(command: string): string {
+  const words = commandWords(command.replace(/^\s*cd\s+\S+\s*&&/, ""));
+  const names = words.map((word) => word.replace(/^.*\//, "").replace(/\.\w+$/, ""));
+  const telling = names.find((name) => /^\w/.test(name) && !RUNNERS.has(name));
+  const chosen = words.includes("--test") ? "test" : (telling ?? names[0] ?? "");
+  return (chosen.match(/[\p{L}\p{N}]+/gu)?.join("-") ?? "gate").slice(0, LONGEST_NAME);
+}
+
+/** Numbers each gate whose name an earlier one, or one of `taken`, has already. */
+export function withDistinctNames(gates: readonly NamedGate[], taken: readonly string[] = []): NamedGate[] {
+  const used = new Set(taken);
+  return gates.map(({ name: wanted, run }) => {
+    let name = wanted;
+    for (let number = 2; used.has(name); number++) name = `${wanted}-${number}`;
+    used.add(name);
+    return { name, run };
+  });
+}
+
+/** Gates for the commands that `declared` lacks. */
+export function gatesFor(commands: readonly string[], declared: readonly NamedGate[] = []): NamedGate[] {
+  const fresh = [...new Set(commands.map((command) => command.trim()))].filter(
+    (command) => !declared.some(({ run }) => run === command),
+  );
+  return withDistinctNames(
+    fresh.map((run) => ({ name: gateName(run), run })),
+    declared.map(({ name }) => name),
+  );
+}
