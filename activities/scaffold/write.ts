@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { appendFile, mkdir, rm } from "node:fs/promises";
+import { mkdir, rm, rmdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { writeFile } from "atomically";
 import { readText } from "../system/files.ts";
@@ -23,21 +23,10 @@ export async function writeProjectFile(root: string, path: string, text: string)
 export async function removeProjectFile(root: string, path: string): Promise<Written[]> {
   if (!existsSync(join(root, path))) return [];
   await rm(join(root, path));
+  // Only a folder that is now empty lets itself be removed.
+  for (let folder = dirname(path); folder !== "."; folder = dirname(folder))
+    await rmdir(join(root, folder)).catch(() => {});
   return [{ path, change: "removed" }];
-}
-
-/** Adds the lines that a file lacks, keeping every byte that it has. */
-export async function addLines(root: string, path: string, lines: readonly string[]): Promise<Written> {
-  const before = await readText(join(root, path));
-  const present = before?.split("\n").map((line) => line.trim()) ?? [];
-  const missing = lines.filter((line) => !present.includes(line));
-  if (missing.length === 0) return { path, change: "kept" };
-  const newline = before?.includes("\r\n") ? "\r\n" : "\n";
-  await appendFile(
-    join(root, path),
-    (!before || before.endsWith("\n") ? "" : newline) + missing.join(newline) + newline,
-  );
-  return { path, change: before === undefined ? "created" : "updated" };
 }
 
 export function jsonText(value: unknown): string {

@@ -1,0 +1,91 @@
+import { isUtf8 } from "node:buffer";
+import { createHash } from "node:crypto";
+import { lstat, readFile } from "node:fs/promises";
+import { join } from "node:path";
+import * as z from "zod";
+import { hunkBetween, withoutHunk } from "../../domain/scaffold/hunk.ts";
+import { indented } from "../../domain/text.ts";
+import { ifMissing, readStored } from "../system/files.ts";
+import { jsonText, removeProjectFile, type Written, writeProjectFile } from "./write.ts";
+
+/** What `init` did to files that belong to the person. It is committed, so that `--undo` is exact in any clone. */
+export const EDITS_PATH = ".abcd/cloud.init.json";
+
+const Path = z
+  .string()
+  .regex(/^(?!\.\.?$|\.git$)[^/]+$|^\.abcd(?:\/(?!\.\.(?:\/|$))[^/]+)+$/, "expected a file of init's");
+const Edit = z.union([
+  z.object({ path: Path, created: z.string() }),
+  z.object({ path: Path, before: z.string(), after: z.string() }),
+]);
+type Edit = z.infer<typeof Edit>;
+
+export async function readEdits(root: string): Promise<Edit[]> {
+  return (await readStored(join(root, EDITS_PATH), z.array(Edit))) ?? [];
+}
+
+/** A file's exact text, or "" if it is missing. Undefined for a link, or bytes that would not survive an edit. */
+export async function editableText(root: string, path: string): Promise<string | undefined> {
+  const stats = await lstat(join(root, path)).catch(ifMissing);
+  if (!stats) return "";
+  const bytes = stats.isFile() ? await readFile(join(root, path)) : undefined;
+  return bytes && isUtf8(bytes) && !bytes.includes(0) ? bytes.toString() : undefined;
+}
+
+/** Writes a file that is the person's from now on: `--undo` removes it only while it is unchanged. */
+export async function createTheirs(root: string, path: string, text: string): Promise<Written> {
+  const written = await writeProjectFile(root, path, text);
+  await record(root, [{ path, created: digest(text) }]);
+  return written;
+}
+
+/** Changes or makes a file of the person's, so that `--undo` can take back just those lines. */
+export async function editTheirs(root: string, path: string, before: string, after: string): Promise<Written> {
+  if (before === after) return { path, change: "kept" };
+  const written = await writeProjectFile(root, path, after);
+  const creation = written.change === "created" ? [{ path, created: digest("") }] : [];
+  await record(root, [...creation, { path, ...hunkBetween(before, after) }]);
+  return written;
+}
+
+/** One file's text with its edits taken back, newest first. No text means that nothing of the person's is left. */
+export function withoutEdits(text: string, edits: readonly Edit[]): { text: string | undefined; left: string[] } {
+  let current = text;
+  const left: string[] = [];
+  for (const edit of edits.toReversed()) {
+    if ("created" in edit) {
+      if (edit.created === digest(current)) return { text: undefined, left: [] };
+      if (edit.created !== digest("")) left.push("You have changed it, so it stays. Delete it if you do not want it.");
+      break;
+    }
+    const undone = withoutHunk(current, edit);
+    if (undone === undefined)
+      left.push(
+        `These lines have changed since init wrote them, so undo them by hand:\n${indented(edit.after.trimEnd())}`,
+      );
+    current = undone ?? current;
+  }
+  return { text: current, left };
+}
+
+export async function undoEdits(root: string, edits: readonly Edit[]): Promise<Written[]> {
+  const written: Written[] = [];
+  for (const path of new Set(edits.map((edit) => edit.path))) {
+    if (!(await lstat(join(root, path)).catch(ifMissing))) continue;
+    const before = await editableText(root, path);
+    const own = edits.filter((edit) => edit.path === path);
+    const { text, left } = withoutEdits(before ?? "", own);
+    if (before === undefined) written.push({ path, change: "kept", advice: "It is a link or not UTF-8, so it stays." });
+    else if (text === undefined) written.push(...(await removeProjectFile(root, path)));
+    else written.push({ ...(await writeProjectFile(root, path, text)), advice: left.join("\n") || undefined });
+  }
+  return [...written, ...(await removeProjectFile(root, EDITS_PATH))];
+}
+
+async function record(root: string, edits: readonly Edit[]): Promise<void> {
+  await writeProjectFile(root, EDITS_PATH, jsonText([...(await readEdits(root)), ...edits]));
+}
+
+function digest(text: string): string {
+  return createHash("sha256").update(text.replaceAll("\r\n", "\n")).digest("hex").slice(0, 12);
+}

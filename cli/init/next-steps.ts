@@ -1,0 +1,32 @@
+import { join, relative } from "node:path";
+import { git, gitIfAny, nulSeparated } from "../../activities/git/git.ts";
+import type { Project } from "../../activities/project/project.ts";
+import { EDITS_PATH } from "../../activities/scaffold/edits.ts";
+import type { Written } from "../../activities/scaffold/write.ts";
+import { shellWord } from "../../domain/text.ts";
+
+/** The commands that take this repository to its first hand-off. They work from the folder that `init` ran in. */
+export async function nextCommands(root: string, project: Project, files: readonly Written[]): Promise<string[]> {
+  if (project.connectors.length === 0) return ['abcd init --connector <kind>   # or --agent "<command>"'];
+  // The subject is one that Conventional Commits accepts too.
+  const commit = await commitCommands(root, files, "chore: set up abcd");
+  const hasOrigin = await gitIfAny(root, ["config", "--get", "remote.origin.url"]);
+  return [
+    ...commit,
+    ...(hasOrigin ? [] : ["git remote add origin <url>"]),
+    ...(commit.length > 0 || !hasOrigin ? ["git push -u origin HEAD   # it must reach the default branch"] : []),
+    "abcd doctor",
+    'abcd capture "<what is wrong>"   # or send a GitHub issue: abcd send <number>',
+  ];
+}
+
+/** Adds by name, so that none of the person's other changes is swept up. */
+export async function commitCommands(root: string, files: readonly Written[], subject: string): Promise<string[]> {
+  const named = [...files.map(({ path }) => path), EDITS_PATH];
+  const flags = ["--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored"];
+  const entries = nulSeparated(await git(root, ["status", ...flags, "--", ...named]));
+  if (entries.length === 0) return [];
+  const paths = entries.map((entry) => shellWord(relative(process.cwd(), join(root, entry.slice(3)))));
+  const force = entries.some((entry) => entry.startsWith("!!")) ? " -f" : "";
+  return [`git add${force} ${paths.join(" ")}`, `git commit -m "${subject}"`];
+}
