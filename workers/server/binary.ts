@@ -40,6 +40,15 @@ export async function serverBinary(say: (text: string) => void): Promise<ServerB
   return withLock(kept, async () => (existsSync(kept) ? identify(kept, kept) : obtain(kept, say)));
 }
 
+/** The program that `serverBinary` would take, if that needs no download. Writes nothing. */
+export async function installedServerBinary(): Promise<ServerBinary | undefined> {
+  const chosen = environment().ABCD_TEMPORAL_BIN;
+  if (chosen) return identify(resolve(chosen), "ABCD_TEMPORAL_BIN");
+  const kept = homePath("bin", "temporal");
+  const found = existsSync(kept) ? kept : await findProgram("temporal");
+  return found ? identify(found, found) : undefined;
+}
+
 async function obtain(kept: string, say: (text: string) => void): Promise<ServerBinary> {
   const scratch = await mkdtemp(`${kept}-`);
   const faults: string[] = [];
