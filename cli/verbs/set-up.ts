@@ -4,15 +4,30 @@ import { type Program, runs, verb } from "../program.ts";
 export function declareSetUpVerbs(program: Program): void {
   verb(program, "init", "set this repository up, or bring its bundle up to date")
     .option("-y, --yes", "ask nothing; a configuration that is there is kept")
-    .option("--gate <commands...>", "the checks that work must pass")
-    .option("--agent <command>", "declare a local connector that runs this agent")
+    .option("--gate <commands...>", "the checks that work must pass, in place of the detected ones")
+    .option("--connector <kind>", "declare this kind of connector")
+    .option("--agent <command>", "the agent to run; without --connector, on this computer")
+    .option("--drain-rule", "write the strict baseline for `abcd drain`")
     .addOption(
       new Option("--collect <when>", "whether work is checked as soon as it is handed back").choices([
         "auto",
         "manual",
       ] as const),
     )
+    .addOption(
+      new Option("--undo", "remove what init wrote").conflicts(["gate", "connector", "agent", "collect", "drainRule"]),
+    )
     .action(runs(() => import("../init/init.ts")));
+  verb(program, "doctor", "check that this computer and repository are ready; starts nothing")
+    .option("--gates", "also run the gates on origin's default branch")
+    .action(runs(() => import("../doctor/doctor.ts")));
+  verb(program, "try", "give an agent one task on a scratch copy of this repository; needs no set-up")
+    .argument("[task]", "what the agent should do")
+    .option("--agent <command>", "the agent to run")
+    .option("--gate <commands...>", "the checks that work must pass, in place of the detected ones")
+    .option("--allow-tooling-changes", "let the work change what the gates run")
+    .addOption(new Option("--resume <trial>", "go on with an earlier trial").conflicts(["agent", "gate"]))
+    .action(runs(() => import("../try/try.ts")));
   verb(program, "demo", "watch a whole hand-off in a scratch repository; needs no account").action(
     runs(() => import("../demo/demo.ts")),
   );

@@ -44,7 +44,7 @@ function nextStep({ item, state, reason, landing }: Row): string {
 }
 
 /** The exit code of a verb that waited for the end. */
-export function exitAtEnd({ state, reason }: Row, isPending: boolean): ExitCode {
+export function exitAtEnd({ state, reason }: Pick<Row, "state" | "reason">, isPending: boolean): ExitCode {
   if (state === "passed" || state === "landed") return Exit.done;
   if (isPending) return Exit.pending;
   return reason ? exitCodeOf(reason) : Exit.refused;
