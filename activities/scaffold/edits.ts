@@ -24,6 +24,13 @@ export async function readEdits(root: string): Promise<Edit[]> {
   return (await readStored(join(root, EDITS_PATH), z.array(Edit))) ?? [];
 }
 
+/** What has become of the list of edits itself. */
+export async function editsFileSince(root: string, earlier: readonly Edit[]): Promise<Written[]> {
+  const { length } = await readEdits(root);
+  const change = length === earlier.length ? "kept" : earlier.length === 0 ? "created" : "updated";
+  return length === 0 ? [] : [{ path: EDITS_PATH, change }];
+}
+
 /** A file's exact text, or "" if it is missing. Undefined for a link, or bytes that would not survive an edit. */
 export async function editableText(root: string, path: string): Promise<string | undefined> {
   const stats = await lstat(join(root, path)).catch(ifMissing);

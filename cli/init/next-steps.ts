@@ -1,7 +1,6 @@
 import { join, relative } from "node:path";
 import { git, gitIfAny, nulSeparated } from "../../activities/git/git.ts";
 import type { Project } from "../../activities/project/project.ts";
-import { EDITS_PATH } from "../../activities/scaffold/edits.ts";
 import type { Written } from "../../activities/scaffold/write.ts";
 import { shellWord } from "../../domain/text.ts";
 
@@ -22,7 +21,8 @@ export async function nextCommands(root: string, project: Project, files: readon
 
 /** Adds by name, so that none of the person's other changes is swept up. */
 export async function commitCommands(root: string, files: readonly Written[], subject: string): Promise<string[]> {
-  const named = [...files.map(({ path }) => path), EDITS_PATH];
+  const named = files.map(({ path }) => path);
+  if (named.length === 0) return [];
   const flags = ["--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored"];
   const entries = nulSeparated(await git(root, ["status", ...flags, "--", ...named]));
   if (entries.length === 0) return [];

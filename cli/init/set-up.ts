@@ -3,7 +3,7 @@ import { workingTree } from "../../activities/git/tree.ts";
 import { type Project, readProject } from "../../activities/project/project.ts";
 import { createConfig, extendConfig } from "../../activities/scaffold/configuration.ts";
 import { existingDrainRule, writeDrainRule } from "../../activities/scaffold/drain-rule.ts";
-import { readEdits } from "../../activities/scaffold/edits.ts";
+import { editsFileSince, readEdits } from "../../activities/scaffold/edits.ts";
 import { readRootFiles } from "../../activities/scaffold/root-files.ts";
 import { writeScaffold } from "../../activities/scaffold/scaffold.ts";
 import type { Written } from "../../activities/scaffold/write.ts";
@@ -40,8 +40,9 @@ export async function setUp(root: string, options: InitOptions): Promise<SetUp> 
     throw refusal("usage", { verb: "init", problem: "A command given to --gate or --agent is blank." });
   const existing = await projectIfAny(root);
   const rootFiles = await readRootFiles(root);
+  // The ignore lists need it, so a broken one must refuse now.
   packageManifest(rootFiles);
-  await readEdits(root);
+  const earlierEdits = await readEdits(root);
   const detected = existing ? undefined : detectGates(rootFiles);
   const gates = detected && commands.length === 0 ? detected.gates : gatesFor(commands, existing?.config.gates);
   const { connector, notes, advice } = await chooseConnector(root, existing, options);
@@ -58,6 +59,7 @@ export async function setUp(root: string, options: InitOptions): Promise<SetUp> 
   const project = await readProject(workingTree(root));
   const files = [config, ...(await writeScaffold(root, project))];
   if (rule || wantsRule) files.push(rule ?? (await writeDrainRule(root)));
+  files.push(...(await editsFileSince(root, earlierEdits)));
   const skipped =
     rule || wantsRule ? [] : ["No drain rule was written. `abcd init --drain-rule` adds the strict baseline."];
   return { project, files, notes: [...notes, ...skipped], advice };

@@ -6,7 +6,6 @@ import { git } from "../../activities/git/git.ts";
 import { resolveCommit } from "../../activities/git/history.ts";
 import { thisComputer } from "../../activities/hosts/registry.ts";
 import { captureRecord } from "../../activities/ledger/capture.ts";
-import { EDITS_PATH } from "../../activities/scaffold/edits.ts";
 import { cancelSignal, environment, inScope } from "../../activities/system/scope.ts";
 import { clearSetUp, copyRepository, publishSetUp } from "../../activities/try/copy.ts";
 import { newTrialPlace, recordTrial, type Trial } from "../../activities/try/trial.ts";
@@ -45,9 +44,7 @@ export async function beginTrial(task: string, { agent, gate }: BeginOptions): P
     const { project, files, advice } = await withTheirFormatters(theirs, () => setUp(root, options));
     note([describeGates(project), ...advice].join("\n"));
     const record = await captureRecord(root, "issue", { ...CAPTURE, text: task, blockedBy: [] });
-    const paths = [...files.map(({ path }) => path), EDITS_PATH, record.path].filter((path) =>
-      existsSync(join(root, path)),
-    );
+    const paths = [...files.map(({ path }) => path), record.path].filter((path) => existsSync(join(root, path)));
     const trial = { ...place, head, item: ItemId.parse(record.id), setUp: await publishSetUp(root, head, paths) };
     await recordTrial(trial);
     return trial;

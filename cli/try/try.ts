@@ -4,9 +4,10 @@ import { diffstat } from "../../activities/git/history.ts";
 import { thisComputer } from "../../activities/hosts/registry.ts";
 import { deliver } from "../../activities/try/deliver.ts";
 import { readTrial, type Trial } from "../../activities/try/trial.ts";
+import { Exit } from "../../domain/exit.ts";
 import type { Row } from "../../domain/hand-off/row.ts";
 import { CommitId } from "../../domain/ids.ts";
-import { isRefusal, refusal } from "../../domain/refusal.ts";
+import { isRefusal, Refusal, refusal } from "../../domain/refusal.ts";
 import { run as collect } from "../collect.ts";
 import { follow } from "../hand-offs/follow.ts";
 import { detailedRow, readHandOffs } from "../hand-offs/rows.ts";
@@ -57,9 +58,12 @@ async function handOff(checkout: Checkout, trial: Trial, allowToolingChanges: tr
 
 async function send(checkout: Checkout, { item, folder }: Trial, allowToolingChanges: true | undefined): Promise<void> {
   try {
-    await sendItem(checkout, await draftFor(checkout, item, { connector: thisComputer.kind, allowToolingChanges }));
+    const draft = await draftFor(checkout, item, { connector: thisComputer.kind, allowToolingChanges });
+    const { row, exit } = await sendItem(checkout, draft);
+    if (exit !== Exit.done && row.reason)
+      throw new Refusal({ ...row.reason, fix: row.reason.fix.replace("send again", "run `abcd try` again") });
   } catch (error) {
-    // The copy holds no work yet, unless the hand-off did start.
+    // The copy holds no work yet, unless the hand-off is running.
     if (isRefusal(error) && !(await openRun(checkout, item))) await removeFolder(folder);
     throw error;
   }

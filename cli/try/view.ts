@@ -41,7 +41,7 @@ export function trialOutcome(trial: Trial, row: Row, delivery: Delivery | undefi
 }
 
 /** A refusal's own advice names commands that only work inside the scratch checkout. */
-function forTrial({ name, root }: Trial, { branch, session, report }: Row, reason: Reason): Reason {
+function forTrial({ name, root }: Trial, { branch }: Row, reason: Reason): Reason {
   const resume = `abcd try --resume ${name}`;
   if (reason.code === "tooling-changed") {
     const diff = `git -C ${shellWord(root)} diff ${TRIAL_BRANCH}...origin/${branch}`;
@@ -50,9 +50,6 @@ function forTrial({ name, root }: Trial, { branch, session, report }: Row, reaso
       fix: `Read the change with \`${diff}\`. To approve it, run \`${resume} --allow-tooling-changes\`.`,
     };
   }
-  const where =
-    session || report
-      ? `Run such commands after \`cd ${shellWord(root)}\`, then \`${resume}\` for the result.`
-      : "Here that means running `abcd try` with your task again.";
+  const where = `Run such commands after \`cd ${shellWord(root)}\`, then \`${resume}\` for the result.`;
   return { ...reason, fix: `${reason.fix} ${where}` };
 }

@@ -78,7 +78,9 @@ test("writes the drain rule only when asked, and never a second", async () => {
   const [rule] = readdirSync(join(repository.root, RULES));
   await init(repository, "--drain-rule");
   repository.write({ [`${RULES}/${rule}`]: read(repository, `${RULES}/${rule}`).replace("minor", "mnior") });
-  expect((await init(repository, "--drain-rule")).files.at(-1).advice).toContain("cannot be used");
+  expect((await init(repository, "--drain-rule")).files.find(({ path }) => path === RULES).advice).toContain(
+    "cannot be used",
+  );
   expect(readdirSync(join(repository.root, RULES))).toEqual([rule]);
 });
 

@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { GATE, localAgent, MENDING_AGENT, project } from "../support/hand-off.ts";
@@ -88,6 +88,14 @@ test.for([
   ["unknown-trial", ["--resume", "../x"]],
 ])("refuses with %s: %j", async ([code, args]) => {
   expect((await machine.abcd(["try", "--json", ...args])).json.error.code).toBe(code);
+});
+
+test("an agent that is not installed is refused, and leaves no copy behind", async () => {
+  const folder = join(machine.home, "try");
+  const trials = () => (existsSync(folder) ? readdirSync(folder) : []);
+  const before = trials();
+  const { json } = await plainRepository().abcd(["try", "Mend it", "--agent", "no-such-agent", "--json"]);
+  expect([json.error.code, trials()]).toEqual(["host-tool-missing", before]);
 });
 
 test("a repository with no commit is refused", async () => {
