@@ -69,6 +69,10 @@ export async function uninstallPushHook(root: string): Promise<void> {
   await rm(join(await gitFolderOf(root), SHIMS_FOLDER), { recursive: true, force: true });
 }
 
+export async function hasPushHook(root: string): Promise<boolean> {
+  return existsSync(hookFile(await gitFolderOf(root), "pre-push"));
+}
+
 function gitFolderOf(root: string): Promise<string> {
   return git(root, ["rev-parse", "--path-format=absolute", "--git-common-dir"]);
 }

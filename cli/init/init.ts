@@ -1,15 +1,19 @@
 import { repositoryRoot } from "../../activities/git/checkout.ts";
+import { hasPushHook, installPushHook, uninstallPushHook } from "../../activities/push-hook/install.ts";
 import { undoScaffold } from "../../activities/scaffold/scaffold.ts";
 import type { Outcome } from "../output.ts";
 import { commitCommands, nextCommands } from "./next-steps.ts";
 import { type InitOptions, setUp } from "./set-up.ts";
 import { describeFiles, describeProject, describeSteps } from "./view.ts";
 
-export async function run(options: InitOptions & { undo?: true }): Promise<Outcome> {
+export async function run(options: InitOptions & { undo?: true; hooks?: true }): Promise<Outcome> {
   const root = await repositoryRoot(process.cwd());
   if (options.undo) return undo(root);
-  const { project, files, notes, advice } = await setUp(root, options);
-  const next = await nextCommands(root, project, files);
+  const { project, files, notes: decided, advice } = await setUp(root, options);
+  if (options.hooks) await installPushHook(root);
+  const hasHook = await hasPushHook(root);
+  const notes = hasHook ? [...decided, "The push hook is on in this checkout."] : decided;
+  const next = await nextCommands(root, project, files, hasHook);
   const { prepare = null, gates } = project.config;
   return {
     json: {
@@ -29,8 +33,10 @@ export async function run(options: InitOptions & { undo?: true }): Promise<Outco
 
 async function undo(root: string): Promise<Outcome> {
   const files = await undoScaffold(root);
+  const notes = (await hasPushHook(root)) ? ["The push hook is off again."] : [];
+  await uninstallPushHook(root);
   const changed = files.filter(({ change }) => change !== "kept");
   const next = await commitCommands(root, changed, "chore: remove abcd");
-  const list = describeFiles(files) || "Nothing that `abcd init` wrote is here.";
-  return { json: { files, next }, text: `${list}\n\n${describeSteps(files, [], next)}` };
+  const list = [describeFiles(files), ...notes].join("\n").trim() || "Nothing that `abcd init` wrote is here.";
+  return { json: { files, notes, next }, text: `${list}\n\n${describeSteps(files, [], next)}` };
 }

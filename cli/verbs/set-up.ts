@@ -7,6 +7,7 @@ export function declareSetUpVerbs(program: Program): void {
     .option("--gate <commands...>", "the checks that work must pass, in place of the detected ones")
     .option("--connector <kind>", "declare this kind of connector")
     .option("--agent <command>", "the agent to run; without --connector, on this computer")
+    .option("--hooks", "turn the push hook on in this checkout")
     .option("--drain-rule", "write the strict baseline for `abcd drain`")
     .addOption(
       new Option("--collect <when>", "whether work is checked as soon as it is handed back").choices([
@@ -15,7 +16,14 @@ export function declareSetUpVerbs(program: Program): void {
       ] as const),
     )
     .addOption(
-      new Option("--undo", "remove what init wrote").conflicts(["gate", "connector", "agent", "collect", "drainRule"]),
+      new Option("--undo", "remove what init wrote").conflicts([
+        "gate",
+        "connector",
+        "agent",
+        "collect",
+        "drainRule",
+        "hooks",
+      ]),
     )
     .action(runs(() => import("../init/init.ts")));
   verb(program, "doctor", "check that this computer and repository are ready; starts nothing")

@@ -106,6 +106,18 @@ test.runIf(process.platform === "linux")("on a terminal it asks for the connecto
   expect(readdirSync(join(repository.root, RULES))).toHaveLength(1);
 });
 
+test("--hooks turns the push hook on, its commands still publish the set-up, and --undo turns it off", async () => {
+  const repository = machine.repository();
+  const sh = (lines) => machine.run(["sh", "-ec", lines.join("\n")], { cwd: repository.root });
+  const { next } = await init(repository, "--hooks", "--agent", "a");
+  expect(await sh(next.slice(0, 3))).toMatchObject({ exitCode: 0 });
+  repository.commit();
+  expect((await sh(["git push"])).stderr).toContain("push-default-branch");
+  expect((await init(repository, "--gate", "true")).next).toContain("abcd preflight");
+  await init(repository, "--undo");
+  expect(await sh(["git push"])).toMatchObject({ exitCode: 0 });
+});
+
 test("--undo restores the repository exactly, in any clone", async () => {
   const files = { ...NPM, ".gitignore": "dist", ".prettierrc": "{}", "eslint.config.js": "export default [a];" };
   const repository = machine.repository(files);
