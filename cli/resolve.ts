@@ -1,6 +1,7 @@
 import { repositoryRoot } from "../activities/git/checkout.ts";
 import { tryGit } from "../activities/git/git.ts";
 import { resolveItem } from "../activities/ledger/resolve.ts";
+import { dropRoot } from "../activities/machine/drop-root.ts";
 import { parseItemId } from "../domain/ids.ts";
 import { DEVELOPMENT_FOLDER, ISSUES_FOLDER } from "../domain/ledger/catalog.ts";
 import type { Resolution } from "../domain/ledger/resolution.ts";
@@ -16,6 +17,7 @@ export async function run(typed: string, words: string | undefined, options: Opt
   if (words !== undefined && options.resolution !== undefined)
     throw refusal("usage", { problem: "Give the note once: as an argument or with --resolution.", verb: "resolve" });
   const root = await repositoryRoot(process.cwd());
+  await dropRoot(root);
   const commit = options.commit === undefined ? undefined : await commitNamed(root, options.commit);
   const resolution = { ...options, note: words ?? options.resolution, commit };
   const resolved = await resolveItem(root, id, resolution);

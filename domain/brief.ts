@@ -44,11 +44,12 @@ export function renderBrief(facts: BriefFacts): string {
 function firstStep({ item, connector, attempt, reservation }: BriefFacts): string {
   return `## First
 
-Before anything else, run this at the repository's root. It checks the machine and puts you on the branch.
+Before anything else, run these at the repository's root, the second even if the first fails. They prepare the machine, check it and put you on the branch.
 
+    ${ABCD} setup --connector ${connector}
     ${ABCD} begin --item ${item} --connector ${connector} --attempt ${attempt} --reservation ${reservation}
 
-If it refuses, do no work: do what it says, or hand back as stopped with its message. If it names a way to run commands as another user, run every later command that way.`;
+If the second refuses, do no work: do what it says, or hand back as stopped with its message. If it names a way to run commands as another user, run every later command that way, git and the gates included.`;
 }
 
 function theItem({ title, source }: BriefFacts): string {

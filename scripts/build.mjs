@@ -10,7 +10,7 @@ const node = {
   target: "node20",
   format: "esm",
   logLevel: "warning",
-  // Its main file hides its imports from a bundler.
+  // Its default build calls require() in a way that no bundler can follow.
   alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
 };
 // Bundled CommonJS packages still call require().

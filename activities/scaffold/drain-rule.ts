@@ -2,7 +2,7 @@ import { randomInt } from "node:crypto";
 import { baselineRecord, DECISIONS_FOLDER } from "../../domain/drain/rule.ts";
 import { isRefusal } from "../../domain/refusal.ts";
 import { workingTree } from "../git/tree.ts";
-import { readDrainRule } from "../ledger/drain-plan.ts";
+import { readDrainRule } from "../ledger/drain-facts.ts";
 import { createTheirs } from "./edits.ts";
 import type { Written } from "./write.ts";
 

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { BUNDLE_PATH, CONFIG_SCHEMA_PATH } from "../../domain/paths.ts";
 import { localPath, writableLocalPath } from "../git/checkout.ts";
+import { agentProgram } from "../hosts/agent-registry.ts";
 import { hosts } from "../hosts/registry.ts";
 import type { Project } from "../project/project.ts";
 import { builtFile } from "../system/installation.ts";
@@ -23,7 +24,12 @@ const ownFiles: Piece = {
   ],
 };
 
-const PIECES: readonly Piece[] = [ownFiles, wipGuardPiece, ...hosts.flatMap(({ pieces = [] }) => pieces)];
+const PIECES: readonly Piece[] = [
+  ownFiles,
+  wipGuardPiece,
+  agentProgram.settings,
+  ...hosts.flatMap(({ pieces = [] }) => pieces),
+];
 
 /** The files that every `init` brings up to date. */
 export async function writeScaffold(root: string, project: Project): Promise<Written[]> {

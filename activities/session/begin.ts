@@ -1,13 +1,13 @@
 import { isPerson } from "../../domain/attribution.ts";
-import { ATTRIBUTION_LIFTED } from "../../domain/config.ts";
+import { ATTRIBUTION_LIFTED, type Config } from "../../domain/config.ts";
 import { refusal } from "../../domain/refusal.ts";
 import { type Checkout, openCheckout } from "../git/checkout.ts";
 import { fetchOrigin, type Origin } from "../git/fetch.ts";
 import { git } from "../git/git.ts";
 import { isAncestor, resolveCommit } from "../git/history.ts";
 import { readIdentity } from "../git/identity.ts";
+import { checkEnvironment } from "../machine/env-check.ts";
 import { installPushHook } from "../push-hook/install.ts";
-import { isRoot } from "../system/processes.ts";
 import { claimToday } from "./claim.ts";
 import { type BriefValues, findPlace, sessionOf } from "./place.ts";
 import { type SessionState, writeSessionState } from "./state.ts";
@@ -26,16 +26,21 @@ export async function begin(root: string, values: BriefValues): Promise<Begun> {
   const session = sessionOf(place, place.connector, values);
   // Kept before any further check, so that a session that stops here can still report why.
   await writeSessionState(root, session);
-  if (isRoot()) throw refusal("session-as-root", {});
-
-  const { attribution } = place.project.config;
-  await requireAuthor(root, attribution);
+  const { config } = place.project;
+  const missingTools = await requireFitMachine(root, config);
   await installPushHook(root);
   const checkout = await openCheckout(root);
   const origin = await fetchOrigin(checkout);
   if ((await claimToday(root, origin, session)).isLost) throw refusal("reservation-lost", { item: session.item });
   await goToBranch(checkout, origin, session.branch);
-  return { session, notes: attribution === "any" ? [ATTRIBUTION_LIFTED] : [] };
+  return { session, notes: [...missingTools, ...(config.attribution === "any" ? [ATTRIBUTION_LIFTED] : [])] };
+}
+
+/** Refuses a machine on which no work could be checked or committed. Gives a line for each lesser lack. */
+export async function requireFitMachine(root: string, config: Config): Promise<string[]> {
+  const missingTools = await checkEnvironment(config);
+  await requireAuthor(root, config.attribution);
+  return missingTools;
 }
 
 async function requireAuthor(root: string, attribution: "person" | "any"): Promise<void> {

@@ -1,14 +1,18 @@
 import { repositoryRoot } from "../../activities/git/checkout.ts";
+import { dropRoot } from "../../activities/machine/drop-root.ts";
 import { begin } from "../../activities/session/begin.ts";
 import type { BriefValues } from "../../activities/session/place.ts";
+import { HOW_TO_LEAVE_ROOT } from "../../domain/machine.ts";
 import { note, type Outcome } from "../output.ts";
 
 export async function run(values: BriefValues): Promise<Outcome> {
-  const { session, notes } = await begin(await repositoryRoot(process.cwd()), values);
+  const root = await repositoryRoot(process.cwd());
+  const user = await dropRoot(root);
+  const { session, notes } = await begin(root, values);
   for (const text of notes) note(text);
   const { item, connector, branch, attempt = null } = session;
   return {
-    json: { item, connector, branch, attempt },
-    text: `You are on ${branch}, working on ${item}.\nNext: do the work as the brief says, then hand back.`,
+    json: { item, connector, branch, attempt, user: user?.name ?? null },
+    text: `You are on ${branch}, working on ${item}.\n${user ? `${HOW_TO_LEAVE_ROOT}\n` : ""}Next: do the work as the brief says, then hand back.`,
   };
 }

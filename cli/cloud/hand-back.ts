@@ -1,4 +1,5 @@
 import { repositoryRoot } from "../../activities/git/checkout.ts";
+import { asWhoeverCanPush } from "../../activities/machine/drop-root.ts";
 import { type HandBackInput, handBack } from "../../activities/session/hand-back.ts";
 import { readSessionState } from "../../activities/session/state.ts";
 import { decode } from "../../activities/system/files.ts";
@@ -22,10 +23,10 @@ export async function run(options: Options): Promise<Outcome> {
     return file === undefined ? (options[section] ?? "") : decode(await readInput(file));
   };
   const sections = { did: await text("did"), failed: await text("failed"), needs: await text("needs") };
-  const { report, channel, branch, notes, failure } = await handBack(await repositoryRoot(process.cwd()), {
-    ...options,
-    sections,
-  });
+  const root = await repositoryRoot(process.cwd());
+  const { report, channel, branch, notes, failure } = await asWhoeverCanPush(root, () =>
+    handBack(root, { ...options, sections }),
+  );
   for (const line of notes) note(line);
   const error = failure && withDetail(failure.reason, failure.detail);
   if (error) note(`abcd: ${describeReason(error)}`);

@@ -1,8 +1,10 @@
-import { createProgram, runProgram } from "../program.ts";
-import { declareCloudVerbs } from "../verbs/cloud.ts";
-import { declareResolve } from "../verbs/ledger.ts";
+import { present } from "../output.ts";
 
-const program = createProgram("The verbs that an agent runs inside its session.");
-declareCloudVerbs(program);
-declareResolve(program);
-await runProgram(program);
+// The guard runs before every tool call, so it goes round the command-line parser and all that the verbs load.
+if (process.argv.slice(2).join(" ") === "hook pre-tool-use") {
+  const { run } = await import("./hooks/pre-tool-use.ts");
+  present(await run(), false);
+} else {
+  const { runCloudProgram } = await import("./program.ts");
+  await runCloudProgram();
+}

@@ -1,6 +1,7 @@
 import { Option } from "@commander-js/extra-typings";
 import { HAND_BACK_KINDS } from "../../domain/hand-back-kinds.ts";
 import { type Program, runs, verb } from "../program.ts";
+import { declareAgentHooks, declareMachineVerbs } from "./machine.ts";
 import { declarePrePush, declareWipGuard } from "./push.ts";
 
 export function declareCloudVerbs(program: Program): void {
@@ -30,6 +31,9 @@ export function declareCloudVerbs(program: Program): void {
     .option("--connector <name>", "only where `begin` has not run")
     .option("--attempt <id>", "only where `begin` has not run")
     .action(runs(() => import("../cloud/hand-back.ts")));
-  declarePrePush(program.command("hook").description("what git and the hosts run on an event"));
+  declareMachineVerbs(program);
+  const hook = program.command("hook").description("what git and an agent program call on an event");
+  declarePrePush(hook);
+  declareAgentHooks(hook);
   declareWipGuard(program);
 }

@@ -11,7 +11,7 @@ export const sessionReasons = {
   "session-as-root": {
     exit: Exit.refused,
     cause: "No check in a session runs as root, and there is no user to run as.",
-    fix: "Hand back with `--state stopped`, saying that the machine needs an ordinary user.",
+    fix: "Run `setup`, which makes one. If that fails, hand back with `--state stopped` and its message.",
   },
   "author-not-person": {
     exit: Exit.refused,

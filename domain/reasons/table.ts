@@ -4,8 +4,9 @@ import { drainReasons } from "./drain.ts";
 import { forgeReasons } from "./forge.ts";
 import { handOffReasons } from "./hand-off.ts";
 import { ledgerReasons } from "./ledger.ts";
-import { pushReasons } from "./push.ts";
+import { machineReasons } from "./machine.ts";
 import { postReasons } from "./post.ts";
+import { pushReasons } from "./push.ts";
 import { repositoryReasons } from "./repository.ts";
 import { scanReasons } from "./scan.ts";
 import { serverReasons } from "./server.ts";
@@ -23,6 +24,7 @@ export const reasons = {
   ...drainReasons,
   ...sessionReasons,
   ...pushReasons,
+  ...machineReasons,
   ...scanReasons,
   ...forgeReasons,
   ...postReasons,

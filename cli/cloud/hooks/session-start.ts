@@ -1,0 +1,26 @@
+import { repositoryRoot } from "../../../activities/git/checkout.ts";
+import { setUp } from "../../../activities/machine/setup.ts";
+import { findPlace } from "../../../activities/session/place.ts";
+import { asRefusal, withDetail } from "../../../domain/refusal.ts";
+import { describeReason, type Outcome } from "../../output.ts";
+import { hookFolder } from "./answer.ts";
+
+/** What this prints is the first thing that the agent reads. Each section is a text, or empty. */
+export async function run(): Promise<Outcome> {
+  const root = await repositoryRoot(hookFolder()).catch(() => undefined);
+  const sections = root ? [await setUpSection(root)].filter(Boolean) : [];
+  return { json: { sections }, text: sections.join("\n\n") };
+}
+
+async function setUpSection(root: string): Promise<string> {
+  // Where the configuration cannot be read, no connector can recognise a session.
+  const place = await findPlace(root).catch(() => undefined);
+  if (!place?.connector) return "";
+  const lines = ["abcd setup:"];
+  // A failed hook's output would not reach the agent, who has to report it.
+  await setUp(root, place.project.config, place.connector, (line) => lines.push(line)).catch((error: unknown) => {
+    const { reason, detail } = asRefusal(error);
+    lines.push(describeReason(withDetail(reason, detail)));
+  });
+  return lines.join("\n");
+}
