@@ -25,7 +25,10 @@ export function homePaths(text: string, ownHome: string): Match[] {
 function ownHomePaths(text: string, home: string): Match[] {
   if (!home.startsWith("/")) return [];
   const literal = home.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replaceAll("/", SLASH);
-  const pattern = new RegExp(String.raw`${PATH_START}${literal}(?![\p{L}\p{N}_-]|\.[\p{L}\p{N}])`, "gu");
-  const kind = STOCK_HOME.test(home) ? "home-path" : "own-home";
+  // A stock home with nothing after it, such as /root, tells nothing of this machine.
+  const [kind, end] = STOCK_HOME.test(home)
+    ? (["home-path", `(?=${SLASH})`] as const)
+    : (["own-home", String.raw`(?![\p{L}\p{N}_-]|\.[\p{L}\p{N}])`] as const);
+  const pattern = new RegExp(`${PATH_START}${literal}${end}`, "gu");
   return matchesOf(text, kind, pattern).map((match) => ({ ...match, rule: "home-path" }));
 }
