@@ -26,6 +26,14 @@ export const PersonalSettings = z.strictObject({
   review: z
     .strictObject({ bots: BotChoices.describe("Turns a review bot off, or sets its deadline, for you alone.") })
     .prefault({}),
+  notify: z
+    .string()
+    .trim()
+    .min(1, "expected a command line")
+    .optional()
+    .describe(
+      "A shell command line, run when a hand-off ends or needs you. It reads the row as JSON on standard input.",
+    ),
   connectors: z.record(z.string(), z.looseObject({})).default({}).describe("Each connector's personal keys, by name."),
 });
 export type PersonalSettings = z.infer<typeof PersonalSettings>;

@@ -29,7 +29,7 @@ async function handOff(
   { from = "check", collect = "auto", deadline = 24, history, ...overrides },
   drive = async () => {},
 ) {
-  const calls = [];
+  const [calls, told] = [[], []];
   const standIns = {
     check: async () => ({ facts: { title: "A title", attempt: "a1" }, deadlineMs: hours(deadline), collect }),
     reserve: async () => hours(24),
@@ -42,6 +42,7 @@ async function handOff(
     preflight: async () => "/receipt",
     release: async () => {},
     nextAttempt: async () => null,
+    tellPerson: async (_request, { state }) => void told.push(state),
     ...overrides.activities,
   };
   const activities = Object.fromEntries(
@@ -59,7 +60,8 @@ async function handOff(
     return {
       result,
       calls,
-      steps: calls.filter((name) => name !== "renew"),
+      told,
+      steps: calls.filter((name) => !["renew", "tellPerson"].includes(name)),
       at,
       events: (await handle.fetchHistory()).events.length,
     };
@@ -125,7 +127,8 @@ test("a remote that cannot be reached at the deadline is not taken for silence",
 });
 
 test("a launch that names no session is unconfirmed, waits, and is not repeated", async () => {
-  const { result, steps } = await handOff({ activities: { launch: async () => null } }, signalled);
+  const { result, steps, told } = await handOff({ activities: { launch: async () => null } }, signalled);
+  expect(told).toEqual(["unconfirmed", "passed"]);
   expect(result.timeline[2].state).toBe("unconfirmed");
   expect(result.state).toBe("passed");
   expect(steps.filter((name) => name === "launch")).toHaveLength(1);

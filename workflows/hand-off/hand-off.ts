@@ -5,7 +5,7 @@ import type { HandOffInput } from "../contract.ts";
 import { type Ending, endingFor, stopped, timedOut } from "./endings.ts";
 import { releasing } from "./reservation.ts";
 import { exposeStatus, type Status } from "./status.ts";
-import { adopt, check, collect, launch, nextAttempt, preflight } from "./steps.ts";
+import { adopt, check, collect, launch, nextAttempt, preflight, tellPerson } from "./steps.ts";
 import { awaitReport } from "./wait.ts";
 
 /** Hands one item to an agent, and ends with checked work or the reason why there is none. */
@@ -21,7 +21,9 @@ export async function handOff(input: HandOffInput): Promise<Progress> {
 
   const next =
     from === "check" && ending.reason?.code === "gate-failed" && (await nextAttempt(request).catch(() => null));
-  return next ? continueAsNew<typeof handOff>({ ...input, request: next }) : progress;
+  if (next) return continueAsNew<typeof handOff>({ ...input, request: next });
+  await tellPerson(progress);
+  return progress;
 }
 
 async function send(request: RequestId, status: Status, reserve: () => Promise<void>): Promise<Ending> {
@@ -32,6 +34,7 @@ async function send(request: RequestId, status: Status, reserve: () => Promise<v
   const session = await launch(request);
   const deadline = new Date(Date.now() + deadlineMs);
   status.update({ state: session ? "working" : "unconfirmed", session, deadline: deadline.toISOString() });
+  if (!session) await tellPerson(status.current);
 
   const reported = await awaitReport(request, deadline);
   if (!reported) return timedOut(request, status, deadlineMs);

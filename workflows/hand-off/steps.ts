@@ -1,7 +1,8 @@
-import { workflowInfo } from "@temporalio/workflow";
+import { CancellationScope, workflowInfo } from "@temporalio/workflow";
 import type { handOffActivities } from "../../activities/hand-off/activities.ts";
+import type { Progress } from "../../domain/hand-off/progress.ts";
 import type { RequestId } from "../../domain/ids.ts";
-import { activities } from "../activity-policy.ts";
+import { activities, reasonOf } from "../activity-policy.ts";
 import { preflightQueue } from "../contract.ts";
 
 type Steps = (typeof handOffActivities)["send"] & (typeof handOffActivities)["collect"];
@@ -22,4 +23,10 @@ export const { renew, release, endSession } = activities<Steps>("5 minutes", 5);
 /** Each gate has its own timeout, so this one is only a backstop. */
 export function preflight(request: RequestId): Promise<string> {
   return activities<Steps>("7 days", 10, { taskQueue: preflightQueue(workflowInfo().taskQueue) }).preflight(request);
+}
+
+/** A notification that fails changes nothing. */
+export async function tellPerson(progress: Progress): Promise<void> {
+  const tell = activities<Steps>("2 minutes", 2).tellPerson;
+  await CancellationScope.nonCancellable(() => tell(progress.request, progress)).catch(reasonOf);
 }
