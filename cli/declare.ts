@@ -1,6 +1,7 @@
 import { createProgram, type Program } from "./program.ts";
 import { declareCloudVerbs } from "./verbs/cloud.ts";
 import { declareDrain } from "./verbs/drain.ts";
+import { EXAMPLES } from "./verbs/examples.ts";
 import { declareHandOffVerbs, declareItemVerbs } from "./verbs/hand-offs.ts";
 import { declareLedgerVerbs } from "./verbs/ledger.ts";
 import { declarePostVerbs } from "./verbs/post.ts";
@@ -17,5 +18,9 @@ export function declareProgram(): Program {
   declareTextVerbs(program.commandsGroup("Text:"));
   declarePostVerbs(program);
   declareCloudVerbs(program.commandsGroup("In a session:"));
+  for (const command of [program, ...program.commands]) {
+    const lines = EXAMPLES[command.name()]?.map((line) => `  abcd ${line}`);
+    if (lines) command.addHelpText("after", ["\nExamples:", ...lines].join("\n"));
+  }
   return program;
 }

@@ -16,3 +16,8 @@ export function parseDuration(text: string, verb: string): number {
   if (!parsed.success) throw refusal("usage", { verb, problem: `"${text}": ${parsed.error.issues[0]?.message}.` });
   return parsed.data;
 }
+
+export function parseCount(text: string, flag: string, verb: string, most = 1_000_000): number {
+  if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= most) return Number(text);
+  throw refusal("usage", { verb, problem: `${flag} takes a whole number from 1 to ${most}.` });
+}

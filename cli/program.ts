@@ -12,6 +12,7 @@ export function createProgram(description: string): Program {
     .version(manifest.version)
     .enablePositionalOptions()
     .exitOverride()
+    .configureHelp({ subcommandTerm: (command) => command.name() })
     .configureOutput({ outputError: () => {} });
 }
 

@@ -2,16 +2,17 @@ import { repositoryRoot } from "../activities/git/checkout.ts";
 import { type Tree, workingTree } from "../activities/git/tree.ts";
 import { judgeItem, readReadyItems } from "../activities/ledger/items.ts";
 import { openLedger } from "../activities/ledger/ledger.ts";
+import { readTypedId } from "../activities/ledger/typed-id.ts";
 import { Exit } from "../domain/exit.ts";
-import { type ItemId, parseItemId } from "../domain/ids.ts";
+import type { ItemId } from "../domain/ids.ts";
 import type { LedgerItem, Readiness } from "../domain/ledger/item.ts";
 import { indented } from "../domain/text.ts";
 import { note, type Outcome } from "./output.ts";
 
 export async function run(typed: string | undefined): Promise<Outcome> {
-  const id = typed === undefined ? undefined : parseItemId(typed);
-  const tree = workingTree(await repositoryRoot(process.cwd()));
-  return id ? judgeOne(tree, id) : listReady(tree);
+  const root = await repositoryRoot(process.cwd());
+  const tree = workingTree(root);
+  return typed === undefined ? listReady(tree) : judgeOne(tree, await readTypedId(root, typed));
 }
 
 async function judgeOne(tree: Tree, id: ItemId): Promise<Outcome> {

@@ -1,7 +1,5 @@
 import open from "open";
-import { openCheckout } from "../activities/git/checkout.ts";
 import { ensureHome, homeId } from "../activities/home/home.ts";
-import { parseItemId } from "../domain/ids.ts";
 import { refusal } from "../domain/refusal.ts";
 import { externalTarget } from "../workers/connection.ts";
 import { ensureRunning } from "../workers/life-cycle.ts";
@@ -9,6 +7,7 @@ import { ensureServer } from "../workers/server/embedded.ts";
 import { EMBEDDED_NAMESPACE } from "../workers/server/namespace.ts";
 import { withLifeCycleLock } from "../workers/server/state.ts";
 import { handOffId } from "../workflows/contract.ts";
+import { locateItem } from "./hand-offs/item.ts";
 import { note, type Outcome } from "./output.ts";
 
 export async function run(typed: string | undefined, { json }: { json?: true }): Promise<Outcome> {
@@ -25,5 +24,6 @@ export async function run(typed: string | undefined, { json }: { json?: true }):
 }
 
 async function workflowIdOf(typed: string): Promise<string> {
-  return handOffId({ home: await homeId(), origin: (await openCheckout(process.cwd())).originKey }, parseItemId(typed));
+  const { checkout, item } = await locateItem(typed);
+  return handOffId({ home: await homeId(), origin: checkout.originKey }, item);
 }

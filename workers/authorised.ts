@@ -34,9 +34,12 @@ export function authorised(
       request = await requestOfThisRun(id, home);
       const activity = byKind[request.kind][name];
       if (!activity) throw refusal("not-authorised", {});
-      return await inScope({ environment: environments.of(request), signal: context.cancellationSignal }, () =>
-        activity(request as never, ...rest),
-      );
+      const startedAt = Date.now();
+      context.log.info("Activity started");
+      const scope = { environment: environments.of(request), signal: context.cancellationSignal };
+      const result = await inScope(scope, () => activity(request as never, ...rest));
+      context.log.info("Activity finished", { durationMs: Date.now() - startedAt });
+      return result;
     } catch (error) {
       context.cancellationSignal.throwIfAborted();
       if (!isRefusal(error)) context.log.error("An activity met an unexpected fault", { error });

@@ -8,6 +8,7 @@ import { endProcess, isRunning, KnownProcess, startDetached } from "../activitie
 import { refusal } from "../domain/refusal.ts";
 import { embeddedTarget, externalTarget, type Target } from "./connection.ts";
 import { type Greeting, greetWorker, type WorkerIdentity } from "./control.ts";
+import { freshOutputFile } from "./output-file.ts";
 import { ensureServer, stopServer } from "./server/embedded.ts";
 import { runningServer, withLifeCycleLock } from "./server/state.ts";
 
@@ -78,7 +79,7 @@ export async function stopWorker(): Promise<void> {
 
 async function replaceWorker(greeting: Greeting): Promise<void> {
   await stopWorker();
-  const log = homePath("worker.log");
+  const log = await freshOutputFile("worker");
   const command = [process.execPath, builtFile("abcd.js"), "worker", "--background"];
   const started = await startDetached(command, {
     cwd: homePath(),

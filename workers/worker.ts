@@ -1,4 +1,4 @@
-import { DefaultLogger, NativeConnection, Runtime, Worker, type WorkerOptions } from "@temporalio/worker";
+import { NativeConnection, Runtime, Worker, type WorkerOptions } from "@temporalio/worker";
 import { drainActivities } from "../activities/drain/activities.ts";
 import { handOffActivities } from "../activities/hand-off/activities.ts";
 import { homeId } from "../activities/home/home.ts";
@@ -12,6 +12,7 @@ import { listenForVerbs } from "./control.ts";
 import { Environments } from "./environments.ts";
 import { keep } from "./keeper.ts";
 import { buildId, nameOf } from "./life-cycle.ts";
+import { openWorkerLog } from "./log.ts";
 import { stopServer } from "./server/embedded.ts";
 import { withLifeCycleLock } from "./server/state.ts";
 import { Watcher } from "./watcher.ts";
@@ -30,7 +31,7 @@ const SHARED_OPTIONS = {
 
 /** Serves this home's task queues until it is signalled to stop, or has had nothing to do for `idleAfterMs`. */
 export async function startWorker(target: Target, idleAfterMs: number): Promise<RunningWorker> {
-  const log = new DefaultLogger("WARN");
+  const { logger: log, close: closeLog } = openWorkerLog();
   Runtime.install({
     logger: log,
     shutdownSignals: [],
@@ -100,7 +101,7 @@ export async function startWorker(target: Target, idleAfterMs: number): Promise<
     }
   }
   // A worker that fails by itself ends the process, and the next verb starts another.
-  return { ended: Promise.race([live(), serving.then(() => new Promise<never>(() => {}))]) };
+  return { ended: Promise.race([live(), serving.then(() => new Promise<never>(() => {}))]).finally(closeLog) };
 }
 
 /** A hand-off is watched from its launch until its wait is over. */

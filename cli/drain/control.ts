@@ -10,7 +10,7 @@ import { type DrainRun, ownDrain, signalDrain, startDrain } from "../../workers/
 import { mayHaveRuns, withTemporal } from "../../workers/temporal.ts";
 import type { DrainSignal } from "../../workflows/contract.ts";
 import { pollTemporal } from "../hand-offs/poll.ts";
-import { parseDuration } from "../input.ts";
+import { parseCount, parseDuration } from "../input.ts";
 import { note } from "../output.ts";
 import type { DrainOptions } from "./drain.ts";
 import { announcedPlan } from "./dry-run.ts";
@@ -18,8 +18,8 @@ import { announcedPlan } from "./dry-run.ts";
 const MOST_PARALLEL = 100;
 
 export async function startNewDrain(checkout: Checkout, options: DrainOptions): Promise<void> {
-  const parallel = parseCount("--parallel", options.parallel, MOST_PARALLEL) ?? 1;
-  const max = parseCount("--max", options.max, 1_000_000);
+  const parallel = parseCount(options.parallel ?? "1", "--parallel", "drain", MOST_PARALLEL);
+  const max = options.max === undefined ? null : parseCount(options.max, "--max", "drain");
   const until =
     options.for === undefined ? null : new Date(Date.now() + parseDuration(options.for, "drain")).toISOString();
   const origin = await fetchOrigin(checkout);
@@ -61,10 +61,4 @@ export async function controlDrain(checkout: Checkout, word: DrainSignal): Promi
       undefined
     );
   });
-}
-
-function parseCount(flag: string, text: string | undefined, most: number): number | null {
-  if (text === undefined) return null;
-  if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= most) return Number(text);
-  throw refusal("usage", { verb: "drain", problem: `${flag} takes a whole number from 1 to ${most}.` });
 }

@@ -1,5 +1,6 @@
 import type { Checkout } from "../../activities/git/checkout.ts";
 import { readKeptReason } from "../../activities/home/requests.ts";
+import { didYouMean } from "../../activities/ledger/typed-id.ts";
 import { readRemote, type UnreadSource } from "../../activities/reports/remote-facts.ts";
 import { type RemoteFacts, type Row, type Run, rowOf } from "../../domain/hand-off/row.ts";
 import type { ItemId } from "../../domain/ids.ts";
@@ -47,7 +48,7 @@ export async function readHandOff(checkout: Checkout, item: ItemId): Promise<Han
     handOffs: [handOff],
     unread,
   } = await readHandOffs(checkout, item);
-  if (!handOff) throw unread[0]?.refusal ?? refusal("no-hand-off", { item });
+  if (!handOff) throw unread[0]?.refusal ?? refusal("no-hand-off", { item }, await didYouMean(checkout.root, item));
   warnUnread(unread);
   return handOff;
 }

@@ -1,13 +1,21 @@
 import { existsSync } from "node:fs";
-import { homePath } from "../activities/home/home.ts";
-import { externalTarget } from "../workers/connection.ts";
-import { ensureRunning, runningWorker, stopRunning } from "../workers/life-cycle.ts";
-import { addressOf, runningServer } from "../workers/server/state.ts";
-import { note, type Outcome } from "./output.ts";
+import { homePath } from "../../activities/home/home.ts";
+import { externalTarget } from "../../workers/connection.ts";
+import { ensureRunning, runningWorker, stopRunning } from "../../workers/life-cycle.ts";
+import { addressOf, runningServer } from "../../workers/server/state.ts";
+import { note, type Outcome } from "../output.ts";
 
-export async function run(action: "start" | "stop" | "status"): Promise<Outcome> {
-  if (action === "start") await ensureRunning([], note);
-  if (action === "stop" && existsSync(homePath())) await stopRunning();
+export async function start(): Promise<Outcome> {
+  await ensureRunning([], note);
+  return status();
+}
+
+export async function stop(): Promise<Outcome> {
+  if (existsSync(homePath())) await stopRunning();
+  return status();
+}
+
+export async function status(): Promise<Outcome> {
   const external = externalTarget();
   const [server, worker] = await Promise.all([external ? undefined : runningServer(), runningWorker()]);
   const address = external?.address ?? (server ? addressOf(server) : null);

@@ -39,13 +39,27 @@ export function declareSetUpVerbs(program: Program): void {
   verb(program, "demo", "watch a whole hand-off in a scratch repository; needs no account").action(
     runs(() => import("../demo/demo.ts")),
   );
-  verb(program, "server", "start, stop or inspect the embedded Temporal server and the worker")
-    .addArgument(new Argument("<action>").choices(["start", "stop", "status"] as const))
-    .action(runs(() => import("../server.ts")));
+  verb(program, "server", "manage the embedded Temporal server and the worker")
+    .addArgument(
+      new Argument("<action>", "`install` makes them start at login").choices([
+        "start",
+        "stop",
+        "status",
+        "logs",
+        "install",
+        "uninstall",
+      ] as const),
+    )
+    .option("--lines <n>", "how much of the worker's log to show (default: 100)")
+    .action(runs(() => import("../server/server.ts")));
   verb(program, "worker", "run the worker in the foreground")
     .addOption(new Option("--background").hideHelp())
     .action(runs(() => import("../worker.ts")));
   verb(program, "ui", "open the Temporal Web UI")
     .argument("[item]", "go to this item's hand-off")
     .action(runs(() => import("../ui.ts")));
+  verb(program, "completion", "print a shell's completion script")
+    .addArgument(new Argument("<shell>", "the shell").choices(["bash", "zsh", "fish"] as const))
+    .argument("[words...]", "used by the script: the words typed so far, after --")
+    .action(runs(() => import("../completion/completion.ts")));
 }

@@ -82,9 +82,15 @@ export function findRecord<File extends Place>(catalog: Catalog<File>, id: strin
 export function requireItem<File extends Place>(catalog: Catalog<File>, id: string): File {
   const file = findRecord(catalog, id);
   if (file?.id === id) return file;
+  const near = likelyMeant(catalog, id);
+  throw refusal("unknown-item", { id, hint: near ? ` Did you mean ${near}?` : "" });
+}
+
+/** The item that someone who typed an unknown id probably had in mind. */
+export function likelyMeant(catalog: Catalog, id: string): string | undefined {
   const items = distinctRecords(catalog).filter((each) => each.family !== "spc");
-  const near = file ?? items.find((each) => numberOf(each.id) === numberOf(id)) ?? nearest(items, id);
-  throw refusal("unknown-item", { id, hint: near ? ` Did you mean ${near.id}?` : "" });
+  return (filesOf(catalog, id)[0] ?? items.find((each) => numberOf(each.id) === numberOf(id)) ?? nearest(items, id))
+    ?.id;
 }
 
 export function isOpen(catalog: Catalog, id: string): boolean {

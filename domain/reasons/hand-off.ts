@@ -108,7 +108,7 @@ export const handOffReasons = {
     exit: Exit.refused,
     transient: true,
     cause: "The {step} step timed out, or lost its worker, every time it was tried.",
-    fix: "Look at worker.log in abcd's home. Then `abcd collect` the item if it was handed back, or send it again.",
+    fix: "Look at `abcd server logs`. Then `abcd collect` the item if it was handed back, or send it again.",
   },
   terminated: {
     exit: Exit.refused,

@@ -8,6 +8,11 @@ export const repositoryReasons = {
     cause: '"{text}" is not an item id.',
     fix: "Name a ledger record, such as iss-42 or itd-7, or a GitHub issue by its number or URL.",
   },
+  "ambiguous-item": {
+    exit: Exit.usage,
+    cause: '"{text}" could mean {items}.',
+    fix: "Run the command again with the id that you mean.",
+  },
   "file-unreadable": {
     exit: Exit.usage,
     cause: "Cannot read {file}: {problem}.",
@@ -61,6 +66,6 @@ export const repositoryReasons = {
     exit: Exit.refused,
     transient: true,
     cause: "abcd met a fault that it has no rule for.",
-    fix: "Look at worker.log in abcd's home, check for a full disk, and report the fault if it is abcd's.",
+    fix: "Look at `abcd server logs`, check for a full disk, and report the fault if it is abcd's.",
   },
 } as const satisfies ReasonTable;

@@ -5,6 +5,7 @@ import { ensureHome, homePath } from "../../activities/home/home.ts";
 import { logTail } from "../../activities/system/log-tail.ts";
 import { endProcess, isRunning, startDetached } from "../../activities/system/processes.ts";
 import { refusal } from "../../domain/refusal.ts";
+import { freshOutputFile } from "../output-file.ts";
 import { serverBinary } from "./binary.ts";
 import { databaseFor, sealDatabase } from "./database.ts";
 import { prepareNamespace, SEARCH_ATTRIBUTES } from "./namespace.ts";
@@ -43,7 +44,7 @@ export async function ensureServer(say: (text: string) => void, withUi = false):
     ...SEARCH_ATTRIBUTES.flatMap(({ name, type }) => ["--search-attribute", `${name}=${type.name}`]),
     ...DYNAMIC_CONFIG.flatMap((setting) => ["--dynamic-config-value", setting]),
   ];
-  const log = homePath("server.log");
+  const log = await freshOutputFile("server");
   const { process } = await startDetached(command, {
     cwd: homePath(),
     env: { HOME: homePath(), PATH: "/usr/bin:/bin" },

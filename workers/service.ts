@@ -1,0 +1,69 @@
+import { existsSync } from "node:fs";
+import { mkdir, rm, symlink } from "node:fs/promises";
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+import { ensureHome, homeId, homePath } from "../activities/home/home.ts";
+import { writePrivate } from "../activities/system/files.ts";
+import { builtFile } from "../activities/system/installation.ts";
+import { launchdAgent, type Service, systemdUnit } from "../domain/service.ts";
+import { shellWord } from "../domain/text.ts";
+
+interface Form {
+  readonly file: string;
+  /** The link that makes it start at login, where the file alone does not. */
+  readonly link?: string;
+  readonly render: (service: Service) => string;
+  readonly startNow: string;
+}
+
+/** Where things are, and never a key: the service's file is on disk. */
+const VARIABLES = [
+  "PATH",
+  "ABCD_TEMPORAL_BIN",
+  "ABCD_HOLDER_ID",
+  "TEMPORAL_ADDRESS",
+  "TEMPORAL_NAMESPACE",
+  "TEMPORAL_PROFILE",
+  "TEMPORAL_CONFIG_FILE",
+];
+
+export async function installService(): Promise<Pick<Form, "file" | "startNow">> {
+  const name = await serviceName();
+  const { file, link, render, startNow } = formOf(name);
+  const kept = VARIABLES.flatMap((key) => (process.env[key] ? [[key, process.env[key]]] : []));
+  const variables = { ...Object.fromEntries(kept), ABCD_HOME: homePath() };
+  await writePrivate(file, render({ name, command: [process.execPath, builtFile("abcd.js"), "worker"], variables }));
+  if (link) {
+    await mkdir(dirname(link), { recursive: true });
+    await rm(link, { force: true });
+    await symlink(file, link);
+  }
+  return { file, startNow };
+}
+
+export async function uninstallService(): Promise<{ file: string; wasThere: boolean }> {
+  const { file, link = file } = formOf(await serviceName());
+  const wasThere = existsSync(file);
+  for (const path of [link, file]) await rm(path, { force: true });
+  return { file, wasThere };
+}
+
+/** Each home has its own service. */
+async function serviceName(): Promise<string> {
+  await ensureHome();
+  return `abcd-${await homeId()}`;
+}
+
+function formOf(name: string): Form {
+  if (process.platform === "darwin") {
+    const file = join(homedir(), "Library/LaunchAgents", `${name}.plist`);
+    return { file, render: launchdAgent, startNow: `launchctl bootstrap gui/${process.getuid?.()} ${shellWord(file)}` };
+  }
+  const folder = join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "systemd/user");
+  return {
+    file: join(folder, `${name}.service`),
+    link: join(folder, "default.target.wants", `${name}.service`),
+    render: systemdUnit,
+    startNow: `systemctl --user daemon-reload && systemctl --user start ${name}`,
+  };
+}
