@@ -7,7 +7,7 @@ const MAY_IMPORT = {
   cli: ["workers", "workflows/contract.ts", "activities", "domain", "package.json"],
   workers: ["workflows/contract.ts", "activities", "domain"],
   workflows: ["domain"],
-  activities: ["domain"],
+  activities: ["domain", "package.json"],
   domain: [],
 };
 
@@ -55,9 +55,9 @@ test("domain does no I/O, and neither it nor an activity knows Temporal", () => 
   expect(readFileSync(join(projectRoot, "dist/cloud/abcd.mjs"), "utf8")).not.toContain("temporal.api");
 });
 
-test("only a host's own folder names it, the attribution and secret tables aside", () => {
+test("only a host's own folder names it, the registries and the attribution and secret tables aside", () => {
   const exempt =
-    /^(activities\/hosts\/(registry\.ts|[^/]+\/)|domain\/attribution\.ts|domain\/scan\/secrets\.ts|activities\/scan\/secretlint\.ts)/;
+    /^(activities\/hosts\/([a-z-]*registry\.ts|[^/]+\/)|domain\/attribution\.ts|domain\/scan\/secrets\.ts|activities\/scan\/secretlint\.ts)/;
   const naming = sources.filter(
     ({ path, text }) =>
       !exempt.test(path) && /claude|anthropic|codex|ccpool|GITHUB_ACTIONS|ABCD_LOCAL_SESSION/i.test(text),

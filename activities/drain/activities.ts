@@ -1,10 +1,9 @@
 import type { Taking } from "../../domain/drain/progress.ts";
 import type { DrainRequest } from "../../domain/hand-off/request.ts";
 import { refusal } from "../../domain/refusal.ts";
-import { openCheckout } from "../git/checkout.ts";
 import { readStep } from "../hand-off/step-files.ts";
 import { requestPath } from "../home/requests.ts";
-import { releaseIfMine } from "../reservations/reservations.ts";
+import { releaseFor } from "../reservations/release-for.ts";
 import { withLock } from "../system/lock.ts";
 import { nextCandidate, readControl, readSurvey, readTurns, writeControl, writeTurn } from "./records.ts";
 import { take } from "./take.ts";
@@ -42,11 +41,12 @@ async function putBack({ id }: DrainRequest, number: number): Promise<void> {
 }
 
 /** Spends the request, so that no later workflow can go on with it, and releases an issue whose turn was cut short. */
-async function closeDrain({ id, checkout }: DrainRequest): Promise<void> {
+async function closeDrain(request: DrainRequest): Promise<void> {
+  const { id } = request;
   await writeControl(id, "stop");
   for (const [number, { item, taking }] of await readTurns(id)) {
     if (taking) continue;
-    await releaseIfMine(await openCheckout(checkout), { item, record: undefined });
+    await releaseFor(request, { item, record: undefined });
     await writeTurn(id, number, { item, taking: { is: "passed-over", item, why: "The drain ended first." } });
   }
 }

@@ -2,6 +2,7 @@ import type { SendRequest } from "../../domain/hand-off/request.ts";
 import { LONGEST_LEASE_MS } from "../../domain/reservation.ts";
 import { openCheckout } from "../git/checkout.ts";
 import type { Origin } from "../git/fetch.ts";
+import { releaseFor } from "../reservations/release-for.ts";
 import * as reservations from "../reservations/reservations.ts";
 import { requireNoWorkWaiting } from "./sendable.ts";
 import { readStep, requireStep, writeStep } from "./step-files.ts";
@@ -25,7 +26,7 @@ export async function release(request: SendRequest): Promise<void> {
   // With no plan the check refused, and only a drain reserves before that.
   if (!plan && !request.drain) return;
   const handBack = (await readStep(request.id, "report"))?.kind;
-  await reservations.releaseIfMine(await openCheckout(request.checkout), {
+  await releaseFor(request, {
     item: request.item,
     record: plan?.record,
     handBack,

@@ -4,8 +4,10 @@ import * as z from "zod";
 import { StoredReason } from "../../domain/hand-off/progress.ts";
 import { type Draft, Request } from "../../domain/hand-off/request.ts";
 import { RequestId } from "../../domain/ids.ts";
+import { withoutCredentials } from "../../domain/origin.ts";
 import { type Reason, type Refusal, withDetail } from "../../domain/refusal.ts";
 import type { Checkout } from "../git/checkout.ts";
+import { copyKeyOf } from "../reservations/holder.ts";
 import { readStored, writeStored } from "../system/files.ts";
 import { ensureHome, homePath } from "./home.ts";
 
@@ -16,8 +18,9 @@ export function requestPath(id: RequestId, ...parts: string[]): string {
 
 export async function recordRequest<Kind extends Request>(checkout: Checkout, draft: Draft<Kind>): Promise<Kind> {
   const id = RequestId.parse(randomBytes(8).toString("hex"));
-  const { root, originKey } = checkout;
-  const request = { ...draft, version: 1, id, checkout: root, originKey, createdAt: new Date().toISOString() } as Kind;
+  const { root, originKey, originUrl } = checkout;
+  const asker = { checkout: root, originKey, originUrl: withoutCredentials(originUrl), copyKey: await copyKeyOf(root) };
+  const request = { ...draft, ...asker, version: 1, id, createdAt: new Date().toISOString() } as Kind;
   await ensureHome();
   await writeStored(requestPath(id, "request.json"), request);
   return request;

@@ -5,7 +5,7 @@ import { homePath, lastingId } from "../home/home.ts";
 import { readText } from "../system/files.ts";
 import { environment } from "../system/scope.ts";
 
-const COPY_KEY = ["reservation", "copy-key"];
+export const COPY_KEY = ["reservation", "copy-key"];
 
 function chosenHolder(): string | undefined {
   const holder = environment().ABCD_HOLDER_ID?.trim() || undefined;
@@ -15,11 +15,15 @@ function chosenHolder(): string | undefined {
   return holder;
 }
 
+export async function copyKeyOf(root: string): Promise<string> {
+  return lastingId(await writableLocalPath(root, ...COPY_KEY));
+}
+
 /** This person and working copy, as reservations name them. The ids are made on first use. */
 export async function becomeHolder(root: string): Promise<Holder> {
   return {
     holder: chosenHolder() ?? (await lastingId(homePath("holder-id"), "h_")),
-    copy: await lastingId(await writableLocalPath(root, ...COPY_KEY)),
+    copy: await copyKeyOf(root),
   };
 }
 

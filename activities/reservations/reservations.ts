@@ -73,13 +73,6 @@ export async function release(
   });
 }
 
-/** For a workflow on its way out, to which it is no fault that the item is another's by now. */
-export async function releaseIfMine(checkout: Checkout, what: Release): Promise<void> {
-  await release(checkout, what).catch((error: unknown) => {
-    if (!isRefusal(error, "item-held", "held-by-other-copy")) throw error;
-  });
-}
-
 /** The fast-forward push is the compare-and-swap. When another's got there first, the act is judged again. */
 async function swapping<Result>(
   checkout: Checkout,

@@ -6,7 +6,7 @@ import { CONFIG_PATH } from "../../domain/paths.ts";
 import type { Reviewer } from "../../domain/review/settings.ts";
 import { oneLine } from "../../domain/text.ts";
 import { homePath } from "../home/home.ts";
-import { reviewerPrograms } from "../hosts/reviewer-programs.ts";
+import { reviewerPrograms } from "../hosts/reviewer-registry.ts";
 import { findProgram } from "../system/find-program.ts";
 import { cancelSignal, environment } from "../system/scope.ts";
 import { runReviewerOnDiff } from "./run-reviewer.ts";

@@ -8,6 +8,9 @@ const Common = z.object({
   /** The root of the working tree that asked. */
   checkout: z.string(),
   originKey: z.string(),
+  /** Origin's URL without credentials, and the working copy's key: enough to release when the checkout is gone. */
+  originUrl: z.string(),
+  copyKey: z.string(),
   createdAt: z.string(),
 });
 

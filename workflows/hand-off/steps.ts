@@ -18,7 +18,7 @@ export const { launch } = activities<Steps>("30 minutes", 6);
 export const { readReport } = activities<Steps>("10 minutes", A_DAY_OF_ATTEMPTS);
 export const { collect } = activities<Steps>("1 hour", 10);
 /** If these fail, the hand-off says so and goes on. */
-export const { renew, release, endSession } = activities<Steps>("5 minutes", 5);
+export const { renew, release, endSession } = activities<Steps>("5 minutes", 8);
 
 /** Each gate has its own timeout, so this one is only a backstop. */
 export function preflight(request: RequestId): Promise<string> {

@@ -29,21 +29,23 @@ export async function dispatch(
   const inputs = { item, attempt, brief };
   if (Buffer.byteLength(JSON.stringify(inputs)) > MOST_INPUT_BYTES)
     throw refusal("brief-too-long", { connector, limit: `${MOST_INPUT_BYTES} bytes` });
-  const workflow = `actions/workflows/${workflowFile(connector)}`;
+  const file = workflowFile(connector);
   const body = { ref: defaultBranch, inputs, return_run_details: true };
-  const run = await forge.send("POST", `${workflow}/dispatches`, body, Dispatched).catch(async (error: unknown) => {
-    if (!isRefusal(error, "forge-unreachable")) throw error;
-    await journal(attempt, `The dispatch got no usable answer. ${error.detail ?? ""}`);
-  });
+  const run = await forge
+    .send("POST", `actions/workflows/${file}/dispatches`, body, Dispatched)
+    .catch(async (error: unknown) => {
+      if (!isRefusal(error, "forge-unreachable")) throw error;
+      await journal(attempt, `The dispatch got no usable answer. ${error.detail ?? ""}`);
+    });
   if (run) return { id: String(run.workflow_run_id), link: run.html_url };
   // The job may be running by now, so no failure from here on is a refusal.
-  return findRun(forge, workflow, runTitle(item, attempt)).catch(() => undefined);
+  return findRun(forge, file, runTitle(item, attempt)).catch(() => undefined);
 }
 
-async function findRun(forge: Forge, workflow: string, title: string): Promise<Session | undefined> {
+async function findRun(forge: Forge, file: string, title: string): Promise<Session | undefined> {
   for (const pauseMs of PAUSES_MS) {
     await delay(pauseMs);
-    const listed = await forge.get(`${workflow}/runs?event=workflow_dispatch&per_page=100`, Listed);
+    const listed = await forge.get(`actions/workflows/${file}/runs?event=workflow_dispatch&per_page=100`, Listed);
     const run = listed.workflow_runs.find(({ display_title }) => display_title === title);
     if (run) return { id: String(run.id), link: run.html_url };
   }
