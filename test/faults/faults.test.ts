@@ -1,0 +1,166 @@
+import { Client, Connection } from "@temporalio/client";
+import { describe, test } from "vitest";
+import { isOpenState } from "../../domain/hand-off/states.ts";
+import { isAlive } from "../support/hand-off.ts";
+import { FAULTS } from "./faults.ts";
+import { Injector } from "./injector.ts";
+import { describePlan, planOf, pointsOf } from "./plan.ts";
+import { STORIES } from "./stories.ts";
+import { World } from "./world.ts";
+
+// `npm test` runs a quick slice. `npm run faults` runs the whole, and `ABCD_FAULT_SEEDS=17,40 npm run faults` replays seeds.
+const chosen = process.env.ABCD_FAULT_SEEDS;
+const WHOLE_SEEDS = 108;
+const LONGEST_RUN_MS = 20 * 60_000;
+const PATIENTLY = { timeout: 5 * 60_000, interval: 500 };
+
+const all = Array.from({ length: WHOLE_SEEDS }, (_, seed) => planOf(seed));
+const isQuick = ({ faults }) => faults.every(({ kind }) => !FAULTS[kind].isSlow && !FAULTS[kind].needsMount);
+const plans = !chosen
+  ? all.filter(isQuick).slice(0, 2)
+  : chosen === "all"
+    ? all
+    : chosen.split(",").map(Number).map(planOf);
+const injected = [];
+
+/** Someone who types a verb again when it was killed, or met a fault that has since passed. */
+function personAt(world, injector, expect) {
+  const transcript = [];
+  async function run(...args) {
+    for (let tries = 0; tries < 20; tries++) {
+      await expect.poll(() => injector.isCalm, PATIENTLY).toBe(true);
+      const before = injector.injected.length;
+      const result = await world.abcd(...args);
+      transcript.push(
+        `abcd ${args.join(" ")} -> ${result.exitCode} ${result.json?.state ?? ""} ${JSON.stringify(result.json?.reason ?? result.json?.error ?? "")}`,
+      );
+      // To send again after a launch would be to ask for a second one.
+      if (args[0] === "send" && world.launches().length > 0) return result;
+      if (result.json && !(result.json.error && injector.injected.length > before)) return result;
+    }
+    throw new Error(`abcd ${args.join(" ")} never answered.`);
+  }
+  return { run, transcript };
+}
+
+async function runningWorkflows(world) {
+  const { json } = await world.abcd("server", "start");
+  const connection = Connection.lazy({ address: json?.address });
+  const counting = new Client({ connection }).workflow.count("ExecutionStatus = 'Running'");
+  return (await counting.finally(() => connection.close())).count;
+}
+
+async function checkPromises(world, injector, person, expect) {
+  const { story, items, elsewhere } = world;
+  await expect
+    .poll(async () => injector.isCalm && runningWorkflows(world), {
+      ...PATIENTLY,
+      interval: 2000,
+      message: "open workflows",
+    })
+    .toBe(0);
+  injector.disarm();
+  await expect.poll(() => injector.isCalm, PATIENTLY).toBe(true);
+  const { json: rows } = await person.run("list");
+  expect(
+    rows.filter(({ state }) => isOpenState(state)),
+    "hand-offs without an end state",
+  ).toEqual([]);
+
+  const launches = world.launches();
+  expect(new Set(launches.map(({ attempt }) => attempt)).size, "attempts launched twice").toBe(launches.length);
+  for (const item of items)
+    expect(launches.filter((launch) => launch.item === item).length, `launches of ${item}`).toBeLessThanOrEqual(
+      story.launchesEach ?? 1,
+    );
+
+  const reservations = elsewhere.originGit("for-each-ref", "--format=%(subject)", "refs/heads/abcd-reserved/");
+  expect(
+    reservations.split("\n").filter((subject) => subject.startsWith("abcd reservation:")),
+    "leaked reservations",
+  ).toEqual([]);
+
+  const kept = [
+    elsewhere.originGit("rev-list", "--all"),
+    world.checkout.git("rev-list", "--glob=refs/abcd", "--branches"),
+  ].join();
+  expect(
+    world.handedBack.filter(({ commit }) => !kept.includes(commit)),
+    "lost commits",
+  ).toEqual([]);
+  await checkWorkComesBack(world, injector, person, rows, expect);
+
+  await person.run("server", "stop");
+  await expect.poll(() => world.processes(), { message: "leaked processes" }).toEqual([]);
+  expect(isAlive(world.bystander.pid), "the process that a stale pid file named").toBe(true);
+}
+
+/** Work that a fault held up passes with one `collect`, unless someone has tampered with its branch. */
+async function checkWorkComesBack(world, injector, person, rows, expect) {
+  const isTampered = injector.injected.some(({ kind }) => /^(delete|rewrite|push-to)-branch$/.test(kind));
+  for (const item of world.items) {
+    const last = world.handedBack.findLast((each) => each.item === item);
+    let row = rows.find((each) => each.item === item);
+    const isBroken = world.story.breaksFirst && world.handedBack.length === 1;
+    if (!last || isBroken || (isTampered && row?.state !== "passed")) continue;
+    if (row.state !== "passed" || !world.checkout.git("branch", "--list", `collect/${item}`))
+      row = (await person.run("collect", item)).json;
+    expect(row.state, `${item} after the faults`).toBe("passed");
+    expect(world.checkout.git("show", `collect/${item}:work-${item}.txt`)).toBe(last.attempt);
+    expect(world.checkout.git("ls-tree", "-r", "--name-only", `collect/${item}`)).not.toMatch(/intruder|cloud-reports/);
+  }
+}
+
+describe.runIf(process.platform === "linux")("with faults injected", () => {
+  test.concurrent.for(plans.map((plan) => [describePlan(plan), plan]))(
+    "%s",
+    { timeout: LONGEST_RUN_MS },
+    async ([, plan], { expect }) => {
+      const story = STORIES[plan.story];
+      const world = await World.start(
+        plan,
+        story,
+        plan.faults.some(({ kind }) => FAULTS[kind].needsMount),
+      );
+      const injector = new Injector(world, plan.faults);
+      const person = personAt(world, injector, expect);
+      const live = async () => {
+        await story.tell(person, world.items);
+        await checkPromises(world, injector, person, expect);
+      };
+      try {
+        await Promise.race([injector.run(), live()]);
+        expect(injector.injected.length).toBeGreaterThan(0);
+      } catch (error) {
+        const log = await world.machine.abcd(["server", "logs", "--lines", "500"]);
+        const troubles = log.stdout.split("\n").filter((line) => !line.includes("  info  "));
+        console.error(
+          [describePlan({ ...plan, faults: injector.injected }), ...person.transcript, ...troubles.slice(-30)].join(
+            "\n",
+          ),
+        );
+        throw error;
+      } finally {
+        injector.stop();
+        injected.push(...injector.injected);
+        await world.dispose();
+      }
+    },
+  );
+
+  test.runIf(chosen === "all")(
+    "at least 500 were injected: of every kind, and before, during and after every activity",
+    ({ expect }) => {
+      console.log(`${injected.length} faults were injected in ${plans.length} runs.`);
+      expect(injected.length).toBeGreaterThanOrEqual(500);
+      expect(Object.keys(FAULTS).filter((kind) => !injected.some((fault) => fault.kind === kind))).toEqual([]);
+      const wasHit = (point) =>
+        injected.some(({ phase, activity }) => phase === point.phase && activity === point.activity);
+      expect(
+        Object.values(STORIES)
+          .flatMap(({ steps }) => pointsOf(steps))
+          .filter((point) => !wasHit(point)),
+      ).toEqual([]);
+    },
+  );
+});

@@ -1,0 +1,53 @@
+// A story is what the person types. `steps` names each activity that it runs, with the fewest programs that the
+// activity starts: a fault "during" it comes just after one of those.
+
+const SENDING = { check: 12, reserve: 10, launch: 12 };
+const CHECKING = { collect: 25, preflight: 6 };
+const ENDING = { release: 10, tellPerson: 1 };
+
+async function sendAndWait(person, item) {
+  await person.run("send", item);
+  return person.run("wait", item);
+}
+
+export const STORIES = {
+  "hand-off": {
+    steps: { ...SENDING, readReport: 8, ...CHECKING, ...ENDING },
+    tell: (person, [item]) => sendAndWait(person, item),
+  },
+
+  collect: {
+    config: { collect: "manual" },
+    steps: { readReport: 8, adopt: 6, ...CHECKING },
+    async tell(person, [item]) {
+      await sendAndWait(person, item);
+      await person.run("collect", item);
+    },
+  },
+
+  "second attempt": {
+    config: { maxAttempts: 2 },
+    breaksFirst: true,
+    launchesEach: 2,
+    steps: { launch: 12, preflight: 6, release: 10, nextAttempt: 4 },
+    tell: (person, [item]) => sendAndWait(person, item),
+  },
+
+  silence: {
+    config: { deadlines: { report: "3s" } },
+    isSilent: true,
+    steps: { reserve: 10, launch: 12, endSession: 3, ...ENDING },
+    tell: (person, [item]) => sendAndWait(person, item),
+  },
+
+  drain: {
+    items: ["iss-1", "iss-2"],
+    steps: { nextIssue: 30, ...SENDING, collect: 25, release: 10, closeDrain: 0 },
+    async tell(person) {
+      await person.run("drain", "--parallel", "2");
+      let { json } = await person.run("drain", "status", "--wait");
+      for (let resumes = 0; json.state === "paused" && resumes < 10; resumes++)
+        ({ json } = await person.run("drain", "resume", "--wait"));
+    },
+  },
+};
