@@ -1,6 +1,6 @@
-import { rm } from "node:fs/promises";
 import { type Judgement, judgementOf } from "../../domain/drain/judgement.ts";
 import type { RequestId } from "../../domain/ids.ts";
+import { endLeftoverGate, runGate } from "../gates/run-gate.ts";
 import type { Checkout } from "../git/checkout.ts";
 import type { Sendable } from "../hand-off/sendable.ts";
 import { clonesFolder } from "../home/clones.ts";
@@ -8,11 +8,9 @@ import { requestPath } from "../home/requests.ts";
 import { launchClone, refreshLaunchClone } from "../hosts/launch-clone.ts";
 import { writePrivate } from "../system/files.ts";
 import { logTail } from "../system/log-tail.ts";
-import { endProcessTree, startDetached } from "../system/processes.ts";
 import { environment } from "../system/scope.ts";
 
 const TIMEOUT_MS = 5 * 60_000;
-const GRACE_MS = 2_000;
 
 /** Asks the repository's judge, if it has one, about an issue that the fields made eligible. Undefined is no answer. */
 export async function judge(
@@ -34,15 +32,9 @@ export async function judge(
   ) as [string, string, string];
   const { id, title, text, source } = item;
   await writePrivate(stdinFile, JSON.stringify({ id, title, text, path: "path" in source ? source.path : null }));
-  await rm(log, { force: true });
-  const running = await startDetached(["/bin/sh", "-c", command], {
-    cwd: launchClone(place),
-    env: environment(),
-    log,
-    errorLog,
-    stdinFile,
-  });
-  const timer = setTimeout(() => endProcessTree(running.process, GRACE_MS), TIMEOUT_MS);
-  const exitCode = await running.exited.finally(() => clearTimeout(timer));
-  return judgementOf(exitCode, await logTail(log));
+  const processFile = requestPath(drain, "judge", "process.json");
+  await endLeftoverGate(processFile);
+  const inClone = { clone: launchClone(place), env: environment(), wrapper: [], processFile };
+  const { failure } = await runGate({ run: command, timeout: TIMEOUT_MS }, inClone, log, { stdinFile, errorLog });
+  return judgementOf(!failure, await logTail(log));
 }

@@ -1,7 +1,7 @@
 const JUDGEMENTS = ["take", "user-visible", "trust-rule"] as const;
 export type Judgement = (typeof JUDGEMENTS)[number];
 
-/** A judge has answered only if it exited 0 and printed one of its three words, and nothing else. */
-export function judgementOf(exitCode: number | undefined, output: string): Judgement | undefined {
-  return exitCode === 0 ? JUDGEMENTS.find((word) => word === output.trim()) : undefined;
+/** A judge has answered only if it succeeded and printed one of its three words, and nothing else. */
+export function judgementOf(hasSucceeded: boolean, output: string): Judgement | undefined {
+  return hasSucceeded ? JUDGEMENTS.find((word) => word === output.trim()) : undefined;
 }

@@ -6,13 +6,9 @@ import { judgementOf } from "../../../domain/drain/judgement.ts";
 
 test("only the one word `take`, from a judge that succeeded, lets an issue through", () => {
   const word = fc.constantFrom("take", "take\n", "TAKE", "take it", "do not\ntake", "user-visible", "eligible", "");
-  const property = fc.property(
-    fc.option(fc.nat(2), { nil: undefined }),
-    fc.oneof(word, fc.string()),
-    (exitCode, output) => {
-      expect(judgementOf(exitCode, output) === "take").toBe(exitCode === 0 && ["take", "take\n"].includes(output));
-    },
-  );
+  const property = fc.property(fc.boolean(), fc.oneof(word, fc.string()), (hasSucceeded, output) => {
+    expect(judgementOf(hasSucceeded, output) === "take").toBe(hasSucceeded && ["take", "take\n"].includes(output));
+  });
   fc.assert(property, { seed: 2612, numRuns: 300 });
 });
 
