@@ -22,9 +22,13 @@ test("an item goes from capture to passed by signal, leaving origin's default br
   const repository = await project(machine, { config: { connectors: localAgent(machine, MENDING_AGENT) } });
   const { id } = (await repository.abcd(["capture", "the total is off by one", "--json"])).json;
   const base = repository.publish();
-  repository.write({ "README.md": "An edit in progress.\n" });
+  const told = join(machine.folder, "told.json");
+  repository.write({
+    "README.md": "An edit in progress.\n",
+    ".abcd/.work.local/settings.json": JSON.stringify({ notify: `cat >> '${told}'` }),
+  });
 
-  const sent = await send(repository, id);
+  const sent = await send(repository, `iss-${id.slice(-4)}`);
   expect(sent).toMatchObject({
     item: id,
     connector: "here",
@@ -34,6 +38,8 @@ test("an item goes from capture to passed by signal, leaving origin's default br
   const { exitCode, json: row } = await waitFor(repository, id);
   expect([exitCode, row.state, row.reason]).toEqual([0, "passed", null]);
   expect(row.report).toMatchObject({ state: "handed-back", channel: "branch", summary: "Mended the total." });
+
+  expect(JSON.parse(readFileSync(told, "utf8"))).toEqual(row);
 
   const landing = `collect/${id}`;
   expect(repository.git("rev-parse", landing)).toBe(row.landing.commit);

@@ -9,6 +9,11 @@ const hasReadReport = ({ activity, phase }) =>
 const mayLoseBranch = (point) =>
   hasReadReport(point) && point.story !== "drain" && !point.earlier.includes("delete-checkout");
 
+/** A program that is writing there can make it fail halfway, as it would for a person. */
+function remove(folder) {
+  execaSync("rm", ["-rf", folder], { reject: false });
+}
+
 function forgeAnswering(answer) {
   return {
     fits: ({ onGithub }) => onGithub,
@@ -85,13 +90,13 @@ export const FAULTS = {
     },
   },
   "delete-clones": {
-    inject: ({ machine }) => rmSync(join(machine.home, "worktrees"), { recursive: true, force: true, maxRetries: 5 }),
+    inject: ({ machine }) => remove(join(machine.home, "worktrees")),
   },
   "delete-checkout": {
     fits: ({ earlier }) =>
       !earlier.some((kind) => ["delete-branch", "rewrite-branch", "delete-checkout"].includes(kind)),
     inject(world) {
-      rmSync(world.checkout.root, { recursive: true, force: true, maxRetries: 5 });
+      remove(world.checkout.root);
       return () => world.cloneAgain();
     },
   },
