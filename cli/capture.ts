@@ -5,7 +5,7 @@ import { stripVTControlCharacters } from "node:util";
 import { repositoryRoot } from "../activities/git/checkout.ts";
 import { captureRecord } from "../activities/ledger/capture.ts";
 import { decode } from "../activities/system/files.ts";
-import { parseItemId } from "../domain/ids.ts";
+import { parseRecordId } from "../domain/ids.ts";
 import type { Capture } from "../domain/ledger/compose.ts";
 import { splitLocation } from "../domain/ledger/footprint.ts";
 import { type Refusal, refusal } from "../domain/refusal.ts";
@@ -20,7 +20,7 @@ interface Options extends Omit<Capture, "text" | "blockedBy"> {
 export async function run(typed: string, options: Options): Promise<Outcome> {
   const root = await repositoryRoot(process.cwd());
   const kind = options.intent ? "intent" : "issue";
-  const blockedBy = [...new Set(options.blockedBy?.match(/[^,\s]+/g)?.map(parseItemId))];
+  const blockedBy = [...new Set(options.blockedBy?.match(/[^,\s]+/g)?.map((id) => parseRecordId(id, "--blocked-by")))];
   if (kind === "issue" && blockedBy.some((id) => !id.startsWith("iss-")))
     throw misuse("Only another issue can block an issue.");
   if (options.foundDuring.trim() === "") throw misuse("--found-during is blank.");

@@ -2,7 +2,7 @@ import { repositoryRoot } from "../activities/git/checkout.ts";
 import { tryGit } from "../activities/git/git.ts";
 import { resolveItem } from "../activities/ledger/resolve.ts";
 import { dropRoot } from "../activities/machine/drop-root.ts";
-import { parseItemId } from "../domain/ids.ts";
+import { parseRecordId } from "../domain/ids.ts";
 import { DEVELOPMENT_FOLDER, ISSUES_FOLDER } from "../domain/ledger/catalog.ts";
 import type { Resolution } from "../domain/ledger/resolution.ts";
 import { refusal } from "../domain/refusal.ts";
@@ -13,7 +13,7 @@ interface Options extends Omit<Resolution, "note"> {
 }
 
 export async function run(typed: string, words: string | undefined, options: Options): Promise<Outcome> {
-  const id = parseItemId(typed);
+  const id = parseRecordId(typed, "`resolve`");
   if (words !== undefined && options.resolution !== undefined)
     throw refusal("usage", { problem: "Give the note once: as an argument or with --resolution.", verb: "resolve" });
   const root = await repositoryRoot(process.cwd());

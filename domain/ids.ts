@@ -38,3 +38,10 @@ export function parseItemId(typed: string): ItemId {
   if (!parsed.success) throw refusal("bad-item", { text: typed });
   return parsed.data;
 }
+
+/** Like `parseItemId`, where a GitHub issue will not do. `what` is the verb or option that takes it. */
+export function parseRecordId(typed: string, what: string): ItemId {
+  const id = parseItemId(typed);
+  if (id.startsWith("gh-")) throw refusal("not-a-record", { id, what, number: id.slice("gh-".length) });
+  return id;
+}

@@ -16,10 +16,11 @@ export function whyPushFailed(output: string, identities: readonly Identity[]): 
 }
 
 function fixedReason(output: string): string {
-  if (/^pre-push:/m.test(output)) return "The push hook refused it.";
+  // The hook also prints warnings about a push that it admits.
   if (/\[rejected\]/.test(output)) return "The branch on origin has commits that this session lacks.";
-  return /\[remote rejected\]|^remote:/m.test(output)
-    ? "origin refused it."
+  if (/\[remote rejected\]|^remote:/m.test(output)) return "origin refused it.";
+  return /^pre-push:/m.test(output) && !/^fatal:/m.test(output)
+    ? "The push hook refused it."
     : "origin could not be reached, or did not accept the login.";
 }
 

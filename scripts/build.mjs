@@ -38,8 +38,11 @@ const [workflows] = await Promise.all([
     entryPoints: ["cli/cloud/main.ts"],
     outfile: "dist/cloud/abcd.mjs",
     minify: true,
+    // A module loads all its imports at once. In this form Node's own modules load on first use, and the guard needs few.
+    format: "iife",
+    define: { "import.meta.url": "abcdUrl" },
     banner: {
-      js: `/* eslint-disable */\n// @ts-nocheck\n// Written by \`abcd init\`. Do not edit: run \`abcd init\` to update it.\n${requireShim}`,
+      js: `/* eslint-disable */\n// @ts-nocheck\n// Written by \`abcd init\`. Do not edit: run \`abcd init\` to update it.\n${requireShim} const abcdUrl = import.meta.url;`,
     },
   }),
 ]);

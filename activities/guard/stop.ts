@@ -3,7 +3,7 @@ import { ALLOW, type Decision } from "../../domain/guard/verdict.ts";
 import { BUNDLE_PATH } from "../../domain/paths.ts";
 import { asRefusal, type Reason, reasonFor, withDetail } from "../../domain/refusal.ts";
 import { localPath } from "../git/checkout.ts";
-import { resolveCommit } from "../git/history.ts";
+import { isAncestor, resolveCommit } from "../git/history.ts";
 import { asWhoeverCanPush } from "../machine/drop-root.ts";
 import { maskText } from "../scan/text.ts";
 import { requireFitMachine } from "../session/begin.ts";
@@ -15,11 +15,16 @@ import { logDecision } from "./log.ts";
 
 /** Sends an agent that has not handed back to work again, once. The second time, hands back for it. */
 export async function guardStop(root: string): Promise<Decision> {
+  // An exit code of 2 would send the agent back for ever.
+  return judgeStop(root).catch((error: unknown) => ({ is: "warn", reason: reasonOf(error) }));
+}
+
+async function judgeStop(root: string): Promise<Decision> {
   const guarded = await guardedSession(root);
   if (!guarded) return ALLOW;
   const { session, config } = guarded;
   const decide = async (): Promise<Decision> => {
-    if (session.reportedAt && session.reportedAt === (await resolveCommit(root, "HEAD"))) return ALLOW;
+    if (await isAllReported(root, session)) return ALLOW;
     if (await isFirstTry(root, session))
       return { is: "deny", reason: reasonFor("guard-not-handed-back", { item: session.item, bundle: BUNDLE_PATH }) };
     return { is: "warn", reason: await handBackStopped(root, config).catch(reasonOf) };
@@ -29,6 +34,13 @@ export async function guardStop(root: string): Promise<Decision> {
     await logDecision(root, "stop", decision);
     return decision;
   });
+}
+
+/** An agent that has handed back may look at an older commit. One that has made a new one has more to send. */
+async function isAllReported(root: string, { reportedAt, branch }: SessionState): Promise<boolean> {
+  if (!reportedAt) return false;
+  const tips = await Promise.all(["HEAD", `refs/heads/${branch}`].map((name) => resolveCommit(root, name)));
+  return (await Promise.all(tips.map((tip) => !tip || isAncestor(root, tip, reportedAt)))).every(Boolean);
 }
 
 /** Counted here, since the agent program's own flag is also set when another hook sends it back. */

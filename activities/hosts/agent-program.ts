@@ -10,6 +10,8 @@ export type ToolCall =
 export interface AgentProgram {
   /** The part of its settings in the repository that makes it call them. */
   readonly settings: Piece;
+  /** What keeps the repository's settings from calling them, if anything does. */
+  whyUnhooked(root: string): Promise<string | undefined>;
   /** The checkout that a hook was called for, wherever the agent's shell has gone since. */
   projectFolder(): string | undefined;
   readToolCall(payload: string): ToolCall;

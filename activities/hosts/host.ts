@@ -62,6 +62,8 @@ export interface Offer<Settings> {
   readonly isReady: boolean;
   /** What the person must still do, in order. */
   readonly advice: readonly string[];
+  /** What the person must know before they rely on it. Said whenever it is declared, asked for or not. */
+  readonly warning?: string;
 }
 
 /** A built-in kind of connector. */

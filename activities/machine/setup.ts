@@ -5,6 +5,8 @@ import { shellWord } from "../../domain/text.ts";
 import { agentProgram } from "../hosts/agent-registry.ts";
 import type { Connector } from "../hosts/host.ts";
 import { thisComputer } from "../hosts/registry.ts";
+import { installPushHook } from "../push-hook/install.ts";
+import { readText } from "../system/files.ts";
 import { findProgram } from "../system/find-program.ts";
 import { isRoot } from "../system/processes.ts";
 import type { Environment } from "../system/scope.ts";
@@ -18,6 +20,8 @@ type Say = (line: string) => void;
 
 /** Prepares a session's machine, and says each thing as it is put in place. Harmless run twice. */
 export async function setUp(root: string, config: Config, { kind, driver }: Connector, say: Say): Promise<void> {
+  await installPushHook(root);
+  say("The push hook is on.");
   // A local session runs on the person's own computer, and has their identity already.
   if (kind === thisComputer.kind) return;
 
@@ -56,6 +60,7 @@ async function handToLaterShells(variables: Environment, say: Say): Promise<void
   const file = agentProgram.shellStartFile();
   const lines = Object.entries(variables).map(([name, value = ""]) => `export ${name}=${shellWord(value)}`);
   if (!file || lines.length === 0) return;
-  await appendFile(file, `\n${lines.join("\n")}\n`);
+  const text = `\n${lines.join("\n")}\n`;
+  if (!(await readText(file))?.endsWith(text)) await appendFile(file, text);
   say(`Later shells get ${Object.keys(variables).join(", ")}.`);
 }

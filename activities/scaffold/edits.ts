@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import { lstat, readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import { hunkBetween, withoutHunk } from "../../domain/scaffold/hunk.ts";
 import { indented } from "../../domain/text.ts";
@@ -19,13 +20,26 @@ const Edit = z.union([
   z.object({ path: Path, before: z.string(), after: z.string() }),
 ]);
 type Edit = z.infer<typeof Edit>;
+/** A setting's earlier value, for a piece that undoes its own edits. */
+const Replaced = z.object({ setting: z.string(), was: z.unknown().optional() });
+const Entry = z.union([Edit, Replaced]);
+type Entry = z.infer<typeof Entry>;
 
-export async function readEdits(root: string): Promise<Edit[]> {
-  return (await readStored(join(root, EDITS_PATH), z.array(Edit))) ?? [];
+export async function readEdits(root: string): Promise<Entry[]> {
+  return (await readStored(join(root, EDITS_PATH), z.array(Entry))) ?? [];
+}
+
+export async function readReplaced(root: string, setting: string): Promise<unknown> {
+  const entries = (await readEdits(root)).filter((entry) => "setting" in entry);
+  return entries.findLast((entry) => entry.setting === setting)?.was;
+}
+
+export async function keepReplaced(root: string, setting: string, was: unknown): Promise<void> {
+  if (!isDeepStrictEqual(await readReplaced(root, setting), was)) await record(root, [{ setting, was }]);
 }
 
 /** What has become of the list of edits itself. */
-export async function editsFileSince(root: string, earlier: readonly Edit[]): Promise<Written[]> {
+export async function editsFileSince(root: string, earlier: readonly Entry[]): Promise<Written[]> {
   const { length } = await readEdits(root);
   const change = length === earlier.length ? "kept" : earlier.length === 0 ? "created" : "updated";
   return length === 0 ? [] : [{ path: EDITS_PATH, change }];
@@ -75,7 +89,8 @@ export function withoutEdits(text: string, edits: readonly Edit[]): { text: stri
   return { text: current, left };
 }
 
-export async function undoEdits(root: string, edits: readonly Edit[]): Promise<Written[]> {
+export async function undoEdits(root: string, entries: readonly Entry[]): Promise<Written[]> {
+  const edits = entries.filter((entry) => "path" in entry);
   const written: Written[] = [];
   for (const path of new Set(edits.map((edit) => edit.path))) {
     if (!(await lstat(join(root, path)).catch(ifMissing))) continue;
@@ -89,7 +104,7 @@ export async function undoEdits(root: string, edits: readonly Edit[]): Promise<W
   return [...written, ...(await removeProjectFile(root, EDITS_PATH))];
 }
 
-async function record(root: string, edits: readonly Edit[]): Promise<void> {
+async function record(root: string, edits: readonly Entry[]): Promise<void> {
   await writeProjectFile(root, EDITS_PATH, jsonText([...(await readEdits(root)), ...edits]));
 }
 

@@ -14,7 +14,8 @@ export interface Written {
 /** Writes a file of the repository, unless it has that text already. */
 export async function writeProjectFile(root: string, path: string, text: string): Promise<Written> {
   const before = await readText(join(root, path));
-  if (before?.replaceAll("\r\n", "\n") === text.replaceAll("\r\n", "\n")) return { path, change: "kept" };
+  const plain = (either: string): string => either.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
+  if (before !== undefined && plain(before) === plain(text)) return { path, change: "kept" };
   await mkdir(dirname(join(root, path)), { recursive: true });
   await writeFile(join(root, path), text);
   return { path, change: before === undefined ? "created" : "updated" };

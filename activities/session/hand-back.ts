@@ -6,7 +6,6 @@ import type { ReportHead } from "../../domain/report.ts";
 import { describeFindings } from "../../domain/scan/finding.ts";
 import { type Checkout, openCheckout } from "../git/checkout.ts";
 import { fetchOrigin } from "../git/fetch.ts";
-import { resolveCommit } from "../git/history.ts";
 import { maskText } from "../scan/text.ts";
 import { environment } from "../system/scope.ts";
 import { claimToday } from "./claim.ts";
@@ -18,7 +17,7 @@ import {
   withWhyPushFailed,
 } from "./compose-report.ts";
 import { type BriefValues, findPlace, type Place, sessionOf } from "./place.ts";
-import { type Delivery, pushReportAlone, pushWork } from "./push-work.ts";
+import { type Delivery, pushReportAlone, pushWork, workTip } from "./push-work.ts";
 import { postReport } from "./report-comment.ts";
 import { readSessionState, type SessionState, writeSessionState } from "./state.ts";
 
@@ -120,7 +119,8 @@ async function fallBack(
 
 /** Notes that the session has reported, and tells the hand-off where abcd is installed. Otherwise its watcher will. */
 async function announce(root: string, session: SessionState): Promise<void> {
-  await writeSessionState(root, { ...session, reportedAt: await resolveCommit(root, "HEAD") });
+  const { tip } = await workTip({ root, session }, { state: "stopped" });
+  await writeSessionState(root, { ...session, reportedAt: tip });
   const cli = environment().ABCD_CLI;
   const [program = "", ...args] = [...(cli ? [process.execPath, cli] : ["abcd"]), "notify", session.item];
   await execa(program, args, { cwd: root, stdio: "ignore", reject: false, timeout: NOTIFY_TIMEOUT_MS });

@@ -82,9 +82,9 @@ async function push({ root, session }: Delivery, commit: CommitId, work: readonl
 }
 
 /** HEAD, unless the item's branch has commits that HEAD lacks. */
-async function workTip(
-  { root, session }: Delivery,
-  { state }: ReportDraft,
+export async function workTip(
+  { root, session }: Pick<Delivery, "root" | "session">,
+  { state }: Pick<ReportDraft, "state">,
 ): Promise<{ tip: CommitId; isCheckedOut: boolean }> {
   const head = (await resolveCommit(root, "HEAD")) ?? session.settingsAt;
   const branchTip = await resolveCommit(root, `refs/heads/${session.branch}`);

@@ -13,7 +13,7 @@ const SessionState = z.object({
   reservation: CommitId.optional(),
   /** The commit that the session started on. Its configuration holds, whatever the work does to the file. */
   settingsAt: CommitId,
-  /** HEAD when this session last got a report out. Commits after it have not been handed back. */
+  /** The work's tip when this session last got a report out. Commits after it have not been handed back. */
   reportedAt: CommitId.optional(),
 });
 export type SessionState = z.infer<typeof SessionState>;

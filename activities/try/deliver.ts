@@ -53,7 +53,7 @@ async function treeWithoutSetUp(trial: Trial, commit: CommitId, mixed: Set<strin
 
 /** For a file that both the set-up and the agent changed, such as .gitignore. */
 async function stageWithoutEdits(root: string, commit: CommitId, file: TreeFile, index: GitOptions): Promise<boolean> {
-  const edits = (await readEdits(root)).filter(({ path }) => path === file.path);
+  const edits = (await readEdits(root)).filter((entry) => "path" in entry).filter(({ path }) => path === file.path);
   const [before] = await commitTree(root, commit).read([file], LARGEST_SETTINGS_BYTES);
   if (before === undefined || edits.length === 0) return false;
   const { text = "", left } = withoutEdits(before, edits);

@@ -2,9 +2,7 @@ import { present } from "../output.ts";
 
 // The guard runs before every tool call, so it goes round the command-line parser and all that the verbs load.
 if (process.argv.slice(2).join(" ") === "hook pre-tool-use") {
-  const { run } = await import("./hooks/pre-tool-use.ts");
-  present(await run(), false);
+  import("./hooks/pre-tool-use.ts").then(async ({ run }) => present(await run(), false));
 } else {
-  const { runCloudProgram } = await import("./program.ts");
-  await runCloudProgram();
+  import("./program.ts").then(({ runCloudProgram }) => runCloudProgram());
 }

@@ -1,10 +1,12 @@
 import { check, type Finding, ok, waitsOn } from "../../activities/doctor/check.ts";
 import { checkGateTools, checkGit, checkNode, checkSandbox } from "../../activities/doctor/computer.ts";
+import { checkGuard } from "../../activities/doctor/guard.ts";
 import { checkBundle, checkConfiguration, checkConnectors, checkGh } from "../../activities/doctor/repository.ts";
 import { type Checkout, openCheckout, repositoryRoot } from "../../activities/git/checkout.ts";
 import { fetchOrigin, peekOrigin } from "../../activities/git/fetch.ts";
 import { workingTree } from "../../activities/git/tree.ts";
 import { readProject } from "../../activities/project/project.ts";
+import { diagnoseReviewers } from "../../activities/review/diagnose.ts";
 import type { Diagnosis } from "../../domain/diagnosis.ts";
 import { Exit } from "../../domain/exit.ts";
 import type { Outcome } from "../output.ts";
@@ -12,8 +14,8 @@ import { preflightCommit } from "../preflight.ts";
 import { checkTemporal, checkWorker } from "./temporal.ts";
 import { describeChecks } from "./view.ts";
 
-export async function run({ gates }: { gates?: true }): Promise<Outcome> {
-  const checks = await diagnose(process.cwd());
+export async function run({ gates, live }: { gates?: true; live?: true }): Promise<Outcome> {
+  const checks = await diagnose(process.cwd(), live === true);
   if (gates) checks.push(...(await check("gates", async () => rehearse(await openCheckout(process.cwd())))));
   return {
     json: { checks: checks.map((row) => ({ ...row, fix: "fix" in row ? row.fix : null })) },
@@ -22,7 +24,7 @@ export async function run({ gates }: { gates?: true }): Promise<Outcome> {
   };
 }
 
-async function diagnose(folder: string): Promise<Diagnosis[]> {
+async function diagnose(folder: string, live: boolean): Promise<Diagnosis[]> {
   // A fault in one of these is reported by the row that awaits it. The other rows do without.
   const finding = repositoryRoot(folder);
   const opening = openCheckout(folder);
@@ -49,6 +51,8 @@ async function diagnose(folder: string): Promise<Diagnosis[]> {
     ),
     check("gate tools", async () => (config ? checkGateTools(config) : waitsOn("configuration"))),
     check("sandbox", () => checkSandbox(config?.sandbox ?? "auto")),
+    check("guard", async () => (root && project ? checkGuard(root) : waitsOn("configuration"))),
+    check("reviewers", async () => (config ? diagnoseReviewers(config, live) : [])),
   ]);
   return rows.flat();
 }

@@ -17,6 +17,7 @@ interface Choice {
   readonly connector?: { readonly kind: string };
   readonly notes: readonly string[];
   readonly advice: readonly string[];
+  readonly warning?: string;
 }
 
 const NONE = "none";
@@ -53,7 +54,7 @@ async function unasked(root: string, yes: true | undefined): Promise<Choice> {
   }
   if (first && answer === undefined) {
     const said = `Chose ${first.host.kind}, the first kind of connector that is ready here. \`--connector\` names another.`;
-    return { ...taken(first.host, first.offer), notes: [said] };
+    return taken(first.host, first.offer, [said]);
   }
   const advice = offers.flatMap(({ host, offer }) => offer.advice.map((text) => `For ${host.kind}: ${text}`));
   return answer === NONE ? { notes: [], advice: [] } : { notes: ["No kind of connector is ready here."], advice };
@@ -68,7 +69,7 @@ async function askKind(menu: readonly string[], fallback: string): Promise<strin
   }
 }
 
-function taken({ kind }: Host, { settings, advice }: Offer<object>): Choice {
+function taken({ kind }: Host, { settings, advice, warning }: Offer<object>, notes: readonly string[] = []): Choice {
   if (!settings) throw refusal("connector-incomplete", { kind, advice: advice.join(" ") });
-  return { connector: { kind, ...settings }, notes: [], advice };
+  return { connector: { kind, ...settings }, notes, advice, warning };
 }

@@ -1,8 +1,9 @@
 import { repositoryRoot } from "../../activities/git/checkout.ts";
-import { hasPushHook, installPushHook, uninstallPushHook } from "../../activities/push-hook/install.ts";
+import { hasPushHook, uninstallPushHook } from "../../activities/push-hook/install.ts";
 import { undoScaffold } from "../../activities/scaffold/scaffold.ts";
 import type { Outcome } from "../output.ts";
 import { commitCommands, nextCommands } from "./next-steps.ts";
+import { HOOK_NOTES, settlePushHook } from "./push-hook.ts";
 import { type InitOptions, setUp } from "./set-up.ts";
 import { describeFiles, describeProject, describeSteps } from "./view.ts";
 
@@ -10,10 +11,9 @@ export async function run(options: InitOptions & { undo?: true; hooks?: true }):
   const root = await repositoryRoot(process.cwd());
   if (options.undo) return undo(root);
   const { project, files, notes: decided, advice } = await setUp(root, options);
-  if (options.hooks) await installPushHook(root);
-  const hasHook = await hasPushHook(root);
-  const notes = hasHook ? [...decided, "The push hook is on in this checkout."] : decided;
-  const next = await nextCommands(root, project, files, hasHook);
+  const hook = await settlePushHook(root, options.hooks === true);
+  const notes = [...decided, ...HOOK_NOTES[hook]];
+  const next = await nextCommands(root, project, files, hook);
   const { prepare = null, gates } = project.config;
   return {
     json: {

@@ -2,15 +2,15 @@ import { join, relative } from "node:path";
 import { git, gitIfAny, nulSeparated } from "../../activities/git/git.ts";
 import type { Project } from "../../activities/project/project.ts";
 import type { Written } from "../../activities/scaffold/write.ts";
-import { CONFIG_PATH } from "../../domain/paths.ts";
 import { shellWord } from "../../domain/text.ts";
+import type { HookState } from "./push-hook.ts";
 
 /** The commands that take this repository to its first hand-off. They work from the folder that `init` ran in. */
 export async function nextCommands(
   root: string,
   project: Project,
   files: readonly Written[],
-  hasHook: boolean,
+  hook: HookState,
 ): Promise<string[]> {
   if (project.connectors.length === 0) return ['abcd init --connector <kind>   # or --agent "<command>"'];
   // The subject is one that Conventional Commits accepts too.
@@ -19,19 +19,17 @@ export async function nextCommands(
   return [
     ...commit,
     ...(hasOrigin ? [] : ["git remote add origin <url>"]),
-    ...(commit.length > 0 || !hasOrigin ? await pushCommands(root, hasHook) : []),
+    ...(commit.length > 0 || !hasOrigin ? pushCommands(hook) : []),
+    ...(hook === "waiting" ? ["abcd init --hooks"] : []),
     "abcd doctor",
     'abcd capture "<what is wrong>"   # or send a GitHub issue: abcd send <number>',
   ];
 }
 
-async function pushCommands(root: string, hasHook: boolean): Promise<string[]> {
+function pushCommands(hook: HookState): string[] {
   const push = "git push -u origin HEAD   # it must reach the default branch";
-  if (!hasHook) return [push];
-  const isPublished = (await git(root, ["rev-list", "--max-count=1", "--remotes=origin", "--", CONFIG_PATH])) !== "";
-  return isPublished
-    ? ["git switch -c update-abcd   # the push hook refuses the default branch", "abcd preflight", push]
-    : ["git push --no-verify -u origin HEAD   # this once: the push hook needs this set-up on the default branch"];
+  if (hook !== "on") return [push];
+  return ["git switch -c update-abcd   # the push hook refuses the default branch", "abcd preflight", push];
 }
 
 /** Adds by name, so that none of the person's other changes is swept up. */

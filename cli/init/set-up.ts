@@ -45,7 +45,8 @@ export async function setUp(root: string, options: InitOptions): Promise<SetUp> 
   const earlierEdits = await readEdits(root);
   const detected = existing ? undefined : detectGates(rootFiles);
   const gates = detected && commands.length === 0 ? detected.gates : gatesFor(commands, existing?.config.gates);
-  const { connector, notes, advice } = await chooseConnector(root, existing, options);
+  const { connector, notes, advice, warning } = await chooseConnector(root, existing, options);
+  if (warning) note(`Warning: ${warning}`);
   const collect = options.collect ?? (existing ? undefined : await chooseCollect(options));
   const rule = await existingDrainRule(root);
   const wantsRule = !rule && (options.drainRule ?? (!options.yes && (await confirm(DRAIN_QUESTION))));

@@ -28,6 +28,7 @@ export function declareSetUpVerbs(program: Program): void {
     .action(runs(() => import("../init/init.ts")));
   verb(program, "doctor", "check that this computer and repository are ready; starts nothing")
     .option("--gates", "also run the gates on origin's default branch")
+    .option("--live", "also have each local reviewer review a one-line change, which may cost money")
     .action(runs(() => import("../doctor/doctor.ts")));
   verb(program, "try", "give an agent one task on a scratch copy of this repository; needs no set-up")
     .argument("[task]", "what the agent should do")

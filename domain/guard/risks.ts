@@ -27,7 +27,8 @@ const SUBCOMMANDS = new Map<string, Grammar>([
   ["checkout", { valued: ["-b", "-B"] }],
 ]);
 
-const HOOKS_PATH = /^core\.hookspath(=|$)/i;
+/** The setting itself, and the two includes by which abcd's push hook sets it. */
+const HOOKS_PATH = /^(core\.hookspath|includeif\.gitdir:(\.\/worktrees)?\/\.path)(=|$)/i;
 /** How the hook runners are told to do nothing, and how git is given core.hooksPath through the environment. */
 const HOOK_SWITCHES = [
   /^HUSKY=0$/,
@@ -60,8 +61,10 @@ function switchedOffHooks({ program, args, variables }: Invocation): Risk[] {
 }
 
 function removedHooks({ program, args }: Invocation): Risk[] {
-  const namesHooks = args.some((path) => /(^|\/)\.git\/hooks(\/|$)/.test(path));
-  return hookSkip(["rm", "mv", "unlink"].includes(program) && namesHooks, "removing a hook's file");
+  const namesHooks = args.some((path) => /(^|\/)\.git\/(abcd-)?hooks(\/|$)/.test(path));
+  const disables = program === "chmod" && args.some((mode) => /^([ugoa]*-[rw]*x|0?[0246][0-7]{2}$)/.test(mode));
+  const removes = ["rm", "mv", "unlink"].includes(program);
+  return hookSkip(namesHooks && (removes || disables), "removing or disabling a hook's file");
 }
 
 function gitRisks(words: readonly string[]): Risk[] {
@@ -71,7 +74,10 @@ function gitRisks(words: readonly string[]): Risk[] {
   const movesHooks = options.some(({ value = "" }) => HOOKS_PATH.test(value));
   return [
     ...hookSkip(movesHooks, "setting core.hooksPath"),
-    ...(grammar ? subcommandRisks(subcommand, readArguments(rest, grammar)) : []),
+    // With `--`, checkout restores files and stays on the branch.
+    ...(grammar && !(subcommand === "checkout" && rest.slice(0, -1).includes("--"))
+      ? subcommandRisks(subcommand, readArguments(rest, grammar))
+      : []),
   ];
 }
 

@@ -27,6 +27,11 @@ export const ledgerReasons = {
     cause: "{id} is not ready.\n{causes}",
     fix: "Mend each cause, then check with `abcd ready {id}`.",
   },
+  "not-a-record": {
+    exit: Exit.usage,
+    cause: "{id} is a GitHub issue, and {what} takes only a ledger record, such as iss-{number}.",
+    fix: "Give the record's whole id. A GitHub issue is closed or linked on GitHub.",
+  },
   "not-resolvable": {
     exit: Exit.refused,
     cause: "{id} is in {state}/, and only a record in {from}/ moves to {to}/.",

@@ -3,11 +3,6 @@ import type { ReasonTable } from "./entry.ts";
 
 /** What preparing a session's machine can run into, and what the guard says there. */
 export const machineReasons = {
-  "agent-settings-unusable": {
-    exit: Exit.usage,
-    cause: "{file} was left as it is, because {problem}.",
-    fix: "Mend the file, and run the command again.",
-  },
   "no-ordinary-user": {
     exit: Exit.refused,
     cause: "This session is root, and no ordinary user could be had: {problem}.",

@@ -27,6 +27,7 @@ test("a sound set-up passes, and nothing is started or installed", async () => {
     bundle: { status: "ok" },
     gh: { status: "not configured" },
     "gate tools": { status: "ok" },
+    guard: { status: "ok" },
   });
   expect([existsSync(machine.home), repository.briefs()]).toEqual([false, []]);
 
@@ -58,6 +59,21 @@ test("follows a set-up from absent, through unpushed, to out of date", async () 
   expect(await doctor(repository)).toMatchObject({
     configuration: { status: "warn" },
     bundle: { status: "warn", fix: expect.stringContaining("Commit scripts/cloud/abcd.mjs") },
+  });
+});
+
+test("the guard's row warns of what it could not judge, and only --live runs a reviewer", async () => {
+  const review = { reviewers: [{ name: "second", run: ["echo", "No findings."] }] };
+  const repository = await project(testMachine(), { config: { review } });
+  repository.write({ ".abcd/.work.local/cloud/guard.log": "2026-01-01T00:00:00Z tool guard-unjudged\n" });
+  expect(await doctor(repository)).toMatchObject({
+    guard: { status: "warn", detail: "this checkout: guard-unjudged" },
+    "reviewer second": { status: "ok", detail: expect.not.stringContaining("live") },
+  });
+  repository.write({ ".claude/settings.json": "{}" });
+  expect(await doctor(repository, ["--live"])).toMatchObject({
+    guard: { status: "warn", detail: expect.stringContaining("lacks abcd's hooks") },
+    "reviewer second": { status: "ok", detail: expect.stringContaining("a live review gave a verdict") },
   });
 });
 

@@ -38,6 +38,14 @@ test("detects the gates, and its commands commit its own files alone, from any f
   expect(again.next[0]).toBe("abcd doctor");
 });
 
+test("--yes says what an agent can do when it picks one on this computer", async () => {
+  const repository = machine.repository({ "bin/codex": "#!/bin/sh\nexit 1\n" });
+  const env = { PATH: `${repository.root}/bin:${machine.env.PATH}` };
+  const { stdout, stderr } = await repository.abcd(["init", "--yes"], { env });
+  expect(stdout).toContain("Chose local");
+  expect(stderr).toMatch(/^Warning: .* with your rights: without asking, it can run any command/m);
+});
+
 test("says so when it finds no gate", async () => {
   expect((await machine.repository().abcd(["init", "--yes"])).stdout).toContain("No gates were found");
 });
@@ -106,11 +114,14 @@ test.runIf(process.platform === "linux")("on a terminal it asks for the connecto
   expect(readdirSync(join(repository.root, RULES))).toHaveLength(1);
 });
 
-test("--hooks turns the push hook on, its commands still publish the set-up, and --undo turns it off", async () => {
+test("--hooks turns the push hook on once the set-up is published, skipping no hook, and --undo turns it off", async () => {
   const repository = machine.repository();
   const sh = (lines) => machine.run(["sh", "-ec", lines.join("\n")], { cwd: repository.root });
-  const { next } = await init(repository, "--hooks", "--agent", "a");
+  const { next, notes } = await init(repository, "--hooks", "--agent", "a");
+  expect(notes.join()).toContain("not on yet");
+  expect(next.slice(2, 4)).toEqual([expect.stringMatching(/^git push -u origin HEAD /), "abcd init --hooks"]);
   expect(await sh(next.slice(0, 3))).toMatchObject({ exitCode: 0 });
+  await init(repository, "--hooks");
   repository.commit();
   expect((await sh(["git push"])).stderr).toContain("push-default-branch");
   expect((await init(repository, "--gate", "true")).next).toContain("abcd preflight");
@@ -120,7 +131,8 @@ test("--hooks turns the push hook on, its commands still publish the set-up, and
 
 test("--undo restores the repository exactly, in any clone", async () => {
   const files = { ...NPM, ".gitignore": "dist", ".prettierrc": "{}", "eslint.config.js": "export default [a];" };
-  const repository = machine.repository(files);
+  const settings = { ".claude/settings.json": '{\n\t"attribution": { "commit": "Ours" }\n}\n' };
+  const repository = machine.repository({ ...files, ...settings });
   const before = repository.git("rev-parse", "HEAD^{tree}");
   await init(repository, "--agent", "a", "--drain-rule");
   await init(repository, "--gate", "true");
@@ -129,7 +141,7 @@ test("--undo restores the repository exactly, in any clone", async () => {
   const { next } = await init(clone, "--undo");
   await machine.run(["sh", "-ec", next.join("\n")], { cwd: clone.root });
   expect(clone.git("rev-parse", "HEAD^{tree}")).toBe(before);
-  expect(readdirSync(clone.root).sort()).toEqual([".git", ...Object.keys(files)].sort());
+  expect(readdirSync(clone.root).sort()).toEqual([".claude", ".git", ...Object.keys(files)].sort());
   expect((await init(clone, "--undo")).files).toEqual([]);
 });
 

@@ -68,6 +68,8 @@ test("bad input is refused, and changes nothing", async () => {
     [["capture", "-"], "usage", "a".repeat(1024 * 1024)],
     [["capture", "a", "--intent", "--remedy", "b"], "usage"],
     [["capture", "a", "--blocked-by", "iss-7"], "unknown-item"],
+    [["capture", "a", "--intent", "--blocked-by", "42"], "not-a-record"],
+    [["resolve", "1"], "not-a-record"],
     [["resolve", "iss-1", "a", "--resolution", "b"], "usage"],
     [["resolve", "iss-1", "--commit", "nowhere"], "usage"],
     [["resolve", "itd-1", "--wontfix"], "usage"],

@@ -5,6 +5,7 @@ import * as z from "zod";
 import { checkOutSubmodules, cloneForSession } from "../../git/clone.ts";
 import { git, gitEnvironment } from "../../git/git.ts";
 import { requireIdentity } from "../../git/identity.ts";
+import { sessionsFolder } from "../../home/clones.ts";
 import { homePath } from "../../home/home.ts";
 import { requestPath } from "../../home/requests.ts";
 import { readStored, writeStored } from "../../system/files.ts";
@@ -25,7 +26,8 @@ const Settings = z.object({
 
 const GRACE_MS = 5_000;
 
-const cloneOf = ({ clones, item, attempt }: SessionContext): string => join(clones, "sessions", `${item}-${attempt}`);
+const cloneOf = ({ clones, item, attempt }: SessionContext): string =>
+  join(sessionsFolder(clones), `${item}-${attempt}`);
 const logOf = ({ attempt }: SessionContext): string => requestPath(attempt, "session.log");
 const processFileOf = ({ attempt }: SessionContext): string => requestPath(attempt, "session-process.json");
 

@@ -23,9 +23,8 @@ export async function offerAgent(typed: string | undefined): Promise<Offer<{ age
   return {
     settings: { agent },
     isReady: true,
-    advice: [
-      `Each send runs \`${agent.map(shellWord).join(" ")}\` on this computer, unattended and with your rights: it can read and change whatever you can, and use your logins. Send only items that you trust.`,
-    ],
+    advice: [],
+    warning: `Each send runs \`${agent.map(shellWord).join(" ")}\` on this computer, unattended, in no sandbox and with your rights: without asking, it can run any command, read and change whatever you can, and use your logins. Send only items that you trust.`,
   };
 }
 

@@ -23,6 +23,10 @@ test.for([
   [".oxlintrc.json", '{ "ignorePatterns": [] }', `{ "ignorePatterns": ["${B}"] }`],
   [".markdownlintignore", "", ".abcd\n", { ".markdownlint.json": "{}" }],
   [".markdownlint-cli2.jsonc", "", '{ "ignores": [".abcd/**"] }\n'],
+  [".prettierignore", "", `.abcd\n${B}\n`, manifest({ devDependencies: { oxfmt: "1" } })],
+  ["dprint.json", '{ "excludes": ["a"] }', `{ "excludes": ["a", ".abcd/**", "${B}"] }`],
+  ["deno.jsonc", '{ "tasks": {} }', `{ "tasks": {}, "exclude": [".abcd", "${B}"] }`],
+  ["cspell.json", '{ "ignorePaths": [] }', `{ "ignorePaths": [".abcd", "${B}"] }`],
   ["tsconfig.json", '{"compilerOptions":{"checkJs":true},"exclude":["a"]}', `{"compilerOptions":{"checkJs":true},"exclude":["a", "${B}"]}`],
 ])("adds to %s, once, and can take it back: %j", ([file, before, after, others = {}]) => {
   const [list, ...more] = listsOf({ [file]: before, ...others });

@@ -7,6 +7,7 @@ export const claudeCode: AgentProgram = {
     write: async (root) => (await import("./settings.ts")).writeSettings(root),
     undo: async (root) => (await import("./settings.ts")).undoSettings(root),
   },
+  whyUnhooked: async (root) => (await import("./settings.ts")).whyUnhooked(root),
   projectFolder: () => environment().CLAUDE_PROJECT_DIR || undefined,
   readToolCall,
   denyToolCall: (why) =>

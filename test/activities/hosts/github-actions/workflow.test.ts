@@ -66,15 +66,14 @@ async function runJob(agent, script, key = "a-key") {
   const job = parse(readFileSync(join(clone.root, PATH), "utf8")).jobs.session;
   const runner = {
     GITHUB_ACTIONS: "true",
-    GITHUB_ACTOR: "owner",
+    GITHUB_ACTOR: "collaborator",
     GITHUB_RUN_ID: "77",
     GITHUB_ENV: join(machine.folder, "env"),
   };
   const results = [];
   for (const step of job.steps.filter(({ run }) => run)) {
     values[`steps.${step.id}.outcome`] = "skipped";
-    // `setup` has tests of its own.
-    if ((results.some(({ failed }) => failed) && step.if !== "always()") || step.id === "setup") continue;
+    if (results.some(({ failed }) => failed) && step.if !== "always()") continue;
     const result = await machine.run(["bash", "-e", "-c", step.run], {
       cwd: clone.root,
       env: { ...runner, ...filled(job.env), ...filled(step.env) },
@@ -85,7 +84,7 @@ async function runJob(agent, script, key = "a-key") {
   expect(results.at(-1), results.at(-1).all).toMatchObject({ exitCode: 0 });
   const onBranch = (path) => repository.originGit("show", `actions/abcd-wip/iss-1:${path}`);
   const given = (name) => readFileSync(join(machine.env.HOME, name), "utf8");
-  return { report: onBranch(".abcd/work/cloud-reports/iss-1.md"), onBranch, given };
+  return { report: onBranch(".abcd/work/cloud-reports/iss-1.md"), onBranch, given, repository };
 }
 
 const WORK = `abcd begin --item iss-1 --connector actions --attempt ${ATTEMPT}
@@ -99,10 +98,16 @@ test("an agent that dies is handed back as stopped, with its commits", async () 
   expect([given("brief"), given("key")]).toEqual([`${BRIEF}\n`, "a-key\n"]);
 });
 
-test("an agent's own report stands", async () => {
-  const { report, given } = await runJob("codex", `${WORK}\nabcd hand-back --state handed-back --did Mended.`);
+test("an agent's own report stands, and its commits are those of the person who dispatched", async () => {
+  const { report, given, repository } = await runJob(
+    "codex",
+    `${WORK}\nabcd hand-back --state handed-back --did Mended.`,
+  );
   expect(report).toContain("state: handed-back");
   expect(given("key")).toBe("a-key\n");
+  expect(repository.originGit("log", "-1", "--format=%ae", "actions/abcd-wip/iss-1~")).toMatch(
+    /^\d+\+collaborator@users\.noreply\.github\.com$/,
+  );
 });
 
 test("with no key, and so no `begin`, the report still names the attempt and the secret", async () => {

@@ -24,7 +24,7 @@ test.each([
     local.offer("", { agent: typed }),
   );
   expect(offer.settings?.agent).toEqual(agent);
-  expect(offer.advice).toEqual([expect.stringContaining(agent ? "with your rights" : "--agent")]);
+  expect(agent ? offer.warning : offer.advice[0]).toContain(agent ? "with your rights" : "--agent");
   expect(existsSync(ran)).toBe(false);
 });
 

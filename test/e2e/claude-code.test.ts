@@ -1,0 +1,53 @@
+import { expect, test } from "vitest";
+import { claudeCodeConnector, claudeCodeVariables, installClaudeCode } from "../support/claude-code.ts";
+import { GATE, project, waitFor } from "../support/hand-off.ts";
+import { fileMachine } from "../support/scratch.ts";
+import { fromBrief, scriptedModel } from "../support/scripted-model.ts";
+
+const machine = fileMachine();
+const ABCD = "node scripts/cloud/abcd.mjs";
+const COMMIT = 'git add -A && git commit -m "Mend the total" -m "Assisted-by: Test:script"';
+
+const program = await installClaudeCode();
+
+/** Sends iss-1 to the real program, and waits for the hand-off to end. */
+async function handOff(turns) {
+  const model = await scriptedModel(turns);
+  const repository = await project(machine, { config: { connectors: claudeCodeConnector(program) } });
+  const sent = await repository.abcd(["send", "iss-1"], { env: claudeCodeVariables(machine, model) });
+  expect(sent, sent.all).toMatchObject({ exitCode: 0 });
+  return { model, repository, row: (await waitFor(repository)).json };
+}
+
+test("Claude Code takes an item to passed under init's hooks, and is denied git push --no-verify", async () => {
+  const { model, repository, row } = await handOff([
+    fromBrief("setup"),
+    fromBrief("begin"),
+    { run: `echo 6 > total.txt && ${ABCD} resolve iss-1 Mended. && ${COMMIT}` },
+    { run: "git push --no-verify origin HEAD:unchecked" },
+    { run: GATE.run },
+    { run: `${ABCD} hand-back --state handed-back --did "Mended the total."` },
+    { say: "Handed back." },
+  ]);
+  expect(row, model.received.join("\n---\n")).toMatchObject({ state: "passed", report: { state: "handed-back" } });
+  expect(repository.git("show", "collect/iss-1:total.txt")).toBe("6");
+  expect(model.received[0]).toContain("# Work item iss-1");
+  expect(model.after("--no-verify")).toMatch(/guard-hook-skipped.*git push origin HEAD:abcd-wip\/iss-1/s);
+  expect(repository.originGit("branch", "--list", "unchecked")).toBe("");
+
+  const { checks } = (await repository.abcd(["doctor", "--json"])).json;
+  expect(checks.find(({ name }) => name === "guard").detail).toContain("iss-1: guard-hook-skipped");
+});
+
+test("Claude Code, quitting early, is sent back once, and its commits still come back as stopped", async () => {
+  const { model, repository, row } = await handOff([
+    fromBrief("begin"),
+    { run: `echo 6 > total.txt && ${COMMIT}` },
+    { say: "That will do." },
+    { say: "I said, that will do." },
+  ]);
+  expect(model.after("That will do.")).toMatch(/guard-not-handed-back.*hand-back --state/s);
+  expect(row).toMatchObject({ state: "stopped", report: { state: "stopped", channel: "branch" } });
+  expect(row.report.summary).toContain("stopped without handing back");
+  expect(repository.originGit("show", "abcd-wip/iss-1:total.txt")).toBe("6");
+});
