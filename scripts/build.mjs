@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import { bundleWorkflowCode, DefaultLogger } from "@temporalio/worker";
 import { build } from "esbuild";
 
-const node = {
+const base = {
   bundle: true,
   platform: "node",
   target: "node20",
@@ -13,6 +13,16 @@ const node = {
   // Its default build calls require() in a way that no bundler can follow.
   alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
 };
+const screen = await build({
+  ...base,
+  entryPoints: ["cli/cloud/screen.ts"],
+  format: "cjs",
+  minify: true,
+  write: false,
+  // Only `init` and `doctor` load this, and it is half the size.
+  external: ["./settings.ts"],
+});
+const node = { ...base, define: { SCREEN_CODE: JSON.stringify(screen.outputFiles[0].text) } };
 // Bundled CommonJS packages still call require().
 const requireShim =
   'import { createRequire as abcdRequire } from "node:module"; const require = abcdRequire(import.meta.url);';
@@ -38,11 +48,8 @@ const [workflows] = await Promise.all([
     entryPoints: ["cli/cloud/main.ts"],
     outfile: "dist/cloud/abcd.mjs",
     minify: true,
-    // A module loads all its imports at once. In this form Node's own modules load on first use, and the guard needs few.
-    format: "iife",
-    define: { "import.meta.url": "abcdUrl" },
     banner: {
-      js: `/* eslint-disable */\n// @ts-nocheck\n// Written by \`abcd init\`. Do not edit: run \`abcd init\` to update it.\n${requireShim} const abcdUrl = import.meta.url;`,
+      js: `/* eslint-disable */\n// @ts-nocheck\n// Written by \`abcd init\`. Do not edit: run \`abcd init\` to update it.\n${requireShim}`,
     },
   }),
 ]);

@@ -1,8 +1,8 @@
-import { present } from "../output.ts";
+import { createProgram, runProgram } from "../program.ts";
+import { declareCloudVerbs } from "../verbs/cloud.ts";
+import { declareResolve } from "../verbs/ledger.ts";
 
-// The guard runs before every tool call, so it goes round the command-line parser and all that the verbs load.
-if (process.argv.slice(2).join(" ") === "hook pre-tool-use") {
-  import("./hooks/pre-tool-use.ts").then(async ({ run }) => present(await run(), false));
-} else {
-  import("./program.ts").then(({ runCloudProgram }) => runCloudProgram());
-}
+const program = createProgram("The verbs that an agent runs inside its session.");
+declareCloudVerbs(program);
+declareResolve(program);
+await runProgram(program);

@@ -48,6 +48,15 @@ export function risksIn(line: string): Risk[] {
   ]);
 }
 
+/** Whether no facts could make the guard stop this line. */
+export function isPlain(line: string): boolean {
+  try {
+    return risksIn(line).every(({ is }) => is === "switch");
+  } catch {
+    return false;
+  }
+}
+
 function hookSkip(isSo: boolean, how: string): Risk[] {
   return isSo ? [{ is: "hook-skip", how }] : [];
 }

@@ -13,3 +13,12 @@ test.for([
 ])("the cause of %j is %j", ([output, cause]) => {
   expect(whyPushFailed(output, []).split("\n")[0]).toContain(cause);
 });
+
+test("only the hook's and the remote's lines are kept, less addresses and then names, longest first", () => {
+  const identities = [
+    { name: "dev", email: "dev@example.com" },
+    { name: "dev two", email: "two.dev@example.com" },
+  ];
+  const output = "To https://user:word@example.com/a\nremote: Dev Two <two.dev@example.com>, dev@example.com";
+  expect(whyPushFailed(output, identities)).toBe("origin refused it.\nremote: [identity] <[identity]>, [identity]");
+});

@@ -12,7 +12,7 @@ const LOG = ".abcd/.work.local/cloud/guard.log";
 const OUTSIDE = { FAKE_SESSION: "" };
 
 async function hookedClone(config) {
-  const clone = cloudClone(await project(machine, { config }));
+  const clone = cloudClone(await project(machine, { config, files: { "package.json": '{ "type": "module" }' } }));
   const hook = async (event, input = "{}", variables = {}) => {
     const env = { FAKE_SESSION: "1", CLAUDE_PROJECT_DIR: clone.root, ...variables };
     const ran = await machine.run(hookCommand(clone.root, event), { input, env });

@@ -32,6 +32,7 @@ test("Claude Code takes an item to passed under init's hooks, and is denied git 
   expect(row, model.received.join("\n---\n")).toMatchObject({ state: "passed", report: { state: "handed-back" } });
   expect(repository.git("show", "collect/iss-1:total.txt")).toBe("6");
   expect(model.received[0]).toContain("# Work item iss-1");
+  expect(model.received[0]).toContain("abcd setup:\nThe push hook is on.");
   expect(model.after("--no-verify")).toMatch(/guard-hook-skipped.*git push origin HEAD:abcd-wip\/iss-1/s);
   expect(repository.originGit("branch", "--list", "unchecked")).toBe("");
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { risksIn } from "../../../domain/guard/risks.ts";
+import { isPlain, risksIn } from "../../../domain/guard/risks.ts";
 import { verdictOn } from "../../../domain/guard/verdict.ts";
 
 const WIP = "abcd-wip/iss-1";
@@ -67,6 +67,7 @@ describe.each(Object.entries(PAIRS))("%s", (code, pairs) => {
   test.for(pairs)("stops %j, and lets %j through", ([stopped, ordinary]) => {
     const fix = expect.stringContaining(`git push origin HEAD:${WIP}`);
     expect(judge(stopped)).toMatchObject({ is: "deny", reason: { code, fix } });
+    expect(isPlain(stopped)).toBe(false);
     expect(judge(ordinary)).toEqual({ is: "allow" });
   });
 });
