@@ -1,4 +1,5 @@
 import { createProgram, type Program } from "./program.ts";
+import { declareChecklist } from "./verbs/checklist.ts";
 import { declareCloudVerbs } from "./verbs/cloud.ts";
 import { declareDrain } from "./verbs/drain.ts";
 import { EXAMPLES } from "./verbs/examples.ts";
@@ -17,6 +18,7 @@ export function declareProgram(): Program {
   declareHandOffVerbs(program.commandsGroup("Hand-offs:"));
   declareTextVerbs(program.commandsGroup("Text:"));
   declarePostVerbs(program);
+  declareChecklist(program.commandsGroup("Notes:"));
   declareCloudVerbs(program.commandsGroup("In a session:"));
   for (const command of [program, ...program.commands]) {
     const lines = EXAMPLES[command.name()]?.map((line) => `  abcd ${line}`);

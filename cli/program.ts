@@ -38,14 +38,16 @@ export async function runProgram(program: Program): Promise<void> {
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return;
     presentFailure(
-      error instanceof CommanderError ? usageRefusal(program, error) : error,
+      error instanceof CommanderError ? await usageRefusal(program, error) : error,
       process.argv.includes("--json"),
     );
   }
 }
 
-function usageRefusal(program: Program, error: CommanderError): Error {
+async function usageRefusal(program: Program, error: CommanderError): Promise<Error> {
+  // The parser quotes what was typed, which may be a credential in the wrong place.
+  const { maskText } = await import("../activities/scan/text.ts");
   const problem = error.code === "commander.help" ? "A verb is missing." : error.message.replace(/^error: /, "");
   const known = program.commands.find((command) => command.name() === process.argv[2]);
-  return refusal("usage", { problem, verb: known?.name() ?? "<verb>" });
+  return refusal("usage", { problem: await maskText(problem), verb: known?.name() ?? "<verb>" });
 }

@@ -75,6 +75,7 @@ function rules({ item, source, branch, config }: BriefFacts): string {
     "path" in source &&
       `When the work is done, resolve the record and commit that too: \`${ABCD} resolve ${item} "<what you did>"\`.`,
     `A change to the tooling waits for the person's approval, so make one only if the item needs it. Tooling is ${describeTooling(config)}.`,
+    `Keep the checklist that \`begin\` starts: \`${ABCD} checklist show\`, \`add "<title>"\` and \`done <id>\`. It outlasts your memory, and what is still open goes into your report.`,
     "Put no secret in a file, a commit message or the report.",
   ];
   return `## Rules\n\n${list

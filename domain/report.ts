@@ -43,6 +43,7 @@ export interface ReportSections {
   readonly did: string;
   readonly failed: string;
   readonly needs: string;
+  readonly stillOpen?: string;
   readonly whyPushFailed?: string;
 }
 
@@ -56,6 +57,7 @@ export function renderReport(head: ReportHead, sections: ReportSections): string
     section("What it did", sections.did),
     section("What failed", sections.failed),
     section("What it needs from the person", sections.needs),
+    ...(sections.stillOpen ? [section("Still open on the checklist", sections.stillOpen)] : []),
     ...(sections.whyPushFailed ? [section("Why the push failed", sections.whyPushFailed)] : []),
   ];
   return `${parts.join("\n\n")}\n`;

@@ -1,6 +1,7 @@
 import { isPerson } from "../../domain/attribution.ts";
 import { ATTRIBUTION_LIFTED, type Config } from "../../domain/config.ts";
 import { refusal } from "../../domain/refusal.ts";
+import { startChecklist } from "../checklist/start.ts";
 import { type Checkout, openCheckout } from "../git/checkout.ts";
 import { fetchOrigin, type Origin } from "../git/fetch.ts";
 import { git } from "../git/git.ts";
@@ -33,7 +34,8 @@ export async function begin(root: string, values: BriefValues): Promise<Begun> {
   const origin = await fetchOrigin(checkout);
   if ((await claimToday(root, origin, session)).isLost) throw refusal("reservation-lost", { item: session.item });
   await goToBranch(checkout, origin, session.branch);
-  return { session, notes: [...missingTools, ...(config.attribution === "any" ? [ATTRIBUTION_LIFTED] : [])] };
+  const notes = [...missingTools, ...(await startChecklist(checkout, origin, session))];
+  return { session, notes: [...notes, ...(config.attribution === "any" ? [ATTRIBUTION_LIFTED] : [])] };
 }
 
 /** Refuses a machine on which no work could be checked or committed. Gives a line for each lesser lack. */

@@ -4,6 +4,7 @@ import { type ItemId, parseItemId } from "../../domain/ids.ts";
 import { asRefusal, isRefusal, type Refusal, refusal } from "../../domain/refusal.ts";
 import type { ReportHead } from "../../domain/report.ts";
 import { describeFindings } from "../../domain/scan/finding.ts";
+import { openItemsForReport } from "../checklist/open-items.ts";
 import { type Checkout, openCheckout } from "../git/checkout.ts";
 import { fetchOrigin } from "../git/fetch.ts";
 import { maskText } from "../scan/text.ts";
@@ -36,7 +37,8 @@ export interface HandedBack {
 const NOTIFY_TIMEOUT_MS = 15_000;
 
 /** Sends the work and its report: by the branch, or the report alone by the branch, or the report by a comment. */
-export async function handBack(root: string, input: HandBackInput): Promise<HandedBack> {
+export async function handBack(root: string, typed: HandBackInput): Promise<HandedBack> {
+  const input = { ...typed, sections: { ...typed.sections, stillOpen: await openItemsForReport(root) } };
   const place = await findPlace(root, input.connector).catch((error: unknown) => {
     if (!isRefusal(error, "not-initialised", "bad-config")) throw error;
   });

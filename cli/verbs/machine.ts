@@ -15,7 +15,7 @@ export function declareMachineVerbs(program: Program): void {
 }
 
 export function declareAgentHooks(hook: Program): void {
-  verb(hook, "session-start", "when an agent starts: run `setup`").action(
+  verb(hook, "session-start", "when an agent starts: run `setup`, and give it the checklist").action(
     runs(() => import("../cloud/hooks/session-start.ts")),
   );
   verb(hook, "pre-tool-use", "before a tool call: deny skipped hooks, force, and pushes to the default branch").action(

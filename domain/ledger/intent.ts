@@ -1,3 +1,4 @@
+import type { Root } from "mdast";
 import * as z from "zod";
 import { ItemId } from "../ids.ts";
 import { oneLine } from "../text.ts";
@@ -37,13 +38,13 @@ export function judgeIntent(
 ): Readiness {
   const body = parseBody(intent.record);
   const specBody = "spec" in lookup ? parseBody(lookup.spec.record) : undefined;
-  const bullets = listItemsIn(sections(body, /^(?:[\d.]+ )?acceptance criteria\b/i).flat());
+  const criteria = criteriaIn(intent.record.body, body.root);
   const openBlockers = intent.blocked_by.filter((id) => isOpen(catalog, id));
   const unknownBlockers = intent.blocked_by.filter((id) => filesOf(catalog, id).length === 0);
   const held = intent.record.fields.get("held");
   const causes = [
     file.state !== "planned" && `Its record is in ${file.state}/, not planned/.`,
-    bullets.length === 0 && `${file.path} has no bullet under an \`Acceptance Criteria\` heading.`,
+    criteria.length === 0 && `${file.path} has no bullet under an \`Acceptance Criteria\` heading.`,
     "cause" in lookup && lookup.cause,
     ...(specBody ? specGaps(specBody) : []),
     ...openQuestions(body),
@@ -63,10 +64,16 @@ export function judgeIntent(
       openBlockers,
       footprint: specBody ? specPackages(specBody) : [],
       specPath: specBody?.record.path,
-      criteria: bullets.map((bullet) => oneLine(itemText(intent.record.body, bullet), Infinity)),
+      criteria,
     },
     causes: file.finished ? [`It is finished: its record is in ${file.state}/.`] : causes,
   };
+}
+
+/** The bullets under an `Acceptance Criteria` heading, one line each. */
+export function criteriaIn(markdown: string, root: Root): string[] {
+  const bullets = listItemsIn(sections({ root }, /^(?:[\d.]+ )?acceptance criteria\b/i).flat());
+  return bullets.map((bullet) => oneLine(itemText(markdown, bullet), Infinity));
 }
 
 function isSet(value: unknown): boolean {

@@ -44,7 +44,7 @@ export function lineAt({ record }: Body, offset: number): number {
 }
 
 /** The blocks under each heading that `title` matches, subsections included. */
-export function sections({ root }: Body, title: RegExp): RootContent[][] {
+export function sections({ root }: Pick<Body, "root">, title: RegExp): RootContent[][] {
   return root.children.flatMap((heading, index) => {
     if (heading.type !== "heading" || !title.test(textOf(heading).replace(/\s+/g, " "))) return [];
     const rest = root.children.slice(index + 1);

@@ -1,3 +1,4 @@
+import { checklistReasons } from "./checklist.ts";
 import { collectReasons } from "./collect.ts";
 import { connectorReasons } from "./connectors.ts";
 import { drainReasons } from "./drain.ts";
@@ -23,6 +24,7 @@ export const reasons = {
   ...collectReasons,
   ...drainReasons,
   ...sessionReasons,
+  ...checklistReasons,
   ...pushReasons,
   ...machineReasons,
   ...scanReasons,

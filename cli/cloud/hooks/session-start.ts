@@ -2,13 +2,14 @@ import { repositoryRoot } from "../../../activities/git/checkout.ts";
 import { setUp } from "../../../activities/machine/setup.ts";
 import { findPlace } from "../../../activities/session/place.ts";
 import { asRefusal, withDetail } from "../../../domain/refusal.ts";
+import { withChecklist } from "../../checklist/recall.ts";
 import { describeReason, type Outcome } from "../../output.ts";
 import { hookFolder } from "./answer.ts";
 
 /** What this prints is the first thing that the agent reads. Each section is a text, or empty. */
 export async function run(): Promise<Outcome> {
   const root = await repositoryRoot(hookFolder()).catch(() => undefined);
-  const sections = root ? [await setUpSection(root)].filter(Boolean) : [];
+  const sections = root ? await withChecklist(root, [await setUpSection(root)]) : [];
   return { json: { sections }, text: sections.join("\n\n") };
 }
 
