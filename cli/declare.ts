@@ -1,4 +1,5 @@
 import { createProgram, type Program } from "./program.ts";
+import { declareAway } from "./verbs/away.ts";
 import { declareChecklist } from "./verbs/checklist.ts";
 import { declareCloudVerbs } from "./verbs/cloud.ts";
 import { declareDrain } from "./verbs/drain.ts";
@@ -19,6 +20,7 @@ export function declareProgram(): Program {
   declareTextVerbs(program.commandsGroup("Text:"));
   declarePostVerbs(program);
   declareChecklist(program.commandsGroup("Notes:"));
+  declareAway(program);
   declareCloudVerbs(program.commandsGroup("In a session:"));
   for (const command of [program, ...program.commands]) {
     const lines = EXAMPLES[command.name()]?.map((line) => `  abcd ${line}`);

@@ -1,4 +1,5 @@
 import type * as z from "zod";
+import type { Login } from "../../domain/away/login.ts";
 import type { Config } from "../../domain/config.ts";
 import type { Diagnosis } from "../../domain/diagnosis.ts";
 import type { Session } from "../../domain/hand-off/progress.ts";
@@ -40,6 +41,8 @@ export interface Driver {
   readonly hasFreeStatus?: true;
   /** Rows for `abcd doctor` on the host's tool and login. Spends nothing and starts no session. */
   diagnose?(checkout: Checkout): Promise<Diagnosis[]>;
+  /** For `abcd away`: the credential that its sessions depend on. Without this it is listed as unknown. */
+  login?(checkout: Checkout): Promise<Login>;
   /** Inside a session: the host's own part of `setup`. Gives a line for each thing that it put in place. */
   setUp?(root: string): Promise<string[]>;
   /** Inside a session: the forge login of the person who sent it, where the token is not theirs. */

@@ -4,6 +4,7 @@ import type { RemoteFacts, Run } from "../../domain/hand-off/row.ts";
 import type { ItemId } from "../../domain/ids.ts";
 import { asRefusal, isRefusal, type Refusal } from "../../domain/refusal.ts";
 import { standingOf } from "../../domain/reservation.ts";
+import { utcSeconds } from "../../domain/text.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { fetchOrigin } from "../git/fetch.ts";
 import { commitTree } from "../git/tree.ts";
@@ -87,7 +88,7 @@ export async function readRemote(checkout: Checkout, runs: ReadonlyMap<ItemId, R
       found: latestReport([...(branch?.found ? [branch.found] : []), ...posted]),
       reservation:
         standing && standing.is !== "free"
-          ? { since: standing.since.toISOString(), isMine: standing.is === "mine" }
+          ? { since: standing.since.toISOString(), until: utcSeconds(standing.until), isMine: standing.is === "mine" }
           : undefined,
       isLanded: landed.has(item),
     };

@@ -6,14 +6,17 @@ import { chooseConnector, readPublishedProject } from "../../activities/project/
 import { reservationBranch } from "../../domain/branches.ts";
 import type { DrainRequest } from "../../domain/hand-off/request.ts";
 import { refusal } from "../../domain/refusal.ts";
-import { type DrainRun, ownDrain, signalDrain, startDrain } from "../../workers/drains.ts";
-import { mayHaveRuns, withTemporal } from "../../workers/temporal.ts";
+import { ownDrain, signalDrain, startDrain } from "../../workers/drains.ts";
+import { withTemporal } from "../../workers/temporal.ts";
 import type { DrainSignal } from "../../workflows/contract.ts";
+import { sweepUntil } from "../away/sweep.ts";
+import { describeSweep, describeTime } from "../away/view.ts";
 import { pollTemporal } from "../hand-offs/poll.ts";
 import { parseCount, parseDuration } from "../input.ts";
 import { note } from "../output.ts";
 import type { DrainOptions } from "./drain.ts";
 import { announcedPlan } from "./dry-run.ts";
+import { readDrain } from "./state.ts";
 
 const MOST_PARALLEL = 100;
 
@@ -24,7 +27,13 @@ export async function startNewDrain(checkout: Checkout, options: DrainOptions): 
     options.for === undefined ? null : new Date(Date.now() + parseDuration(options.for, "drain")).toISOString();
   const origin = await fetchOrigin(checkout);
   const { rule, dispositions } = await announcedPlan(checkout, origin);
-  const connector = chooseConnector(await readPublishedProject(checkout.root, origin), options.connector).name;
+  const project = await readPublishedProject(checkout.root, origin);
+  const chosen = chooseConnector(project, options.connector);
+  const connector = chosen.name;
+  // With no --for, nobody knows how long it will run. One session's time to report is the least that must be covered.
+  const horizon = new Date(until ?? Date.now() + project.config.deadlines.report);
+  const stalls = await sweepUntil(checkout, project, horizon, [chosen]);
+  note(`Looking ahead to ${describeTime(horizon)}.\n\n${describeSweep(stalls)}\n`);
 
   const request = await recordRequest<DrainRequest>(checkout, { kind: "drain", connector, max, until });
   const tips = dispositions.flatMap(({ id }) => {
@@ -36,10 +45,6 @@ export async function startNewDrain(checkout: Checkout, options: DrainOptions): 
     startDrain(temporal, request, parallel),
   );
   if (!isStarted) throw refusal("drain-running", {});
-}
-
-export async function readDrain(checkout: Checkout): Promise<DrainRun | undefined> {
-  return (await mayHaveRuns()) ? withTemporal(checkout, { say: note }, ownDrain) : undefined;
 }
 
 /** Records the person's word, signals it, and returns once the drain has taken it in. */

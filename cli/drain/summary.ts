@@ -1,6 +1,5 @@
-import { nextCandidate, readSurvey, readTurns, takingsOf } from "../../activities/drain/records.ts";
+import { readSurvey, readTurns, takingsOf } from "../../activities/drain/records.ts";
 import type { Checkout } from "../../activities/git/checkout.ts";
-import { readRequest } from "../../activities/home/requests.ts";
 import type { DrainProgress } from "../../domain/drain/progress.ts";
 import { countGroups, summaryEntry } from "../../domain/drain/summary.ts";
 import type { Row } from "../../domain/hand-off/row.ts";
@@ -13,7 +12,7 @@ import { pollTemporal } from "../hand-offs/poll.ts";
 import { readHandOffs, warnUnread } from "../hand-offs/rows.ts";
 import { live, note, type Outcome } from "../output.ts";
 import { ALL_LAUNCHED, describeDrain } from "../views/drain.ts";
-import { readDrain } from "./control.ts";
+import { hasNoMoreToTake, readDrain } from "./state.ts";
 
 export async function summarise(checkout: Checkout, wait: boolean): Promise<Outcome> {
   const first = await readDrain(checkout);
@@ -37,13 +36,6 @@ export async function summarise(checkout: Checkout, wait: boolean): Promise<Outc
     !issues.some(({ id, group }) => group === "inProgress" && isLaunching(rows.get(id)?.state ?? "checking"));
   const summary = { state, reason, loosened, allLaunched, counts: countGroups(issues), issues };
   return { json: summary, text: describeDrain(summary), exit: wait && reason ? exitCodeOf(reason) : undefined };
-}
-
-/** With every slot full, the workflow has not yet asked for the issue that is not there. */
-async function hasNoMoreToTake({ request: id, state, isExhausted }: DrainProgress): Promise<boolean> {
-  if (isExhausted || state === "finished" || state === "stopped") return true;
-  const [request, survey, turns] = await Promise.all([readRequest(id), readSurvey(id), readTurns(id)]);
-  return request?.kind === "drain" && nextCandidate(request, survey, turns) === undefined;
 }
 
 async function followDrain(checkout: Checkout, { request }: DrainProgress): Promise<DrainRun> {

@@ -25,7 +25,7 @@ export function describeHandOff(row: Row, ...more: string[]): string {
     .join("\n\n");
 }
 
-function nextStep({ item, state, reason, landing }: Row): string {
+export function nextStep({ item, state, reason, landing }: Row): string {
   if (reason) return describeReason(reason);
   switch (state) {
     case "passed":

@@ -19,8 +19,8 @@ export interface RemoteFacts {
   readonly branch: string | null;
   readonly connector: string | null;
   readonly found: FoundReport | undefined;
-  /** When the live reservation was claimed, and whether this working copy holds it. */
-  readonly reservation: { readonly since: string; readonly isMine: boolean } | undefined;
+  /** When the live reservation was claimed and when it lapses, and whether this working copy holds it. */
+  readonly reservation: { readonly since: string; readonly until: string; readonly isMine: boolean } | undefined;
   readonly isLanded: boolean;
 }
 

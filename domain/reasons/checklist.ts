@@ -1,6 +1,7 @@
 import { Exit } from "../exit.ts";
 import type { ReasonTable } from "./entry.ts";
 
+/** The checklist, and the return list. */
 export const checklistReasons = {
   "checklist-finding": {
     exit: Exit.refused,
@@ -26,5 +27,10 @@ export const checklistReasons = {
     exit: Exit.refused,
     cause: "{file} does not pass its checks, and there is no good copy, so nothing is shown.",
     fix: "Mend the file, delete it to start afresh, or replace it with `abcd checklist write <file>`.",
+  },
+  "nothing-to-list": {
+    exit: Exit.usage,
+    cause: "With no verb, abcd lists a repository's work under way, but {why}.",
+    fix: "Run `abcd init` in your repository. `abcd demo` shows a whole hand-off, and `abcd --help` lists the verbs.",
   },
 } as const satisfies ReasonTable;

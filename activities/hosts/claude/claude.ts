@@ -9,6 +9,7 @@ import type { Host } from "../host.ts";
 import { refreshLaunchClone } from "../launch-clone.ts";
 import { readToken } from "../token.ts";
 import { launchOnTerminal, launchSelfHosted } from "./by-tool.ts";
+import { readLogin } from "./login.ts";
 import { offerRoutes } from "./offer.ts";
 import { ENVIRONMENT_PATH, type Route, readRoute } from "./route.ts";
 import { fireRoutine } from "./routine.ts";
@@ -48,6 +49,8 @@ export const claude: Host<typeof Settings> = {
       if (route.name === "routine") return fireRoutine(launch, route);
       return route.name === "cloud" ? launchOnTerminal(launch) : launchSelfHosted(launch, route.environment);
     },
+
+    login: async ({ root }) => readLogin(connector, await readRoute(connector, root), root),
 
     async diagnose({ root }) {
       const route = readRoute(connector, root);

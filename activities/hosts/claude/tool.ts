@@ -42,15 +42,24 @@ export async function requireEnvironmentFlag(connector: string, tool: string): P
   throw refusal("host-tool-missing", { connector }, detail);
 }
 
+/** Undefined where the tool does not say. */
+export async function readAccount(tool: string): Promise<Account | undefined> {
+  return Account.safeParse(jsonIn(await ask(tool, ["auth", "status"]))).data;
+}
+
+export function canLaunch({ loggedIn, apiProvider, authMethod }: Account): boolean {
+  return loggedIn && apiProvider === "firstParty" && !NO_CLOUD_WITH.includes(authMethod);
+}
+
 /** Refuses a login that is known to start no session. Undefined where the tool does not say: the launch will. */
 export async function requireLogin(connector: string, tool: string): Promise<Account | undefined> {
-  const account = Account.safeParse(jsonIn(await ask(tool, ["auth", "status"]))).data;
+  const account = await readAccount(tool);
   if (!account) return undefined;
   const { loggedIn, authMethod, apiProvider, loginExpiresAt } = account;
   if (loginExpiresAt && Date.parse(loginExpiresAt) < Date.now())
     throw refusal("host-login-expired", { connector }, LOG_IN);
   if (!loggedIn) throw refusal("host-login-missing", { connector }, LOG_IN);
-  if (apiProvider === "firstParty" && !NO_CLOUD_WITH.includes(authMethod)) return account;
+  if (canLaunch(account)) return account;
   const what = apiProvider === "firstParty" ? authMethod : apiProvider;
   throw refusal("host-login-missing", { connector }, `claude uses ${what}, which starts no cloud session. ${LOG_IN}`);
 }

@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import { UNKNOWN_EXPIRY } from "../../../domain/away/login.ts";
 import { openForge } from "../../forge/client.ts";
 import { environment } from "../../system/scope.ts";
 import type { Host } from "../host.ts";
@@ -27,6 +28,12 @@ export const githubActions: Host<typeof Settings> = {
       dispatch(await openForge(context.checkout), connector, context, await readFile(briefFile, "utf8")),
     status: async ({ checkout }, session) => runStatus(await openForge(checkout), session),
     cancel: async ({ checkout }, session) => cancelRun(await openForge(checkout), session),
+    login: async () => ({
+      kind: "model-service-key",
+      scope: ["model-service"],
+      expiry: UNKNOWN_EXPIRY,
+      fix: "GitHub does not know when the agent's key expires. Look it up with the key's provider.",
+    }),
     diagnose: (checkout) => diagnoseWorkflow(connector, agent, checkout),
   }),
 };

@@ -1,0 +1,46 @@
+import { readChecklist } from "../../activities/checklist/store.ts";
+import type { Checkout } from "../../activities/git/checkout.ts";
+import { readRequest } from "../../activities/home/requests.ts";
+import type { DrainFacts, HandOffFacts, Situation } from "../../domain/away/situation.ts";
+import { isOpenEntry } from "../../domain/checklist/checklist.ts";
+import { asRefusal } from "../../domain/refusal.ts";
+import { hasNoMoreToTake, readDrain } from "../drain/state.ts";
+import { type HandOff, readHandOffs } from "../hand-offs/rows.ts";
+import { nextStep } from "../views/hand-off.ts";
+
+/** A source that cannot be read is named, and the others still count. */
+export async function readSituation(checkout: Checkout): Promise<Situation> {
+  const [listing, { checklist, fault }] = await Promise.all([readHandOffs(checkout), readChecklist(checkout.root)]);
+  const unread = [...listing.unread, ...(fault ? [{ source: "the checklist", refusal: fault }] : [])];
+  // A server that has just failed to answer is not waited for twice.
+  const drain = unread.some(({ source }) => source === "Temporal")
+    ? undefined
+    : await drainFacts(checkout).catch(
+        (error: unknown) => void unread.push({ source: "the drain", refusal: asRefusal(error) }),
+      );
+  return {
+    handOffs: await Promise.all(listing.handOffs.map(handOffFacts)),
+    drain,
+    entries: checklist?.items.filter(isOpenEntry) ?? [],
+    unread: unread.map(({ source, refusal: { reason } }) => ({ source, reason })),
+  };
+}
+
+async function handOffFacts({ row, run, remote }: HandOff): Promise<HandOffFacts> {
+  // On a shared server, a run whose request this home does not have is a colleague's.
+  const runsOn = run?.isOpen ? ((await readRequest(run.progress.request)) ? "this-computer" : "another") : undefined;
+  const next = nextStep(row).replace(/^.*?Next: (.)/s, (_, first: string) => first.toUpperCase());
+  return { row, runsOn, reservation: remote?.reservation, next };
+}
+
+async function drainFacts(checkout: Checkout): Promise<DrainFacts | undefined> {
+  const run = await readDrain(checkout);
+  if (!run?.isOpen) return undefined;
+  const { progress } = run;
+  const request = await readRequest(progress.request);
+  return {
+    reason: progress.state === "paused" ? progress.reason : null,
+    hasMoreToTake: !(await hasNoMoreToTake(progress)),
+    until: request?.kind === "drain" ? request.until : null,
+  };
+}

@@ -1,0 +1,120 @@
+import type { Entry } from "../checklist/checklist.ts";
+import { isLaunching } from "../hand-off/states.ts";
+import {
+  accountOf,
+  type DrainFacts,
+  groupOf,
+  type HandOffFacts,
+  howToSettle,
+  pauseOf,
+  type Situation,
+  waitsOnPerson,
+} from "./situation.ts";
+import { inBrief, isBy, loginStalls, type Stall, stall, unknown } from "./stall.ts";
+
+export interface Absence {
+  readonly now: Date;
+  readonly until: Date;
+  /** The connectors whose sessions run on this computer. */
+  readonly localConnectors: readonly string[];
+  /** Whether handed-back work is checked without being asked for. */
+  readonly collectsItself: boolean;
+  /** The fix for whatever needs this computer. */
+  readonly keepAwake: string;
+}
+
+/** What of the work under way will stall before `until`, and what cannot be told. */
+export function sweep({ handOffs, drain, entries, unread }: Situation, absence: Absence): Stall[] {
+  return [
+    ...(drain ? drainStalls(drain, absence) : []),
+    ...handOffs.flatMap((handOff) => [...handOffStalls(handOff, absence), ...needsAwake(handOff, absence)]),
+    ...entries.flatMap((entry) => [...entryWaits(entry, handOffs), ...entryTimes(entry, absence)]),
+    ...unread.map(({ source, reason }) => {
+      const { why, fix } = inBrief(reason, "abcd doctor");
+      return unknown("source", source, `It could not be read. ${why}`, fix);
+    }),
+  ];
+}
+
+function drainStalls({ reason, hasMoreToTake, until: end }: DrainFacts, { until, keepAwake }: Absence): Stall[] {
+  const subject = "the drain";
+  if (reason) return [stall("drain", subject, pauseOf(reason).why, pauseOf(reason).fix)];
+  if (!hasMoreToTake) return [];
+  const longer = "To take more, run `abcd drain stop`, and start another with a longer --for.";
+  return [
+    stall("awake", subject, "It launches issues only while this computer is awake.", keepAwake),
+    ...(isBy(end, until) ? [stall("deadline", subject, `It takes no issue after ${end}.`, longer)] : []),
+  ];
+}
+
+function handOffStalls(handOff: HandOffFacts, { until }: Absence): Stall[] {
+  const { row, runsOn, reservation } = handOff;
+  const { item, deadline } = row;
+  const group = groupOf(handOff);
+  const { why, fix } = accountOf(handOff);
+  if (group !== "working")
+    return group ? [stall(row.reason?.code === "item-held" ? "reservation" : "person", item, why, fix)] : [];
+  const stalls: Stall[] = [];
+  if (row.state === "unconfirmed") stalls.push(unknown("waiting", item, why, fix));
+  if (isBy(deadline, until)) {
+    const late = `A later report is not lost: run \`abcd collect ${item}\` when you are back.`;
+    stalls.push(stall("deadline", item, `It times out at ${deadline}, unless its report has come.`, late));
+  }
+  if (!runsOn && reservation?.isMine && isBy(reservation.until, until)) {
+    const renew = `Renew it with \`abcd reserve ${item} --for 24h\`, or run \`abcd release ${item}\`.`;
+    stalls.push(stall("deadline", item, `Your reservation lapses at ${reservation.until}.`, renew));
+  }
+  if (!runsOn && reservation && !reservation.isMine) stalls.push(held(item, item, reservation.until, unknown));
+  return stalls;
+}
+
+function held(subject: string, item: string, until: string, make: typeof stall): Stall {
+  const why = `Someone else, or another working copy, holds ${item} until ${until}, and may renew it.`;
+  return make("reservation", subject, why, `If you need it, ask them to finish it or to run \`abcd release ${item}\`.`);
+}
+
+function needsAwake({ row, runsOn }: HandOffFacts, { localConnectors, collectsItself, keepAwake }: Absence): Stall[] {
+  if (runsOn !== "this-computer") return [];
+  const awake = (why: string): Stall[] => [stall("awake", row.item, why, keepAwake)];
+  if (isLaunching(row.state)) return awake("Its session has not been launched yet.");
+  if (row.state === "handed-back" || row.state === "preflight") return awake("Its gates run on this computer.");
+  if (localConnectors.includes(row.connector ?? "")) return awake("Its session runs on this computer.");
+  const later = collectsItself ? "its work is checked, and its reservation renewed," : "its reservation is renewed";
+  return awake(`Its session goes on without this computer, but ${later} only while it is awake.`);
+}
+
+function entryWaits(entry: Entry, handOffs: readonly HandOffFacts[]): Stall[] {
+  const { id, state, waits_on: awaited } = entry;
+  const subject = `checklist item ${id}`;
+  if (waitsOnPerson(entry)) return [stall("person", subject, `It waits on ${awaited}.`, howToSettle(entry))];
+  const needed = handOffs.filter(({ row }) => row.item === awaited || entry.owner_refs?.includes(row.item));
+  for (const { row, reservation } of needed)
+    if (reservation && !reservation.isMine) return [held(subject, row.item, reservation.until, stall)];
+  if (!awaited && state !== "waiting") return [];
+  const handOff = handOffs.find(({ row }) => row.item === awaited);
+  if (handOff?.row.state === "landed") return [];
+  if (handOff && groupOf(handOff)) {
+    const why = `It waits on ${awaited}, which only you can land.`;
+    return [stall("person", subject, why, `Run \`abcd show ${awaited}\`, and act on it before you go if you can.`)];
+  }
+  return awaited
+    ? [unknown("waiting", subject, `It waits on ${awaited}, which abcd does not follow.`, howToSettle(entry))]
+    : [
+        unknown(
+          "waiting",
+          subject,
+          "It does not say what it waits on.",
+          `Run \`abcd checklist set ${id} --waits-on <what>\`.`,
+        ),
+      ];
+}
+
+function entryTimes({ id, next_look, credential }: Entry, { now, until }: Absence): Stall[] {
+  const subject = `checklist item ${id}`;
+  const fix = `Renew it, then run \`abcd checklist set ${id} --credential-expiry <time>\`.`;
+  const later = `Look now, or put it off with \`abcd checklist set ${id} --next-look <time>\`.`;
+  return [
+    ...(credential ? loginStalls(subject, { ...credential, fix }, now, until) : []),
+    ...(isBy(next_look, until) ? [stall("deadline", subject, `Its next look is due at ${next_look}.`, later)] : []),
+  ];
+}
