@@ -8,6 +8,12 @@ export function inert(text: string): string {
   return text.replaceAll("\r\n", "\n").replace(ACTS_ON_A_TERMINAL, "\ufffd");
 }
 
+const INVISIBLE = /[^\P{Cc}\t\n]|[\p{Cf}\p{Default_Ignorable_Code_Point}]/gu;
+
+export function withoutInvisibles(text: string): string {
+  return text.replace(INVISIBLE, "");
+}
+
 export function oneLine(text: string, maxCharacters: number): string {
   const characters = [...inert(text.replace(/\s+/g, " ").trim())];
   return characters.length <= maxCharacters

@@ -1,4 +1,4 @@
-import { withoutInvisibles } from "../forge/visible.ts";
+import { withoutInvisibles } from "../text.ts";
 
 const CREDENTIAL = String.raw`\b(?:token|secret|password|passphrase|credential|(?:api|private|signing|ssh|access)[ _-]?key)s?\b`;
 const SECRET_VARIABLE = String.raw`(?:[A-Z0-9]{1,30}_){0,6}(?:TOKEN|SECRET|PASSWORD|(?:API|ACCESS|PRIVATE|SECRET|SIGNING)_?KEY)\b`;

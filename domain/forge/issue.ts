@@ -2,9 +2,10 @@ import * as z from "zod";
 import type { ItemId } from "../ids.ts";
 import { refusal } from "../refusal.ts";
 import { parseReport } from "../report.ts";
+import { withoutInvisibles } from "../text.ts";
 import { Authored, authorOf, type Comment } from "./comment.ts";
 import { remediesIn } from "./remedy.ts";
-import { visibleText, withoutInvisibles } from "./visible.ts";
+import { visibleText } from "./visible.ts";
 
 /** An open GitHub issue, as it stood when it was read. */
 export interface GithubItem {

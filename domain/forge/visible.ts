@@ -1,15 +1,11 @@
 import { Parser } from "htmlparser2";
+import { withoutInvisibles } from "../text.ts";
 import { markdownAsHtml } from "./markdown.ts";
 
-const INVISIBLE = /[^\P{Cc}\t\n]|[\p{Cf}\p{Default_Ignorable_Code_Point}]/gu;
 // A browser, or GitHub's sanitiser, shows nothing of what these hold.
 const HIDES_ITS_CONTENT = /^(?:audio|canvas|datalist|dialog|head|math|noscript|object|rp|svg|template|video)$/;
 const HIDING_STYLE = /display\s*:\s*none|visibility\s*:\s*hidden|(?:opacity|font-size)\s*:\s*0(?![.\d]*[1-9])/i;
 const BETWEEN_WORDS = /^(?:div|li|summary|td|th|tr)$/;
-
-export function withoutInvisibles(text: string): string {
-  return text.replace(INVISIBLE, "");
-}
 
 /**
  * A Markdown text without what its page on GitHub hides, so that an agent reads no more than a maintainer could.
