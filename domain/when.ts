@@ -19,15 +19,17 @@ const CLOCK = /^(\d\d?)(?:[:.](\d\d)(?::(\d\d))?)? ?([ap]m)?$/;
 /** A time with no zone is on this computer's clock. Undefined for what would be a guess, such as `8` or `01/02`. */
 export function parseWhen(typed: string, now: Date): When | undefined {
   const text = typed.trim().toLowerCase().replace(/\s+/g, " ");
-  return zonedTime(text) ?? fromNow(text, now) ?? localTime(text, now);
+  const zoned = asRfc3339(text);
+  if (zoned) return { at: new Date(zoned), readAs: "a time with its own zone" };
+  return fromNow(text, now) ?? localTime(text, now);
 }
 
-function zonedTime(text: string): When | undefined {
+/** A time that names its zone, in RFC 3339's own spelling. */
+export function asRfc3339(typed: string): string | undefined {
   const [, day, clock, seconds = ":00", zone = ""] =
-    /^(\S{10})[t ](\d\d:\d\d)(:[\d.]+)? ?(z|utc|[+-]\d\d:?\d\d)$/.exec(text) ?? [];
-  const offset = zone.replace(/^(?:z|utc)$/, "Z").replace(/(\d\d)(\d\d)$/, "$1:$2");
-  const time = z.iso.datetime({ offset: true }).safeParse(`${day}T${clock}${seconds}${offset}`).data;
-  return time ? { at: new Date(time), readAs: "a time with its own zone" } : undefined;
+    /^(\S{10})[T ](\d\d:\d\d)(:[\d.]+)? ?(Z|UTC|[+-]\d\d:?\d\d)$/.exec(typed.toUpperCase()) ?? [];
+  const offset = zone.replace("UTC", "Z").replace(/(\d\d)(\d\d)$/, "$1:$2");
+  return z.iso.datetime({ offset: true }).safeParse(`${day}T${clock}${seconds}${offset}`).data;
 }
 
 function fromNow(text: string, now: Date): When | undefined {

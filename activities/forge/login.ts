@@ -1,7 +1,6 @@
 import { type Login, UNKNOWN_EXPIRY } from "../../domain/away/login.ts";
 import { isRefusal } from "../../domain/refusal.ts";
-import { utcSeconds } from "../../domain/text.ts";
-import { parseWhen } from "../../domain/when.ts";
+import { asRfc3339 } from "../../domain/when.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { findForge } from "./address.ts";
 import { request } from "./request.ts";
@@ -17,8 +16,8 @@ export async function readForgeLogin(checkout: Checkout): Promise<Login> {
   };
   try {
     const { headers } = await request({ host, method: "GET", path: `repos/${repo}` });
-    const expiry = parseWhen(headers.get("github-authentication-token-expiration") ?? "", new Date());
-    if (expiry) return { ...login, expiry: utcSeconds(expiry.at) };
+    const expiry = asRfc3339(headers.get("github-authentication-token-expiration") ?? "");
+    if (expiry) return { ...login, expiry };
     return { ...login, fix: `${host} named no expiry. Look it up in your account's settings there.` };
   } catch (error) {
     if (isRefusal(error, "forge-login")) return { ...login, isMissing: true };

@@ -3,7 +3,8 @@ import type { Checkout } from "../../activities/git/checkout.ts";
 import { readRequest } from "../../activities/home/requests.ts";
 import type { DrainFacts, HandOffFacts, Situation } from "../../domain/away/situation.ts";
 import { isOpenEntry } from "../../domain/checklist/checklist.ts";
-import { asRefusal } from "../../domain/refusal.ts";
+import { Exit } from "../../domain/exit.ts";
+import { asRefusal, exitCodeOf } from "../../domain/refusal.ts";
 import { hasNoMoreToTake, readDrain } from "../drain/state.ts";
 import { type HandOff, readHandOffs } from "../hand-offs/rows.ts";
 import { nextStep } from "../views/hand-off.ts";
@@ -30,7 +31,8 @@ async function handOffFacts({ row, run, remote }: HandOff): Promise<HandOffFacts
   // On a shared server, a run whose request this home does not have is a colleague's.
   const runsOn = run?.isOpen ? ((await readRequest(run.progress.request)) ? "this-computer" : "another") : undefined;
   const next = nextStep(row).replace(/^.*?Next: (.)/s, (_, first: string) => first.toUpperCase());
-  return { row, runsOn, reservation: remote?.reservation, next };
+  const wasHeldBack = run?.progress.reason ? exitCodeOf(run.progress.reason) === Exit.held : false;
+  return { row, runsOn, reservation: remote?.reservation, wasHeldBack, next };
 }
 
 async function drainFacts(checkout: Checkout): Promise<DrainFacts | undefined> {

@@ -30,6 +30,6 @@ export const EXAMPLES: Readonly<Record<string, readonly string[]>> = {
   scan: ["scan notes.md"],
   embargo: ["embargo intake", "embargo check --file CHANGELOG.md"],
   post: ["post pr-comment 57 --body-file reply.md", 'post issue-create --title "A slow query" --body-file -'],
-  checklist: ["checklist show", "checklist restore"],
+  checklist: ["checklist show", 'checklist add "Ask about the schema" --waits-on person:owner', "checklist restore"],
   away: ["away --until 07:30"],
 };

@@ -10,6 +10,8 @@ export interface HandOffFacts {
   /** Whose workflow is running it, if any is. */
   readonly runsOn: "this-computer" | "another" | undefined;
   readonly reservation: RemoteFacts["reservation"];
+  /** The last hand-off from here was refused, because the item was reserved elsewhere. */
+  readonly wasHeldBack: boolean;
   /** The next step, for a row that has no reason to give one. */
   readonly next: string;
 }

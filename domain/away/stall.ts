@@ -51,5 +51,5 @@ export function loginStalls(subject: string, login: Login, now: Date, until: Dat
 /** A reason in one line. One about a login may say where it is kept, so only `command` gives its words. */
 export function inBrief(reason: Reason, command: string): { why: string; fix: string } {
   if (exitCodeOf(reason) !== Exit.login) return { why: reason.message.split("\n")[0] ?? "", fix: reason.fix };
-  return { why: "A login is missing or has expired.", fix: `Renew it. \`${command}\` says how, and what comes next.` };
+  return { why: "A login is missing or has expired.", fix: `Renew it, as \`${command}\` says.` };
 }

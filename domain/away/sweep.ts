@@ -48,12 +48,12 @@ function drainStalls({ reason, hasMoreToTake, until: end }: DrainFacts, { until,
 }
 
 function handOffStalls(handOff: HandOffFacts, { until }: Absence): Stall[] {
-  const { row, runsOn, reservation } = handOff;
+  const { row, runsOn, reservation, wasHeldBack } = handOff;
   const { item, deadline } = row;
   const group = groupOf(handOff);
   const { why, fix } = accountOf(handOff);
-  if (group !== "working")
-    return group ? [stall(row.reason?.code === "item-held" ? "reservation" : "person", item, why, fix)] : [];
+  if (wasHeldBack && reservation && !reservation.isMine) return [held(item, item, reservation.until)];
+  if (group !== "working") return group ? [stall("person", item, why, fix)] : [];
   const stalls: Stall[] = [];
   if (row.state === "unconfirmed") stalls.push(unknown("waiting", item, why, fix));
   if (isBy(deadline, until)) {
@@ -64,13 +64,17 @@ function handOffStalls(handOff: HandOffFacts, { until }: Absence): Stall[] {
     const renew = `Renew it with \`abcd reserve ${item} --for 24h\`, or run \`abcd release ${item}\`.`;
     stalls.push(stall("deadline", item, `Your reservation lapses at ${reservation.until}.`, renew));
   }
-  if (!runsOn && reservation && !reservation.isMine) stalls.push(held(item, item, reservation.until, unknown));
   return stalls;
 }
 
-function held(subject: string, item: string, until: string, make: typeof stall): Stall {
+function held(subject: string, item: string, until: string): Stall {
   const why = `Someone else, or another working copy, holds ${item} until ${until}, and may renew it.`;
-  return make("reservation", subject, why, `If you need it, ask them to finish it or to run \`abcd release ${item}\`.`);
+  return stall(
+    "reservation",
+    subject,
+    why,
+    `If you need it, ask them to finish it or to run \`abcd release ${item}\`.`,
+  );
 }
 
 function needsAwake({ row, runsOn }: HandOffFacts, { localConnectors, collectsItself, keepAwake }: Absence): Stall[] {
@@ -89,7 +93,7 @@ function entryWaits(entry: Entry, handOffs: readonly HandOffFacts[]): Stall[] {
   if (waitsOnPerson(entry)) return [stall("person", subject, `It waits on ${awaited}.`, howToSettle(entry))];
   const needed = handOffs.filter(({ row }) => row.item === awaited || entry.owner_refs?.includes(row.item));
   for (const { row, reservation } of needed)
-    if (reservation && !reservation.isMine) return [held(subject, row.item, reservation.until, stall)];
+    if (reservation && !reservation.isMine) return [held(subject, row.item, reservation.until)];
   if (!awaited && state !== "waiting") return [];
   const handOff = handOffs.find(({ row }) => row.item === awaited);
   if (handOff?.row.state === "landed") return [];

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { asRfc3339 } from "../when.ts";
 import { CREDENTIAL_KINDS, CREDENTIAL_SCOPES, ENTRY_STATES } from "./vocabulary.ts";
 
 export const CHECKLIST_SCHEMA = "abcd/checklist/v1";
@@ -30,10 +31,8 @@ function optional<Value>(schema: z.ZodType<Value>): z.ZodOptional<z.ZodType<Valu
   return z.preprocess((value) => (value === null || value === "" ? undefined : value), schema.optional()).optional();
 }
 
-const Time = Text.transform((text) => text.toUpperCase().replace(" ", "T")).pipe(
-  z.iso.datetime({ offset: true, error: A_TIME }),
-);
-const Expiry = Text.transform((text) => (/^none$/i.test(text) ? "none" : Time.safeParse(text).data)).pipe(
+const Time = Text.transform(asRfc3339).pipe(z.string(A_TIME));
+const Expiry = Text.transform((text) => (/^none$/i.test(text) ? "none" : asRfc3339(text))).pipe(
   z.string(`${A_TIME}, or none`),
 );
 

@@ -40,8 +40,9 @@ export function fieldsOf(json: string): { fields: Field[]; faults: string[] } {
         onObjectProperty(key, _offset, _length, line, _column, path) {
           const name = `${fieldName([...path(), key])} (line ${line + 1})`;
           const identity = JSON.stringify([...path(), key]);
+          const fault = KNOWN_KEYS.has(key) ? keys.has(identity) && "the key is repeated" : unknownKey(key);
           if (!KNOWN_KEYS.has(key)) fields.push({ name, text: key });
-          if (keys.has(identity) && !isBroken) faults.push(`${name}: the key is repeated`);
+          if (fault && !isBroken) faults.push(`${name}: ${fault}`);
           keys.add(identity);
         },
         onLiteralValue(value, _offset, _length, _line, _column, path) {
@@ -62,8 +63,16 @@ export function fieldsOf(json: string): { fields: Field[]; faults: string[] } {
   return { fields, faults };
 }
 
+function unknownKey(key: string): string {
+  const letters = (text: string): string => text.toLowerCase().replace(/[^a-z]/g, "");
+  const meant = [...KNOWN_KEYS].find((known) => letters(known) === letters(key));
+  return meant ? `write it as ${meant}` : "a checklist has no such key";
+}
+
 function syntaxFault(code: ParseErrorCode, found = ""): string {
   if (/['‘’“”]/.test(found)) return "JSON takes only straight double quotes";
+  if (found === "`") return "take the Markdown fence away";
+  if (found === "") return "it ends too soon";
   if (/\s/.test(found)) return "a space that is not the plain one";
   return printParseErrorCode(code)
     .replace(/\B[A-Z]/g, " $&")
@@ -72,7 +81,5 @@ function syntaxFault(code: ParseErrorCode, found = ""): string {
 
 export function describeIssue(issue: z.core.$ZodIssue): string {
   if (issue.code !== "unrecognized_keys") return `${fieldName(issue.path)}: ${issue.message}`;
-  // A short word of letters is a slip of the finger, and the scan has been over it.
-  const names = issue.keys.map((key) => (/^[A-Za-z_ -]{1,16}$/.test(key) ? `"${key}"` : "one not shown here"));
-  return `${fieldName(issue.path)}: unknown key (${[...new Set(names)].join(", ")})`;
+  return issue.keys.map((key) => `${fieldName([...issue.path, key])}: the key does not belong here`).join("\n");
 }
