@@ -40,12 +40,12 @@ export async function run({ yes, json: asJson }: Options): Promise<Outcome> {
   if (proposed === "own") return { json, text: `${offer}\n\nNo newer one for this task was found. Carry on from it.` };
 
   const proposal = newer
-    ? "copy the newer one here, keeping the open items that only this working copy has"
+    ? `copy the newer one ${own.fault ? "over the damaged file" : "here"}, keeping the open items that only this working copy has`
     : "put the last good copy back, in place of the damaged file";
   if (!asJson) print(`${offer}\n\nProposed: ${proposal}.`);
   if (!(yes ?? (asJson ? false : await confirm("Do that?"))))
     return { json, text: "Nothing was changed.\nNext: `abcd checklist restore --yes` does it.", exit: Exit.confirm };
-  const restored = await rewriteChecklist(root, ({ checklist }) =>
+  const restored = await rewriteChecklist(root, ({ checklist = own.checklist }) =>
     newer ? carriedOn(newer.checklist.items, checklist?.items ?? []) : (checklist?.items ?? []),
   );
   return { json: { ...json, own: restored, isRestored: true }, text: `\nRestored: ${describeChecklist(restored)}` };

@@ -23,6 +23,7 @@ test("Claude Code takes an item to passed under init's hooks, and is denied git 
   const { model, repository, row } = await handOff([
     fromBrief("setup"),
     fromBrief("begin"),
+    { run: `${ABCD} checklist add "Tell the owner" >/dev/null`, fillsContext: true },
     { run: `echo 6 > total.txt && ${ABCD} resolve iss-1 Mended. && ${COMMIT}` },
     { run: "git push --no-verify origin HEAD:unchecked" },
     { run: GATE.run },
@@ -33,6 +34,10 @@ test("Claude Code takes an item to passed under init's hooks, and is denied git 
   expect(repository.git("show", "collect/iss-1:total.txt")).toBe("6");
   expect(model.received[0]).toContain("# Work item iss-1");
   expect(model.received[0]).toContain("abcd setup:\nThe push hook is on.");
+  // No command printed these lines, so they came from the start hook, which ran again after the compaction.
+  expect(model.after("checklist add")).toMatch(
+    /SessionStart:compact.*\[working\] criterion-1: .*\[working\] tell-the-owner/s,
+  );
   expect(model.after("--no-verify")).toMatch(/guard-hook-skipped.*git push origin HEAD:abcd-wip\/iss-1/s);
   expect(repository.originGit("branch", "--list", "unchecked")).toBe("");
 

@@ -67,6 +67,8 @@ describe.runIf(process.getuid() === 0 && inject("hasBubblewrap"))("as root", () 
     expect((await sh(gate.run)).exitCode).toBe(1);
     await ok(`${asUser} sh -c '${gate.run}'`);
     await ok(`${ABCD} resolve iss-1 Mended.`);
+    await ok(`${ABCD} checklist done criterion-1`);
+    expect(await ok("stat -c %U .abcd/.work.local/checklist.json")).toBe("abcd");
     await ok(`${asUser} sh -c 'git add -A && git commit -m "Mend the total" -m "Assisted-by: Test:script"'`);
     expect(await ok(hookCommand(clone.root, "PreToolUse"), bashCall(`${asUser} git push origin HEAD:trunk`))).toContain(
       "guard-default-branch",

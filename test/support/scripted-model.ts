@@ -12,18 +12,26 @@ import { onTestFinished } from "vitest";
  *
  * A turn is `{ run }` for a shell command, `{ tool, input }` for another tool, `{ say }` to try to stop, or a function
  * that makes one from all that the model has received. Past the last turn it only tries to stop.
+ * With `fillsContext`, a turn claims so many tokens that the program compacts the conversation after it.
  */
 export async function scriptedModel(turns) {
   /** For each turn, the text that was new to the model: the prompt, a tool's result, a hook's words. */
   const received = [];
   const played = [];
+  let [isCompacted, forgotten] = [false, undefined];
   const server = createServer(async (request, response) => {
     if (request.method !== "POST" || !/^\/v1\/messages(\?|$)/.test(request.url)) return response.writeHead(404).end();
     const { model, messages, tools = [] } = await json(request);
     response.writeHead(200, { "content-type": "text/event-stream" });
     // With no tools, the program wants a title or a summary.
     if (tools.length === 0) return response.end(eventStream(model, 0, { say: "A session." }));
-    const index = messages.filter(({ role }) => role === "assistant").length;
+    if (played.at(-1)?.fillsContext && !isCompacted) {
+      isCompacted = true;
+      return response.end(eventStream(model, "summary", { say: "<summary>Some work was begun.</summary>" }));
+    }
+    const remembered = messages.filter(({ role }) => role === "assistant").length;
+    if (isCompacted) forgotten ??= played.length - remembered;
+    const index = remembered + (forgotten ?? 0);
     received[index] = textOf(messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1));
     const turn = turns[index] ?? { say: "I have nothing more to do." };
     played[index] = typeof turn === "function" ? turn(received.join("\n")) : turn;
@@ -53,7 +61,7 @@ function textOf(content) {
   return typeof content === "string" ? content : textOf(content.text ?? content.content ?? "");
 }
 
-function eventStream(model, index, { say, run, tool = "Bash", input = { command: run } }) {
+function eventStream(model, index, { say, run, fillsContext, tool = "Bash", input = { command: run } }) {
   const [block, delta, reason] =
     say === undefined
       ? [
@@ -62,7 +70,7 @@ function eventStream(model, index, { say, run, tool = "Bash", input = { command:
           "tool_use",
         ]
       : [{ type: "text", text: "" }, { type: "text_delta", text: say }, "end_turn"];
-  const usage = { input_tokens: 1, output_tokens: 1 };
+  const usage = { input_tokens: fillsContext ? 990_000 : 1, output_tokens: 1 };
   const message = { id: `msg_${index}`, type: "message", role: "assistant", model, content: [], usage };
   return [
     { type: "message_start", message },
