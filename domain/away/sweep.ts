@@ -64,6 +64,9 @@ function handOffStalls(handOff: HandOffFacts, { until }: Absence): Stall[] {
     const renew = `Renew it with \`abcd reserve ${item} --for 24h\`, or run \`abcd release ${item}\`.`;
     stalls.push(stall("deadline", item, `Your reservation lapses at ${reservation.until}.`, renew));
   }
+  // Nothing here says how far its holder has got.
+  if (!runsOn && reservation && !reservation.isMine)
+    stalls.push({ ...held(item, item, reservation.until), status: "unknown" });
   return stalls;
 }
 

@@ -70,7 +70,7 @@ test("the report is the last commit, alone; uncommitted work is named; and a sec
   expect(await handBack()).toMatchObject({ exitCode: 0, stderr: expect.stringContaining("staged.txt") });
   const tip = clone.originGit("rev-parse", BRANCH);
   expect(clone.originGit("show", "--name-only", "--format=", tip)).toBe(REPORT);
-  expect(reportOnOrigin(clone)).toMatch(/"README.md"\n- "staged.txt"[\s\S]*\nSee ~\/trace.log$/);
+  expect(reportOnOrigin(clone)).toMatch(/"README.md"\n- "staged.txt"[\s\S]*\nSee ~\/trace.log\n\n## Still open/);
   expect(clone.git("status", "--short")).toBe(" M README.md\nA  staged.txt");
   expect((await handBack()).exitCode).toBe(0);
   expect(clone.originGit("rev-parse", BRANCH)).toBe(tip);

@@ -48,7 +48,7 @@ test.each(
     "a note for a person": [noted({ waits_on: "person:owner" }), ["person"], ["needsYou"]],
     "a note on a held item": [
       { ...handOff("working", {}, THEIRS), ...noted({ waits_on: "iss-1" }) },
-      ["reservation"],
+      ["reservation?", "reservation"],
       ["working", "working"],
     ],
     "a note on landed work": [{ ...handOff("landed"), ...noted({ waits_on: "iss-1" }) }, [], ["working"]],
