@@ -3,6 +3,7 @@ import { readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { bundleWorkflowCode, DefaultLogger } from "@temporalio/worker";
 import { build } from "esbuild";
+import { leanProtobufs } from "./lean-protobufs.mjs";
 
 const base = {
   bundle: true,
@@ -40,6 +41,10 @@ const [workflows] = await Promise.all([
     entryPoints: { abcd: "cli/main.ts", "demo-agent": "cli/demo/agent.ts" },
     outdir: "dist",
     splitting: true,
+    // Less to parse at each start. Names stay, for stack traces.
+    minifyWhitespace: true,
+    lineLimit: 200,
+    plugins: [leanProtobufs],
     external: ["@temporalio/worker", "@temporalio/activity", "open"],
     banner: { js: requireShim },
   }),
