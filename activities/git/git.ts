@@ -60,6 +60,8 @@ export async function tryGit(folder: string, args: readonly string[], options: G
   });
   const stopped = await client
     .env(env)
+    // simple-git waits another 50 ms for a command that has printed nothing, though its output has ended.
+    .outputHandler((_command, stdout) => stdout.once("end", () => stdout.emit("data", Buffer.alloc(0))))
     .raw([...args])
     .then(() => "", String);
   cancelSignal()?.throwIfAborted();
