@@ -1,0 +1,39 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished } from "vitest";
+import { openCheckout } from "../../../activities/git/checkout.ts";
+import { homeId } from "../../../activities/home/home.ts";
+import { inScope } from "../../../activities/system/scope.ts";
+import { clientOf } from "../../../workers/connection.ts";
+import { currentTarget } from "../../../workers/life-cycle.ts";
+
+/** Starts the machine's server and worker, and makes its home this process's too, so that abcd's functions act on it. */
+export async function joinHome({ machine, root }) {
+  const { json: status } = await machine.abcd(["server", "start", "--json"]);
+  process.env.ABCD_HOME = machine.home;
+  const target = await currentTarget();
+  expect(target).toMatchObject({ address: status.address, isEmbedded: true });
+  const client = clientOf(target);
+  onTestFinished(() => client.connection.close());
+  const checkout = await inScope({ environment: machine.env }, () => openCheckout(root));
+  return { ...status, client, checkout, place: { home: await homeId(), origin: checkout.originKey } };
+}
+
+/** Does `work` for each value, a few at a time. */
+export async function forAll(values, work) {
+  const queue = values.values();
+  await Promise.all(
+    Array.from({ length: 8 }, async () => {
+      for (const value of queue) await work(value);
+    }),
+  );
+}
+
+/** Of some processes together: CPU time, with that of the children they have waited for, and resident memory. */
+export function usageOf(...pids) {
+  const read = (pid, file) => readFileSync(join("/proc", String(pid), file), "utf8");
+  const ticks = pids.flatMap((pid) => read(pid, "stat").split(") ").at(-1).split(" ").slice(11, 15));
+  const kilobytes = pids.map((pid) => /^VmRSS:\s*(\d+)/m.exec(read(pid, "status"))[1]);
+  const sum = (values) => values.reduce((total, value) => total + Number(value), 0);
+  return { cpuMs: sum(ticks) * 10, megabytes: (sum(kilobytes) * 1024) / 1e6, at: performance.now() };
+}
