@@ -10,44 +10,73 @@ export interface GitObject {
   readonly bytes: Buffer | undefined;
 }
 
+const UNSIZED_READ_BYTES = 32 * 1024 ** 2;
+const LARGEST_READ_BYTES = 1024 ** 3;
+
 /**
- * Reads many objects (`<id>`, `<commit>:<path>`) with two processes in all. The answer lines up with `names`,
- * with undefined for each that does not exist. Sizes are asked first, so that a huge object is never loaded.
+ * Reads many objects (`<id>`, `<commit>:<path>`), nearly always with one process. The answer lines up with `names`,
+ * with undefined for each that does not exist. A read that runs long is cut off, and made again with the sizes asked
+ * first, so that a huge object is never loaded.
  */
 export async function readObjects(
   folder: string,
   names: readonly string[],
   maxBytes: number,
 ): Promise<(GitObject | undefined)[]> {
-  const headers = (await catFile(folder, "--batch-check", names)).toString().split("\n");
-  const found = names.map((_, index) => /^([0-9a-f]+) (\w+) (\d+)$/.exec(headers[index] ?? ""));
-  const wanted = found.flatMap((header) => (header && Number(header[3]) <= maxBytes ? [header[1] ?? ""] : []));
-  const contents = await catFile(folder, "--batch", wanted);
-  let offset = 0;
-  return found.map((header) => {
-    if (!header) return undefined;
-    const [line, id = "", type = "", size] = header;
-    const sizeBytes = Number(size);
-    if (sizeBytes > maxBytes) return { id, type, sizeBytes, bytes: undefined };
-    const start = offset + line.length + 1;
-    offset = start + sizeBytes + 1;
-    return { id, type, sizeBytes, bytes: contents.subarray(start, start + sizeBytes) };
-  });
+  const whole = maxBytes > 0 && (await catFile(folder, "--batch", names, UNSIZED_READ_BYTES));
+  const objects = whole || (await sizedFirst(folder, names, maxBytes));
+  return objects.map((object) => (object && object.sizeBytes > maxBytes ? { ...object, bytes: undefined } : object));
 }
 
-async function catFile(folder: string, mode: string, names: readonly string[]): Promise<Buffer> {
-  if (names.length === 0) return Buffer.alloc(0);
-  const result = await execa("git", ["cat-file", mode, "--buffer"], {
+async function sizedFirst(
+  folder: string,
+  names: readonly string[],
+  maxBytes: number,
+): Promise<(GitObject | undefined)[]> {
+  const sized = await catFile(folder, "--batch-check", names, LARGEST_READ_BYTES);
+  const wanted = sized?.flatMap((object) => (object && object.sizeBytes <= maxBytes ? [object.id] : []));
+  const read = wanted && (await catFile(folder, "--batch", wanted, LARGEST_READ_BYTES));
+  if (!sized || !read) throw gitFailure(["cat-file"], "The objects are over 1 GiB in all.");
+  const byId = new Map(read.map((object) => [object?.id, object]));
+  return sized.map((object) => byId.get(object?.id) ?? object);
+}
+
+/** Undefined when git prints more than `mostBytes`. */
+async function catFile(
+  folder: string,
+  mode: "--batch" | "--batch-check",
+  names: readonly string[],
+  mostBytes: number,
+): Promise<(GitObject | undefined)[] | undefined> {
+  if (names.length === 0) return [];
+  const child = execa("git", ["cat-file", mode, "--buffer"], {
     cwd: folder,
     env: gitEnvironment(),
     extendEnv: false,
     input: `${names.join("\n")}\n`,
-    encoding: "buffer",
-    stripFinalNewline: false,
-    maxBuffer: 1024 ** 3,
+    // Past its own limit, execa spends seconds quoting all the output in an error.
+    buffer: { stdout: false },
     cancelSignal: cancelSignal(),
     reject: false,
   });
-  if (result.failed) throw gitFailure(["cat-file"], Buffer.from(result.stderr ?? []).toString());
-  return Buffer.from(result.stdout.buffer, result.stdout.byteOffset, result.stdout.byteLength);
+  const chunks: Buffer[] = [];
+  let printedBytes = 0;
+  for await (const chunk of child.iterable({ binary: true })) {
+    printedBytes += chunk.length;
+    if (printedBytes <= mostBytes) chunks.push(Buffer.from(chunk));
+    else child.kill();
+  }
+  const result = await child;
+  if (printedBytes > mostBytes) return undefined;
+  if (result.failed) throw gitFailure(["cat-file"], result.stderr ?? "");
+  const output = Buffer.concat(chunks);
+  let offset = 0;
+  return names.map(() => {
+    const start = output.indexOf("\n", offset) + 1;
+    const [, id, type = "", size] = /^([0-9a-f]+) (\w+) (\d+)\n$/.exec(output.toString("latin1", offset, start)) ?? [];
+    const sizeBytes = Number(size);
+    const bytes = id && mode === "--batch" ? output.subarray(start, start + sizeBytes) : undefined;
+    offset = bytes ? start + sizeBytes + 1 : start;
+    return id ? { id, type, sizeBytes, bytes } : undefined;
+  });
 }
