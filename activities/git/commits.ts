@@ -8,35 +8,55 @@ import { readObjects } from "./objects.ts";
 
 const LARGEST_COMMIT_BYTES = 64 * 1024 ** 2;
 
+/** What a commit's own object says of it. */
+export type CommitText = Omit<Commit, "parents" | "paths">;
+
 /**
- * The commits that `git rev-list <revisions>` names, oldest first. They are read from their objects, so that neither a
- * setting nor any byte of a message changes the answer.
+ * The commits that `git rev-list <revisions> <tips>` names, oldest first. They are read from their objects, so that
+ * neither a setting nor any byte of a message changes the answer. `tips` may be more than a command line holds.
  */
-export async function readCommits(root: string, revisions: readonly string[]): Promise<Commit[]> {
-  const listed = await revList(root, ["--topo-order", "--reverse", "--parents", ...revisions]);
+export async function readCommits(
+  root: string,
+  revisions: readonly string[],
+  tips: readonly CommitId[] = [],
+): Promise<Commit[]> {
+  const listed = await revList(root, ["--topo-order", "--reverse", "--parents", ...revisions], tips);
   const commits = listed.flatMap(([id, ...parents]) => (id ? [{ id, parents }] : []));
   const ids = commits.map(({ id }) => id);
-  const [objects, changes] = await Promise.all([
-    readCommitObjects(root, ids),
-    changesAgainstFirstParent(root, commits),
-  ]);
+  const [texts, changes] = await Promise.all([readCommitTexts(root, ids), changesAgainstFirstParent(root, commits)]);
   const paths = new Map<string, string[]>(ids.map((id) => [id, []]));
   for (const { commit, path } of changes) paths.get(commit)?.push(path);
-  return commits.map(({ id, parents }, index) => {
+  return texts.map((text, index) => ({
+    parents: commits[index]?.parents ?? [],
+    paths: paths.get(text.id) ?? [],
+    ...text,
+  }));
+}
+
+/** These commits, in this order, with one process. */
+export async function readCommitTexts(root: string, ids: readonly CommitId[]): Promise<CommitText[]> {
+  const objects = await readCommitObjects(root, ids);
+  return ids.map((id, index) => {
     const { headers = [], message = "" } = objects[index] ?? {};
     const header = (name: string): string =>
       headers.find((line) => line.startsWith(`${name} `))?.slice(name.length + 1) ?? "";
     return {
       id,
-      parents,
       tree: header("tree"),
       author: identityIn(header("author")),
       committer: identityIn(header("committer")),
       committedAt: timeIn(header("committer")),
       message,
-      paths: paths.get(id) ?? [],
     };
   });
+}
+
+/** The last `count` commits along the first parents of `tip`, oldest first. */
+export async function readLastCommits(root: string, tip: CommitId, count: number): Promise<CommitText[]> {
+  return readCommitTexts(
+    root,
+    (await revList(root, ["--first-parent", "--reverse", `--max-count=${count}`, tip])).flat(),
+  );
 }
 
 /** The commits with no parent below `base`, sorted. In a shallow clone these may only be where history was cut. */
@@ -50,8 +70,11 @@ export async function isHistoryCut(root: string, roots: readonly CommitId[]): Pr
   return objects.some(({ headers }) => headers.some((line) => line.startsWith("parent ")));
 }
 
-async function revList(root: string, args: readonly string[]): Promise<CommitId[][]> {
-  const lines = (await git(root, ["rev-list", ...args, "--"])).split("\n").filter((line) => line !== "");
+async function revList(root: string, args: readonly string[], tips: readonly CommitId[] = []): Promise<CommitId[][]> {
+  const input = tips.length > 0 ? `${tips.join("\n")}\n` : undefined;
+  const lines = (await git(root, ["rev-list", ...(input ? ["--stdin"] : []), ...args, "--"], { input }))
+    .split("\n")
+    .filter((line) => line !== "");
   return lines.map((line) => line.split(" ").map((id) => CommitId.parse(id)));
 }
 

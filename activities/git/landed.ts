@@ -21,7 +21,11 @@ const PATCHES = ["diff-tree", "--stdin", "-r", "-p", "-U0", "--no-renames", "--f
  */
 export async function landedAmong(root: string, base: CommitId, works: readonly Work[]): Promise<Set<CommitId>> {
   if (works.length === 0) return new Set();
-  const ahead = await readCommits(root, ["--first-parent", ...works.map(({ tip }) => tip), "--not", base]);
+  const ahead = await readCommits(
+    root,
+    ["--first-parent", `^${base}`],
+    works.map(({ tip }) => tip),
+  );
   const byId = new Map(ahead.map((commit) => [commit.id, commit]));
   const landed = new Set(works.filter(({ tip }) => !byId.has(tip)).map(({ tip }) => tip));
   const branches = works.map(({ item, tip }) => ({

@@ -1,7 +1,7 @@
 import { reservationBranch } from "../../domain/branches.ts";
 import type { CommitId, ItemId } from "../../domain/ids.ts";
 import { parseReservation, type ReservationTip, type StandingHandBack } from "../../domain/reservation.ts";
-import { readCommits } from "../git/commits.ts";
+import { readCommitTexts, readLastCommits } from "../git/commits.ts";
 import type { Origin } from "../git/fetch.ts";
 
 const LOOK_BACK_COMMITS = 200;
@@ -16,13 +16,13 @@ export async function readReservationTips(
     const commit = origin.branches.get(reservationBranch(item));
     return commit ? [{ item, commit }] : [];
   });
-  if (tips.length === 0) return new Map();
-  const commits = new Map(
-    (await readCommits(root, ["--no-walk", ...tips.map(({ commit }) => commit)])).map((commit) => [commit.id, commit]),
+  const commits = await readCommitTexts(
+    root,
+    tips.map(({ commit }) => commit),
   );
   return new Map(
-    tips.map(({ item, commit }) => {
-      const { message = "", committedAt = 0 } = commits.get(commit) ?? {};
+    tips.map(({ item }, index) => {
+      const { message = "", committedAt = 0 } = commits[index] ?? {};
       return [item, { reservation: parseReservation(message, item), committedAt: new Date(committedAt) }];
     }),
   );
@@ -45,7 +45,7 @@ export async function readStandingHandBack(
 ): Promise<StandingHandBack | undefined> {
   const tip: CommitId | undefined = origin.branches.get(reservationBranch(item));
   if (!tip) return undefined;
-  const acts = await readCommits(root, ["--first-parent", `--max-count=${LOOK_BACK_COMMITS}`, tip]);
+  const acts = await readLastCommits(root, tip, LOOK_BACK_COMMITS);
   const handBack = acts
     .map(({ message }) => parseReservation(message, item))
     .findLast((act) => act?.isReleased)?.handBack;

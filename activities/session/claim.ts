@@ -1,6 +1,6 @@
 import { reservationBranch } from "../../domain/branches.ts";
 import { parseReservation, standingOf } from "../../domain/reservation.ts";
-import { readCommits } from "../git/commits.ts";
+import { readLastCommits } from "../git/commits.ts";
 import type { Origin } from "../git/fetch.ts";
 import { readReservationTip } from "../reservations/tips.ts";
 import type { SessionState } from "./state.ts";
@@ -22,7 +22,7 @@ export async function claimToday(
 ): Promise<ClaimToday> {
   const tip = origin.branches.get(reservationBranch(item));
   if (!tip || !reservation) return { isLost: false, isSuperseded: false };
-  const commits = await readCommits(root, ["--first-parent", `--max-count=${LOOK_BACK_COMMITS}`, tip]);
+  const commits = await readLastCommits(root, tip, LOOK_BACK_COMMITS);
   const index = commits.findIndex(({ id }) => id === reservation);
   const [sender, ...later] =
     index === -1 ? [] : commits.slice(index).map(({ message }) => parseReservation(message, item));
