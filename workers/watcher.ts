@@ -55,8 +55,9 @@ export class Watcher {
   }
 
   async add(request: SendRequest): Promise<void> {
-    if (this.#repositories.get(request.originKey)?.watches.has(request.id)) return;
-    const watch = await inScope({ environment: this.environments.of(request) }, () => openWatch(request));
+    const others = [...(this.#repositories.get(request.originKey)?.watches.values() ?? [])];
+    if (others.some((other) => other.request.id === request.id)) return;
+    const watch = await inScope({ environment: this.environments.of(request) }, () => openWatch(request, others));
     const known = this.#repositories.get(request.originKey);
     const repository = known ?? { watches: new Map(), hintedAt: new Map(), wake: new AbortController() };
     const isQuicker = watch.planned.plan.pollMs < pollOf(repository);

@@ -1,16 +1,15 @@
 import type { HandOffRequest } from "../../domain/hand-off/request.ts";
 import { runPreflight } from "../gates/preflight.ts";
 import { openCheckout } from "../git/checkout.ts";
-import { commitTree } from "../git/tree.ts";
 import { journal, requestPath } from "../home/requests.ts";
-import { readProject } from "../project/project.ts";
+import { readProjectAt } from "../project/project.ts";
 import { createOnce } from "../system/files.ts";
 import { requireStep } from "./step-files.ts";
 
 /** Runs the gates on the landing commit, and gives the receipt's path. */
 export async function preflight({ id, item, checkout }: HandOffRequest): Promise<string> {
   const { settingsAt, base, commit, worktree, clones } = await requireStep(id, "landing");
-  const { config } = await readProject(commitTree(checkout, settingsAt));
+  const { config } = await readProjectAt(checkout, settingsAt);
   return runPreflight({
     checkout: await openCheckout(checkout),
     config,

@@ -6,10 +6,9 @@ import type { Report } from "../../domain/report.ts";
 import { loadEmbargo } from "../embargo/store.ts";
 import { openCheckout } from "../git/checkout.ts";
 import { resolveCommit } from "../git/history.ts";
-import { commitTree } from "../git/tree.ts";
 import { homePath } from "../home/home.ts";
 import { readKeptReason, recordRequest } from "../home/requests.ts";
-import { readProject } from "../project/project.ts";
+import { readProjectAt } from "../project/project.ts";
 import { maskText } from "../scan/text.ts";
 import { createOnce } from "../system/files.ts";
 import { requireStep, stepPath } from "./step-files.ts";
@@ -62,7 +61,7 @@ export async function retryAfter(
 export async function nextAttempt(request: SendRequest): Promise<RequestId | null> {
   const { id, item, note, confirmedText, allowToolingChanges, drain } = request;
   const [plan, reason] = await Promise.all([requireStep(id, "plan"), readKeptReason(id, "gate-failed")]);
-  const { config } = await readProject(commitTree(request.checkout, plan.base));
+  const { config } = await readProjectAt(request.checkout, plan.base);
   const number = request.retry?.number ?? 1;
   if (!reason || number >= config.maxAttempts) return null;
   const checkout = await openCheckout(request.checkout);

@@ -1,8 +1,7 @@
 import type { SendRequest } from "../../domain/hand-off/request.ts";
-import { openCheckout } from "../git/checkout.ts";
-import { commitTree } from "../git/tree.ts";
+import { type Checkout, openCheckout } from "../git/checkout.ts";
 import type { Driver, SessionContext, SessionStatus } from "../hosts/host.ts";
-import { chooseConnector, type Project, readProject } from "../project/project.ts";
+import { chooseConnector, type Project, readProjectAt } from "../project/project.ts";
 import { readStep, requireStep, type StepFile } from "./step-files.ts";
 
 export interface PlannedSession {
@@ -13,10 +12,10 @@ export interface PlannedSession {
 }
 
 /** The connector as it was declared when the item was checked. */
-export async function plannedSession(request: SendRequest): Promise<PlannedSession> {
+export async function plannedSession(request: SendRequest, opened?: Checkout): Promise<PlannedSession> {
   const plan = await requireStep(request.id, "plan");
-  const checkout = await openCheckout(request.checkout);
-  const project = await readProject(commitTree(checkout.root, plan.base));
+  const checkout = opened ?? (await openCheckout(request.checkout));
+  const project = await readProjectAt(checkout.root, plan.base);
   const { branch, defaultBranch, clones } = plan;
   const context = { checkout, item: request.item, attempt: request.id, branch, defaultBranch, clones };
   return { plan, project, driver: chooseConnector(project, plan.connector).driver, context };

@@ -17,8 +17,11 @@ export interface Watch {
   seenTip: CommitId | undefined;
 }
 
-export async function openWatch(request: SendRequest): Promise<Watch> {
-  return { request, attempt: await attemptOf(request.id), planned: await plannedSession(request), seenTip: undefined };
+/** It shares the checkout of any of `others` that has the same, so a thousand watches start no more processes than one. */
+export async function openWatch(request: SendRequest, others: readonly Watch[]): Promise<Watch> {
+  const sibling = others.find((other) => other.request.checkout === request.checkout);
+  const planned = await plannedSession(request, sibling?.planned.context.checkout);
+  return { request, attempt: await attemptOf(request.id), planned, seenTip: undefined };
 }
 
 /** Of one repository's watches, those whose branch has their report: one `ls-remote`, and a fetch only if a branch has moved. */

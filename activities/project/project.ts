@@ -1,6 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { LRUCache } from "lru-cache";
 import { Config, withoutUnknownKeys } from "../../domain/config.ts";
+import type { CommitId } from "../../domain/ids.ts";
 import { BUNDLE_PATH, CONFIG_PATH, CONNECTORS_FOLDER } from "../../domain/paths.ts";
 import { isRefusal, refusal } from "../../domain/refusal.ts";
 import { parseTypedJson, validate } from "../../domain/settings-file.ts";
@@ -38,9 +40,18 @@ export async function readProject(tree: Tree, unknowns: Unknowns = "refuse"): Pr
   return { config, connectors, hasBundle: files.some(({ path }) => path === BUNDLE_PATH) };
 }
 
+const projectsByCommit = new LRUCache<string, Project>({ max: 100 });
+
+/** A commit never changes, so a worker reads it once for all the steps and hand-offs that ask. */
+export async function readProjectAt(root: string, commit: CommitId): Promise<Project> {
+  const project = projectsByCommit.get(commit) ?? (await readProject(commitTree(root, commit)));
+  projectsByCommit.set(commit, project);
+  return project;
+}
+
 /** What decides which commands run is read from origin's default branch, never from a working tree or collected work. */
 export async function readPublishedProject(root: string, { base, defaultBranch }: Origin): Promise<Project> {
-  return readProject(commitTree(root, base)).catch((error: unknown) => {
+  return readProjectAt(root, base).catch((error: unknown) => {
     const isOnlyHere = isRefusal(error, "not-initialised") && existsSync(join(root, CONFIG_PATH));
     throw isOnlyHere ? refusal("setup-unpushed", { file: CONFIG_PATH, branch: defaultBranch }) : error;
   });
