@@ -72,7 +72,7 @@ export function parseReport(text: string): Report | { problem: string } {
   if (lines[0]?.trim() !== "---" || end === -1) {
     return { problem: `it has no frontmatter that closes by line ${LAST_FRONTMATTER_LINE}` };
   }
-  const fields = Frontmatter.safeParse(strings(lines.slice(1, end).join("\n")));
+  const fields = Frontmatter.safeParse(plainFields(lines.slice(1, end)) ?? strings(lines.slice(1, end).join("\n")));
   if (!fields.success) {
     const keys = fields.error.issues.flatMap((issue) => issue.path.slice(0, 1));
     return {
@@ -89,6 +89,15 @@ export function parseReport(text: string): Report | { problem: string } {
     summary: oneLine(summary, SUMMARY_MAX_CHARACTERS),
     body: body.join("\n").trim(),
   };
+}
+
+/** Frontmatter as `hand-back` writes it, where YAML has one reading. The library is too slow for a list of reports. */
+function plainFields(lines: readonly string[]): Record<string, string> | undefined {
+  const pairs = lines.flatMap((line) => {
+    const [, key, value] = /^([a-z_]{1,40}): (\w[\w.:+-]*\w)$/.exec(line) ?? [];
+    return key && value ? [[key, value] as const] : [];
+  });
+  return new Map(pairs).size === lines.length ? Object.fromEntries(pairs) : undefined;
 }
 
 /** The failsafe schema keeps every value a string: an attempt id may look like a number. */

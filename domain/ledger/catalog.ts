@@ -54,7 +54,8 @@ export function catalogOf<File extends { readonly path: string }>(files: readonl
     const place = placeOf(file.path);
     if (!place) continue;
     const key = idKey(place.id);
-    catalog.set(key, [...(catalog.get(key) ?? []), { ...file, ...place }]);
+    // Spreading would give each record a shape of its own in V8, and slow all that reads a large ledger.
+    catalog.set(key, [...(catalog.get(key) ?? []), Object.assign(place, file)]);
   }
   return catalog;
 }

@@ -52,7 +52,7 @@ export function parseIssue(place: Place, text: string | undefined): Issue {
   const strayKeys = [...record.fields]
     .filter(([key]) => !KNOWN_KEYS.has(key) && key !== CLOSING_KEYS[place.state])
     .map(([key, { line }]) => `${place.path}, line ${line}: ${keyName(key)} is unknown in ${place.state}/.`);
-  return { ...values, remedy: values.remedy || values.suggested_fix, record, strayKeys };
+  return Object.assign(values, { remedy: values.remedy || values.suggested_fix, record, strayKeys });
 }
 
 /** Whether a remedy says anything. A program that files an issue by itself writes a placeholder. */
