@@ -1,11 +1,15 @@
 import open from "open";
-import { ensureHome, homeId } from "../activities/home/home.ts";
+import { ensureHome, homePath } from "../activities/home/home.ts";
+import { LOG_FOLDER } from "../domain/log-line.ts";
 import { refusal } from "../domain/refusal.ts";
 import { externalTarget } from "../workers/connection.ts";
+import { greetWorker } from "../workers/control.ts";
+import { ifNotFound } from "../workers/expected-errors.ts";
 import { ensureRunning } from "../workers/life-cycle.ts";
 import { ensureServer } from "../workers/server/embedded.ts";
-import { EMBEDDED_NAMESPACE } from "../workers/server/namespace.ts";
 import { withLifeCycleLock } from "../workers/server/state.ts";
+import { withTemporal } from "../workers/temporal.ts";
+import { entryUrl } from "../workers/ui-front.ts";
 import { handOffId } from "../workflows/contract.ts";
 import { locateItem } from "./hand-offs/item.ts";
 import { note, type Outcome } from "./output.ts";
@@ -14,16 +18,22 @@ export async function run(typed: string | undefined, { json }: { json?: true }):
   const external = externalTarget();
   if (external) throw refusal("not-embedded", { address: external.address });
   await ensureHome();
-  const page = typed === undefined ? "" : `/${encodeURIComponent(await workflowIdOf(typed))}`;
   const { uiPort } = await withLifeCycleLock(() => ensureServer(note, true));
-  // A hand-off's page asks the worker for its details.
   await ensureRunning([], note);
-  const url = `http://127.0.0.1:${uiPort}/namespaces/${EMBEDDED_NAMESPACE}/workflows${page}`;
+  const page = typed === undefined ? "" : await pageOf(typed);
+  const frontPort = (await greetWorker({ keys: [], environment: {}, uiPort }))?.frontPort;
+  if (!frontPort) throw refusal("start-failed", { process: "Web UI", log: homePath(LOG_FOLDER, "worker.out") });
+  const url = entryUrl(frontPort, page);
   if (!json && process.stdout.isTTY) await open(url).catch(() => note("No browser could be opened."));
-  return { json: { url }, text: `The Temporal Web UI is at ${url}\nIt stays on until the server stops.` };
+  return { json: { url }, text: `The Temporal Web UI is at ${url}\nIt stays on until \`abcd server stop\`.` };
 }
 
-async function workflowIdOf(typed: string): Promise<string> {
+/** The tab that tells the item's newest hand-off in words. */
+async function pageOf(typed: string): Promise<string> {
   const { checkout, item } = await locateItem(typed);
-  return handOffId({ home: await homeId(), origin: checkout.originKey }, item);
+  const newest = await withTemporal(checkout, { say: note }, ({ client, place }) =>
+    client.workflow.getHandle(handOffId(place, item)).describe().catch(ifNotFound),
+  );
+  if (!newest) throw refusal("no-hand-off", { item });
+  return `/${encodeURIComponent(newest.workflowId)}/${newest.runId}/user-metadata`;
 }

@@ -5,6 +5,8 @@ import { LOCAL_FOLDER, REPORTS_FOLDER, reportPath } from "./paths.ts";
 import { refusal } from "./refusal.ts";
 
 export const MAX_COMMITS = 1000;
+const MAX_CHANGED_FILES = 100_000;
+const MAX_WORK_MIB = 500;
 
 /** A merge that changes nothing. It lets a branch go on from another base without a force push. */
 export function isStartCommit({ parents, paths }: Commit): boolean {
@@ -25,6 +27,8 @@ export function workToCollect(commits: readonly Commit[], item: ItemId): Commit[
   const last = commits.findLast((commit) => !isStartCommit(commit));
   if (last && !isReportCommit(last, item)) throw refusal("tip-not-report", { item });
   const work = commits.filter((commit) => isWork(commit, item));
+  if (work.reduce((count, { paths }) => count + paths.length, 0) > MAX_CHANGED_FILES)
+    throw refusal("work-too-large", { item, limit: `${MAX_CHANGED_FILES} changes to files` });
   for (const { id, parents, paths } of work) {
     const commit = id.slice(0, 12);
     if (parents.length > 1) throw refusal("merge-in-work", { item, commit });
@@ -33,4 +37,10 @@ export function workToCollect(commits: readonly Commit[], item: ItemId): Commit[
   }
   if (work.every(({ paths }) => paths.length === 0)) throw refusal("no-work", { item });
   return work;
+}
+
+/** Takes the size of each version of a file that the work writes. The scanner reads every one whole. */
+export function requireScannable(sizesInBytes: readonly number[], item: ItemId): void {
+  if (sizesInBytes.reduce((sum, size) => sum + size, 0) > MAX_WORK_MIB * 1024 ** 2)
+    throw refusal("work-too-large", { item, limit: `${MAX_WORK_MIB} MiB of changed files` });
 }

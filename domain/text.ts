@@ -21,11 +21,12 @@ export function oneLine(text: string, maxCharacters: number): string {
     : `${characters.slice(0, maxCharacters - 1).join("")}…`;
 }
 
-/** One line that Markdown shows as it is. */
+/** One line that Markdown shows as it is. Temporal's Web UI prints a backslash before any other mark, and sets 1/2 as a fraction. */
 export function markdownText(text: string): string {
   return inert(text)
     .replace(/\s+/g, " ")
-    .replace(/[!-/:-@[-`{-~]/g, "\\$&");
+    .replace(/[\\`*_{}[\]()#+\-.!:|&<>~^$]/g, "\\$&")
+    .replace(/(?<=\d)\/(?=\d)/g, "&#47;");
 }
 
 /** A Markdown code block that no text inside it can close. */

@@ -42,8 +42,11 @@ export function authorised(
       return result;
     } catch (error) {
       context.cancellationSignal.throwIfAborted();
-      if (!isRefusal(error)) context.log.error("An activity met an unexpected fault", { error });
-      throw await asFailure(asRefusal(error), request);
+      // The secrets to mask are those of the shell that made the request.
+      throw await inScope({ environment: request ? environments.of(request) : process.env }, () => {
+        if (!isRefusal(error)) context.log.error("An activity met an unexpected fault", { error });
+        return asFailure(asRefusal(error), request);
+      });
     } finally {
       clearInterval(heartbeat);
     }

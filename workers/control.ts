@@ -10,10 +10,20 @@ export const SOCKET_NAME = "worker.sock";
 const ANSWER_TIMEOUT_MS = 20_000;
 
 /** A verb's environment, for the checkouts and requests that `keys` names. It never touches a disk. */
-const Greeting = z.object({ keys: z.array(z.string()), environment: z.record(z.string(), z.string().optional()) });
+const Greeting = z.object({
+  keys: z.array(z.string()),
+  environment: z.record(z.string(), z.string().optional()),
+  /** From `abcd ui`: where the server's Web UI is. The answer then has a `frontPort`. */
+  uiPort: z.int().nullish(),
+});
 export type Greeting = z.infer<typeof Greeting>;
 
-const WorkerIdentity = z.object({ process: KnownProcess, build: z.string(), target: z.string() });
+const WorkerIdentity = z.object({
+  process: KnownProcess,
+  build: z.string(),
+  target: z.string(),
+  frontPort: z.int().optional(),
+});
 export type WorkerIdentity = z.infer<typeof WorkerIdentity>;
 
 /** A socket's path may be only about 100 bytes long, so it is named from inside the home. Both uses are synchronous. */
@@ -40,17 +50,11 @@ export async function greetWorker(
   }
 }
 
-export async function listenForVerbs(
-  identity: WorkerIdentity,
-  onGreeting: (greeting: Greeting) => void,
-): Promise<Server> {
+export async function listenForVerbs(answer: (greeting: Greeting) => Promise<WorkerIdentity>): Promise<Server> {
   const server = createServer({ allowHalfOpen: true }, (socket) => {
     socket.on("error", () => {});
     json(socket.iterator({ destroyOnReturn: false }))
-      .then((value) => {
-        onGreeting(Greeting.parse(value));
-        socket.end(JSON.stringify(identity));
-      })
+      .then(async (value) => socket.end(JSON.stringify(await answer(Greeting.parse(value)))))
       .catch(() => socket.destroy());
   });
   await rm(homePath(SOCKET_NAME), { force: true });

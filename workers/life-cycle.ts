@@ -6,6 +6,7 @@ import { builtFile } from "../activities/system/installation.ts";
 import { logTail } from "../activities/system/log-tail.ts";
 import { endProcess, isRunning, KnownProcess, startDetached } from "../activities/system/processes.ts";
 import { refusal } from "../domain/refusal.ts";
+import { requirePrepared } from "./calls.ts";
 import { embeddedTarget, externalTarget, type Target } from "./connection.ts";
 import { type Greeting, greetWorker, type WorkerIdentity } from "./control.ts";
 import { freshOutputFile } from "./output-file.ts";
@@ -16,6 +17,9 @@ const START_TIMEOUT_MS = 90_000;
 const POLL_MS = 50;
 /** Longer than the worker gives its activities to wind up. */
 const STOP_GRACE_MS = 15_000;
+
+/** A verb insists on its own build only once, or a `wait` from before an upgrade would bring the old worker back. */
+let hasBeenServed = false;
 
 export async function buildId(): Promise<string> {
   return readFile(builtFile("build-id"), "utf8");
@@ -35,7 +39,9 @@ export async function currentTarget(): Promise<Target | undefined> {
 /** The caller holds the life-cycle lock. */
 export async function ensureTarget(say: (text: string) => void): Promise<Target> {
   await ensureHome();
-  return externalTarget() ?? embeddedTarget(await ensureServer(say));
+  const external = externalTarget();
+  if (external) await requirePrepared(external);
+  return external ?? embeddedTarget(await ensureServer(say));
 }
 
 /**
@@ -44,9 +50,19 @@ export async function ensureTarget(say: (text: string) => void): Promise<Target>
  */
 export async function ensureRunning(keys: readonly string[], say: (text: string) => void): Promise<Target> {
   const greeting = { keys: [...keys], environment: process.env };
-  const build = await buildId();
+  const target = await ensureServing(greeting, hasBeenServed ? undefined : await buildId(), say);
+  hasBeenServed = true;
+  return target;
+}
+
+/** With no `build`, a worker of any build will do. */
+async function ensureServing(
+  greeting: Greeting,
+  build: string | undefined,
+  say: (text: string) => void,
+): Promise<Target> {
   const serves = (target: Target, worker: WorkerIdentity | undefined): boolean =>
-    worker?.build === build && worker.target === nameOf(target);
+    worker?.target === nameOf(target) && worker.build === (build ?? worker.build);
   const current = await currentTarget();
   if (current && serves(current, await greetWorker(greeting))) return current;
   return withLifeCycleLock(async () => {

@@ -9,6 +9,9 @@ export interface WorkerLog {
   close(): Promise<void>;
 }
 
+/** Temporal remarks on each kind of task that a worker does not serve. */
+const IS_BY_DESIGN = /^No (workflows|Nexus services) registered/;
+
 /** The worker's log: a line of JSON for each event, in files that rotate. A log that cannot be written stops no work. */
 export function openWorkerLog(): WorkerLog {
   let stream: RotatingFileStream | undefined;
@@ -26,6 +29,7 @@ export function openWorkerLog(): WorkerLog {
 
   return {
     logger: new DefaultLogger("INFO", (entry) => {
+      if (IS_BY_DESIGN.test(entry.message)) return;
       written = written.then(() => write(entry)).catch(() => {});
     }),
     async close() {

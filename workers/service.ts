@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { mkdir, rm, symlink } from "node:fs/promises";
 import { homedir } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { ensureHome, homeId, homePath } from "../activities/home/home.ts";
 import { writePrivate } from "../activities/system/files.ts";
 import { builtFile } from "../activities/system/installation.ts";
@@ -17,20 +17,16 @@ interface Form {
 }
 
 /** Where things are, and never a key: the service's file is on disk. */
-const VARIABLES = [
-  "PATH",
-  "ABCD_TEMPORAL_BIN",
-  "ABCD_HOLDER_ID",
-  "TEMPORAL_ADDRESS",
-  "TEMPORAL_NAMESPACE",
-  "TEMPORAL_PROFILE",
-  "TEMPORAL_CONFIG_FILE",
-];
+const NAMES = /^(PATH|ABCD_HOLDER_ID|TEMPORAL_(ADDRESS|NAMESPACE|PROFILE|TLS|TLS_SERVER_NAME))$/;
+/** The service starts in another folder, so these are made absolute. */
+const FILES = /^(ABCD_TEMPORAL_BIN|XDG_CONFIG_HOME|TEMPORAL_(CONFIG_FILE|TLS_\w+_PATH))$/;
 
 export async function installService(): Promise<Pick<Form, "file" | "startNow">> {
   const name = await serviceName();
   const { file, link, render, startNow } = formOf(name);
-  const kept = VARIABLES.flatMap((key) => (process.env[key] ? [[key, process.env[key]]] : []));
+  const kept = Object.entries(process.env).flatMap(([key, value]) =>
+    value && FILES.test(key) ? [[key, resolve(value)]] : value && NAMES.test(key) ? [[key, value]] : [],
+  );
   const variables = { ...Object.fromEntries(kept), ABCD_HOME: homePath() };
   await writePrivate(file, render({ name, command: [process.execPath, builtFile("abcd.js"), "worker"], variables }));
   if (link) {

@@ -15,6 +15,7 @@ import { buildId, nameOf } from "./life-cycle.ts";
 import { openWorkerLog } from "./log.ts";
 import { stopServer } from "./server/embedded.ts";
 import { withLifeCycleLock } from "./server/state.ts";
+import { UiFront } from "./ui-front.ts";
 import { Watcher } from "./watcher.ts";
 
 export interface RunningWorker {
@@ -66,9 +67,11 @@ export async function startWorker(target: Target, idleAfterMs: number): Promise<
 
   let greetedAt = Date.now();
   const identity = { process: await knowProcess(process.pid), build: await buildId(), target: nameOf(target) };
-  const socket = await listenForVerbs(identity, (greeting) => {
+  const front = new UiFront();
+  const socket = await listenForVerbs(async (greeting) => {
     environments.keep(greeting);
     greetedAt = Date.now();
+    return greeting.uiPort ? { ...identity, frontPort: await front.serve(greeting.uiPort) } : identity;
   });
   const serving = Promise.all(workers.map((worker) => worker.run()));
   const shutDown = async (): Promise<void> => {

@@ -1,5 +1,5 @@
 import { requireAttribution } from "../../domain/attribution.ts";
-import { MAX_COMMITS, workToCollect } from "../../domain/collect.ts";
+import { MAX_COMMITS, requireScannable, workToCollect } from "../../domain/collect.ts";
 import type { Commit } from "../../domain/commit.ts";
 import type { Config } from "../../domain/config.ts";
 import type { CommitId, ItemId } from "../../domain/ids.ts";
@@ -8,9 +8,11 @@ import { refusal } from "../../domain/refusal.ts";
 import { describeFindings, isHigh } from "../../domain/scan/finding.ts";
 import { toolingAmong } from "../../domain/tooling.ts";
 import { loadEmbargo } from "../embargo/store.ts";
+import { changesAgainstFirstParent } from "../git/changes.ts";
 import { readCommits } from "../git/commits.ts";
 import { git, nulSeparated } from "../git/git.ts";
 import { changedPaths, diffstat } from "../git/history.ts";
+import { readObjects } from "../git/objects.ts";
 import { scanCommits } from "../scan/commits.ts";
 
 export interface HandedBack {
@@ -30,6 +32,7 @@ export async function judgeWork(root: string, handedBack: HandedBack): Promise<C
   const { item, tip, base, config } = handedBack;
   const commits = await readCommits(root, ["--first-parent", `--max-count=${MAX_COMMITS + 1}`, tip, "--not", base]);
   const work = workToCollect(commits, item);
+  requireScannable(await sizesWritten(root, work), item);
   const findings = await scanCommits(root, work, {
     tip,
     allow: config.scan.allow,
@@ -46,6 +49,11 @@ export async function judgeWork(root: string, handedBack: HandedBack): Promise<C
     tip,
   );
   return work;
+}
+
+async function sizesWritten(root: string, work: readonly Commit[]): Promise<number[]> {
+  const blobs = new Set((await changesAgainstFirstParent(root, work)).flatMap(({ blob }) => blob ?? []));
+  return (await readObjects(root, [...blobs], 0)).map((object) => object?.sizeBytes ?? 0);
 }
 
 /** The rules that only the built tree can answer. A cherry-pick follows renames, so it can change a path that no commit named. */

@@ -1,4 +1,4 @@
-import { rm } from "node:fs/promises";
+import { rm, stat } from "node:fs/promises";
 import { inWords } from "../../domain/text.ts";
 import { readStored, writeStored } from "../system/files.ts";
 import { type DetachedOptions, endProcessTree, KnownProcess, sendSignal, startDetached } from "../system/processes.ts";
@@ -21,6 +21,9 @@ export interface GateResult {
 }
 
 const GRACE_MS = 2_000;
+/** A gate that prints without end would fill the disk long before its timeout. */
+const MAX_LOG_GIB = 1;
+const LOG_CHECK_MS = 250;
 const TICK_MS = 1_000;
 const SLEEP_GAP_MS = 30_000;
 
@@ -29,7 +32,7 @@ export async function endLeftoverGate(processFile: string): Promise<void> {
   if (leftover) await endProcessTree(leftover, GRACE_MS);
 }
 
-/** Runs one gate, or a reviewer, with its output going straight to `log`. A timeout or a cancel ends its whole process tree. */
+/** Runs one gate, or a reviewer, with its output going straight to `log`. A limit or a cancel ends its whole process tree. */
 export async function runGate(
   gate: { readonly run: string | readonly string[]; readonly timeout: number },
   { clone, env, wrapper, processFile }: GatePlace,
@@ -45,7 +48,15 @@ export async function runGate(
   const end = (): void => {
     ending ??= endProcessTree(running.process, GRACE_MS);
   };
-  const timeout = setTimeout(end, gate.timeout);
+  let excess: string | undefined;
+  const endFor = (why: string): void => {
+    excess ??= why;
+    end();
+  };
+  const timeout = setTimeout(endFor, gate.timeout, `did not finish within ${inWords(gate.timeout)}`);
+  const sizeCheck = setInterval(async () => {
+    if (await isOverfull([log, streams.errorLog ?? log])) endFor(`was stopped for printing over ${MAX_LOG_GIB} GiB`);
+  }, LOG_CHECK_MS);
   const clock = watchForSleep();
   signal?.addEventListener("abort", end);
   try {
@@ -54,19 +65,21 @@ export async function runGate(
     const exitCode = await running.exited;
     await ending;
     signal?.throwIfAborted();
-    const failure = ending
-      ? `did not finish within ${inWords(gate.timeout)}`
-      : exitCode === undefined
-        ? "was ended by a signal"
-        : `failed with exit code ${exitCode}`;
+    const failure = excess ?? (exitCode === undefined ? "was ended by a signal" : `failed with exit code ${exitCode}`);
     return { failure: exitCode === 0 && !ending ? undefined : failure, sleptThrough: clock.hasSlept() };
   } finally {
     clearTimeout(timeout);
+    clearInterval(sizeCheck);
     clock.stop();
     signal?.removeEventListener("abort", end);
     // Whatever it left running in the background.
     sendSignal(-running.process.pid, "SIGKILL");
   }
+}
+
+async function isOverfull(logs: readonly string[]): Promise<boolean> {
+  const found = await Promise.all(logs.map((log) => stat(log).catch(() => undefined)));
+  return found.some((file) => file && file.size > MAX_LOG_GIB * 1024 ** 3);
 }
 
 function watchForSleep(): { hasSlept(): boolean; stop(): void } {

@@ -71,7 +71,8 @@ function* inBatches(blobs: readonly GitObject[]): Generator<string[]> {
 
 async function marksIn(bytes: Uint8Array, embargo: Embargo | undefined): Promise<Mark[]> {
   const { texts, isText } = readingsOfBytes(bytes);
-  const readings = await Promise.all(texts.map((text) => findHits(text, "file", embargo)));
+  const readings: Hit[][] = [];
+  for (const text of texts) readings.push(await findHits(text, "file", embargo));
   // By chance, an image's bytes spell an address now and then.
   const isBinary = !isText && bytes.includes(0);
   const hits = readings.flatMap(withoutEchoes).filter((hit) => !isBinary || isHigh(hit));

@@ -1,11 +1,8 @@
 import { type Finding, ok } from "../../activities/doctor/check.ts";
-import { refusal } from "../../domain/refusal.ts";
-import { clientOf } from "../../workers/connection.ts";
+import { requirePrepared } from "../../workers/calls.ts";
 import { greetWorker } from "../../workers/control.ts";
 import { buildId, currentTarget, runningWorker } from "../../workers/life-cycle.ts";
 import { installedServerBinary } from "../../workers/server/binary.ts";
-
-const ANSWER_TIMEOUT_MS = 5_000;
 
 export async function checkTemporal(): Promise<Finding> {
   const target = await currentTarget();
@@ -18,18 +15,8 @@ export async function checkTemporal(): Promise<Finding> {
       fix: "To do that now, run `abcd server start`.",
     };
   }
-  const { address, namespace, isEmbedded } = target;
-  const { connection } = clientOf(target);
-  try {
-    await connection.withDeadline(Date.now() + ANSWER_TIMEOUT_MS, () =>
-      connection.workflowService.describeNamespace({ namespace }),
-    );
-    return ok(`${isEmbedded ? "embedded" : "external"}, at ${address}`);
-  } catch (error) {
-    throw refusal("temporal-unreachable", { address }, (error as Error).message);
-  } finally {
-    await connection.close();
-  }
+  await requirePrepared(target);
+  return ok(`${target.isEmbedded ? "embedded" : "external"}, at ${target.address}`);
 }
 
 export async function checkWorker(): Promise<Finding> {

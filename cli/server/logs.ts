@@ -18,10 +18,10 @@ export async function logs(typedCount = "100"): Promise<Outcome> {
   };
 }
 
-/** A crash or a full disk can leave half a line. */
+/** A crash or a full disk can leave half a line, which the next one then follows with no break. */
 function parseLine(text: string): LogLine[] {
   try {
-    return [LogLine.parse(JSON.parse(text))];
+    return [LogLine.parse(JSON.parse(text.slice(text.lastIndexOf('{"time":'))))];
   } catch {
     return [];
   }

@@ -22,6 +22,11 @@ export const collectReasons = {
     fix: "Read the report with `abcd show {item}`. To try again, run `abcd retry {item}`.",
   },
   "too-many-commits": { exit: Exit.refused, cause: "The branch has more than {limit} commits.", fix: REDO },
+  "work-too-large": {
+    exit: Exit.refused,
+    cause: "The branch's commits come to more than {limit}. Build output or dependencies may have been committed.",
+    fix: REDO,
+  },
   "secret-in-work": {
     exit: Exit.refused,
     cause: "The work holds something that must not be published.",

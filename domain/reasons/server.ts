@@ -22,10 +22,15 @@ export const serverReasons = {
     cause: "Temporal at {address} cannot be reached.",
     fix: "For a team's server, check TEMPORAL_ADDRESS and your login. For the embedded one, run `abcd server stop`, then any verb.",
   },
+  "namespace-missing": {
+    exit: Exit.usage,
+    cause: 'The Temporal server has no namespace "{namespace}".',
+    fix: "Set TEMPORAL_NAMESPACE to your team's, or run `temporal operator namespace create {flags}`.",
+  },
   "search-attributes-missing": {
     exit: Exit.usage,
     cause: "The Temporal namespace lacks abcd's search attributes.",
-    fix: "Run `temporal operator search-attribute create {flags}`.",
+    fix: "Run `{command}`.",
   },
   "demo-failed": {
     exit: Exit.refused,
@@ -35,6 +40,6 @@ export const serverReasons = {
   "not-embedded": {
     exit: Exit.usage,
     cause: "abcd is using the Temporal server at {address}, which has its own Web UI.",
-    fix: "Open that server's Web UI, or unset TEMPORAL_ADDRESS to use the embedded one.",
+    fix: "Open that server's Web UI (docs/team.md), or unset TEMPORAL_ADDRESS to use the embedded one.",
   },
 } as const satisfies ReasonTable;

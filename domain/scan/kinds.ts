@@ -11,6 +11,7 @@ const PERSONAL_FIX = "Remove it, unless its owner wants it public.";
 
 const table = {
   secret: { text: "high", file: "high", fix: "Remove the secret, and revoke it if it is real." },
+  "variable-value": { text: "high", fix: "It is the value of a secret variable here. Name the variable instead." },
   "url-password": { text: "high", file: "medium", fix: "Take the password out of the URL, or write <password>." },
   "session-link": { text: "high", file: "medium", fix: "Remove the link to the session." },
   "tool-footer": { text: "high", fix: "Remove the tool's footer line." },

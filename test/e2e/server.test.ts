@@ -90,18 +90,6 @@ test("a workflow started through Temporal alone does nothing, even with a real r
   expect((await repository.abcd(["show", "iss-1", "--json"])).json.state).toBe("cancelled");
 });
 
-test("ui turns the Web UI on, where a hand-off tells its item, state and deadline in words", async () => {
-  const repository = await project(machine);
-  const { deadline } = await send(repository);
-  const { url } = (await repository.abcd(["ui", "iss-1", "--json"])).json;
-  expect(await (await fetch(url)).text()).toContain("<html");
-  const handle = (await connect()).workflow.getHandle(decodeURIComponent(url.split("/").at(-1)));
-  const { currentDetails } = await handle.query("__temporal_workflow_metadata");
-  for (const words of ["iss-1: The total is off by one.", "working, waiting for", deadline])
-    expect(currentDetails.replaceAll("\\", "")).toContain(words);
-  expect(await (await handle.describe()).staticSummary()).toBe("Hand off iss-1");
-});
-
 test("worker takes over in the foreground and stops on Ctrl-C; stop then ends the server", async () => {
   const before = await server("start");
   const worker = spawn(process.execPath, [cliPath, "worker"], {

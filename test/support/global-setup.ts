@@ -1,5 +1,6 @@
 import { dirname, join } from "node:path";
 import { serverBinary } from "../../workers/server/binary.ts";
+import { findBrowser } from "./browser.ts";
 import { timeSkippingServer } from "./time-skipping.ts";
 import { condaTool, toolsFolder } from "./tools.ts";
 
@@ -20,6 +21,12 @@ export default async function setup(project) {
   if (!timeSkipping)
     console.warn("No time-skipping server: workflow tests run on the ordinary one, with scaled durations.");
   project.provide("timeSkippingServer", timeSkipping);
+
+  const browser = findBrowser();
+  if (!browser && process.env.ABCD_BROWSER === "required") throw new Error("Chromium or Chrome is required on PATH.");
+  if (!browser) console.warn("No Chromium or Chrome on PATH: the Web UI is not opened in a browser.");
+  project.provide("browser", browser);
+  project.provide("compose", await condaTool("docker-compose", "docker-compose=5.5.1"));
 }
 
 /** Found or installed as abcd does for a person, into a home that only keeps the program. */

@@ -11,7 +11,7 @@ import { databaseFor, sealDatabase } from "./database.ts";
 import { prepareNamespace, SEARCH_ATTRIBUTES } from "./namespace.ts";
 import { addressOf, lastServer, recordServer, runningServer, type ServerState } from "./state.ts";
 
-const LOOPBACK = "127.0.0.1";
+export const LOOPBACK = "127.0.0.1";
 const START_TIMEOUT_MS = 90_000;
 const POLL_MS = 100;
 const GRACE_MS = 3_000;

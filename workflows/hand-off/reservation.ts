@@ -7,6 +7,7 @@ import { release, renew, reserve } from "./steps.ts";
 /** The part of the lease after which it is renewed; and after which a renewal that failed is tried again. */
 const RENEW_AT = 1 / 2;
 const TRY_AGAIN_AT = 1 / 24;
+const TIMER = { summary: "Holding the reservation" };
 
 /** Keeps the item's reservation from when `work` takes it, and releases it on every way out. */
 export async function releasing<Result>(
@@ -19,7 +20,7 @@ export async function releasing<Result>(
 
   async function keepRenewing(leaseMs: number): Promise<void> {
     let part = RENEW_AT;
-    while (!(await condition(() => isOver, Math.ceil(leaseMs * part)))) {
+    while (!(await condition(() => isOver, Math.ceil(leaseMs * part), TIMER))) {
       const failure = await renew(request).then(() => undefined, reasonOf);
       if (failure)
         status.note(`The reservation could not be renewed: ${failure.message} The work can still be collected.`);

@@ -1,6 +1,7 @@
 import { condition, defineSignal, setHandler } from "@temporalio/workflow";
 import type { Reported } from "../../activities/hand-off/read-report.ts";
 import type { RequestId } from "../../domain/ids.ts";
+import { utcSeconds } from "../../domain/text.ts";
 import { HAND_BACK_SIGNAL } from "../contract.ts";
 import { readReport } from "./steps.ts";
 
@@ -14,9 +15,10 @@ export async function awaitReport(request: RequestId, deadline: Date): Promise<R
   setHandler(defineSignal(HAND_BACK_SIGNAL), () => {
     isHinted = true;
   });
+  const summary = `Waiting for the report until ${utcSeconds(deadline)}`;
   for (;;) {
     const leftMs = deadline.getTime() - Date.now();
-    const isLastLook = leftMs <= 0 || !(await condition(() => isHinted, leftMs));
+    const isLastLook = leftMs <= 0 || !(await condition(() => isHinted, leftMs, { summary }));
     isHinted = false;
     const reported = await readReport(request);
     if (reported || isLastLook) return reported;

@@ -83,5 +83,5 @@ test("every public field is there, and null until it exists", () => {
 
 test("an agent's words stay text in the Web UI", () => {
   const details = detailsOf({ ...base, report: { state: "stopped", summary: "![x](http://a) <b>\n# y" } });
-  expect(details).toContain("stopped\\: \\!\\[x\\]\\(http\\:\\/\\/a\\) \\<b\\> \\# y");
+  expect(details).toContain("stopped\\: \\!\\[x\\]\\(http\\://a\\) \\<b\\> \\# y");
 });

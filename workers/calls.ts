@@ -1,0 +1,49 @@
+import { type Client, isGrpcServiceError, NamespaceNotFoundError, ServiceError } from "@temporalio/client";
+import { refusal } from "../domain/refusal.ts";
+import { shellWord } from "../domain/text.ts";
+import { clientOf, type Target } from "./connection.ts";
+import { RETENTION_DAYS, SEARCH_ATTRIBUTES } from "./server/namespace.ts";
+
+const CALL_TIMEOUT_MS = 30_000;
+const PROBE_TIMEOUT_MS = 10_000;
+
+/** Does `work` with a client, and turns what the server objects to into a refusal. */
+export async function withClient<Result>(
+  target: Target,
+  work: (client: Client) => Promise<Result>,
+  timeoutMs = CALL_TIMEOUT_MS,
+): Promise<Result> {
+  const client = clientOf(target);
+  const where = `--address ${shellWord(target.address)} --namespace ${shellWord(target.namespace)}`;
+  try {
+    return await client.withDeadline(Date.now() + timeoutMs, () => work(client));
+  } catch (error) {
+    if (error instanceof NamespaceNotFoundError)
+      throw refusal("namespace-missing", {
+        namespace: target.namespace,
+        flags: `${where} --retention ${RETENTION_DAYS}d`,
+      });
+    if (!(error instanceof ServiceError || isGrpcServiceError(error))) throw error;
+    const detail = error.cause instanceof Error ? error.cause.message : error.message;
+    if (!/search attribute/i.test(detail)) throw refusal("temporal-unreachable", { address: target.address }, detail);
+    throw refusal("search-attributes-missing", { command: commandToAddAttributes(where) });
+  } finally {
+    await client.connection.close();
+  }
+}
+
+/** Refuses a server on which a hand-off would stall. It asks with a query, since Temporal Cloud has no operator API. */
+export async function requirePrepared(target: Target): Promise<void> {
+  const query = SEARCH_ATTRIBUTES.map(({ name }) => `${name} IS NOT NULL`).join(" AND ");
+  await withClient(target, (client) => client.workflow.count(query), PROBE_TIMEOUT_MS);
+}
+
+/** One call of Temporal's tool takes many names, but only one type. */
+function commandToAddAttributes(where: string): string {
+  const types = new Set(SEARCH_ATTRIBUTES.map(({ type }) => type));
+  const commands = [...types].map((type) => {
+    const names = SEARCH_ATTRIBUTES.filter((each) => each.type === type).map(({ name }) => `--name ${name}`);
+    return `temporal operator search-attribute create ${where} --type ${type.name} ${names.join(" ")}`;
+  });
+  return commands.join(" && ");
+}
