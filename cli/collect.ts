@@ -9,10 +9,12 @@ import { locateItem } from "./hand-offs/item.ts";
 import { detailedRow, readHandOff } from "./hand-offs/rows.ts";
 import { start } from "./hand-offs/start.ts";
 import { note, type Outcome } from "./output.ts";
-import { describeHandOff, exitAtEnd } from "./views/hand-off.ts";
+import { requireNotShipping } from "./ship/read.ts";
+import { adviceToShip, describeHandOff, exitAtEnd } from "./views/hand-off.ts";
 
 export async function run(typed: string, options: { allowToolingChanges?: true }): Promise<Outcome> {
   const { checkout, item } = await locateItem(typed);
+  await requireNotShipping(checkout, item);
   const { allowToolingChanges = false } = options;
   const before = await readHandOff(checkout, item);
   if (before.row.state === "landed") throw refusal("already-landed", { item });
@@ -42,5 +44,9 @@ export async function run(typed: string, options: { allowToolingChanges?: true }
       request = await start<CollectRequest>(checkout, draft);
   }
   const row = await detailedRow(item, await follow(checkout, item, { request: request?.id }));
-  return { json: row, text: describeHandOff(row), exit: exitAtEnd(row, false) };
+  return {
+    json: row,
+    text: describeHandOff(row, { next: await adviceToShip(checkout, row) }),
+    exit: exitAtEnd(row, false),
+  };
 }

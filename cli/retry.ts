@@ -1,32 +1,31 @@
+import type { Checkout } from "../activities/git/checkout.ts";
 import { fetchOrigin } from "../activities/git/fetch.ts";
 import { retryAfter } from "../activities/hand-off/retry.ts";
 import { readRequest } from "../activities/home/requests.ts";
+import { readFeedback, shippedLanding } from "../activities/ship/feedback.ts";
+import type { SendRequest } from "../domain/hand-off/request.ts";
 import { refusal } from "../domain/refusal.ts";
 import { locateItem } from "./hand-offs/item.ts";
-import { readHandOff } from "./hand-offs/rows.ts";
+import { type HandOff, readHandOff } from "./hand-offs/rows.ts";
 import { sendItem } from "./hand-offs/start.ts";
 import type { Outcome } from "./output.ts";
 import { draftFor, type SendOptions } from "./send.ts";
+import { requireNotShipping } from "./ship/read.ts";
 import { describeHandOff } from "./views/hand-off.ts";
 
 export async function run(typed: string, options: SendOptions): Promise<Outcome> {
   const { checkout, item } = await locateItem(typed);
-  const { row, run: newest, remote } = await readHandOff(checkout, item);
+  await requireNotShipping(checkout, item);
+  const handOff = await readHandOff(checkout, item);
+  const { row, run: newest } = handOff;
   if (newest?.isOpen) throw refusal("still-running", { item });
   if (row.state === "landed") throw refusal("already-landed", { item });
   const request = newest && (await readRequest(newest.progress.request));
   const earlier = request?.kind === "send" ? request : undefined;
-  const origin = await fetchOrigin(checkout);
   // A retry that never got a session has nothing to add to what the one before it knew.
   const retry =
     (row.report === null && row.session === null && earlier?.retry) ||
-    (await retryAfter(checkout.root, origin.base, {
-      number: earlier?.retry?.number ?? 1,
-      reason: row.reason,
-      report: remote?.found?.report,
-      tip: origin.branches.get(row.branch ?? ""),
-      landing: row.landing,
-    }));
+    (await planRetry(checkout, handOff, earlier?.retry?.number ?? 1));
   const draft = await draftFor(checkout, item, {
     ...options,
     connector: options.connector ?? row.connector ?? undefined,
@@ -37,4 +36,19 @@ export async function run(typed: string, options: SendOptions): Promise<Outcome>
     retry,
   });
   return { json: sent.row, text: describeHandOff(sent.row), exit: sent.exit };
+}
+
+async function planRetry(checkout: Checkout, { row, remote }: HandOff, number: number): Promise<SendRequest["retry"]> {
+  const origin = await fetchOrigin(checkout);
+  // Work that has a pull request stays the base when a later attempt builds nothing. Only a conflict gives it up.
+  const shipped = row.reason?.code === "conflict" ? null : await shippedLanding(checkout, origin, row.item);
+  const landing = row.landing ?? (shipped && { commit: shipped });
+  return retryAfter(checkout.root, origin.base, {
+    number,
+    reason: row.reason,
+    report: remote?.found?.report,
+    tip: origin.branches.get(row.branch ?? ""),
+    landing,
+    feedback: await readFeedback(checkout, origin, row.item, landing?.commit),
+  });
 }

@@ -6,7 +6,7 @@ import { locateItem } from "./hand-offs/item.ts";
 import { detailedRow, readHandOff } from "./hand-offs/rows.ts";
 import { parseDuration } from "./input.ts";
 import { live, type Outcome } from "./output.ts";
-import { describeHandOff, exitAtEnd } from "./views/hand-off.ts";
+import { adviceToShip, describeHandOff, exitAtEnd } from "./views/hand-off.ts";
 
 const ELSEWHERE_POLL_MS = 5_000;
 
@@ -22,7 +22,11 @@ export async function run(typed: string, options: { timeout?: string }): Promise
     const isPending = newest?.isOpen || isOpenState(row.state);
     if (!isPending || Date.now() >= endsAt) {
       live("");
-      return { json: row, text: describeHandOff(row), exit: exitAtEnd(row, isPending) };
+      return {
+        json: row,
+        text: describeHandOff(row, { next: await adviceToShip(checkout, row) }),
+        exit: exitAtEnd(row, isPending),
+      };
     }
     live(`${item}: ${row.state}, sent from elsewhere`);
     await delay(Math.min(ELSEWHERE_POLL_MS, endsAt - Date.now()));

@@ -1,4 +1,4 @@
-import { ItemId } from "./ids.ts";
+import { type CommitId, ItemId } from "./ids.ts";
 
 export const WIP_PREFIX = /^([a-z0-9][a-z0-9-]*\/)?abcd-wip\/$/;
 export const RESERVATION_PREFIX = "abcd-reserved/";
@@ -15,6 +15,24 @@ export function reservationBranch(item: ItemId): string {
 
 export function landingBranch(item: ItemId): string {
   return LANDING_PREFIX + item;
+}
+
+export interface PushedLanding {
+  readonly name: string;
+  readonly tip: CommitId;
+  /** The branch for work that cannot go on top of this one, since nothing is force-pushed. */
+  readonly successor: string;
+}
+
+/** The newest of an item's landing branches on origin: `collect/<item>`, then `collect/<item>-2`, and so on. */
+export function pushedLanding(branches: ReadonlyMap<string, CommitId>, item: ItemId): PushedLanding | undefined {
+  const first = landingBranch(item);
+  const numbered = [...branches].flatMap(([name, tip]) => {
+    const match = name.startsWith(first) ? /^(?:-([1-9]\d{0,3}))?$/.exec(name.slice(first.length)) : null;
+    return match ? [{ name, tip, number: Number(match[1] ?? 1) }] : [];
+  });
+  const [newest] = numbered.toSorted((one, other) => other.number - one.number);
+  return newest && { name: newest.name, tip: newest.tip, successor: `${first}-${newest.number + 1}` };
 }
 
 /** A branch name's folder, with its slash; empty at the top level. */

@@ -21,8 +21,11 @@ export function isWork(commit: Commit, item: ItemId): boolean {
   return !isStartCommit(commit) && !isReportCommit(commit, item);
 }
 
-/** The commits to land, given a branch's first parents, oldest first. Refuses a branch of any other shape. */
-export function workToCollect(commits: readonly Commit[], item: ItemId): Commit[] {
+/**
+ * The commits to land, given a branch's first parents, oldest first. Refuses a branch of any other shape.
+ * There may be none only when `isGrowing`: all the work may be on the pushed landing branch already.
+ */
+export function workToCollect(commits: readonly Commit[], item: ItemId, isGrowing = false): Commit[] {
   if (commits.length > MAX_COMMITS) throw refusal("too-many-commits", { item, limit: MAX_COMMITS });
   const last = commits.findLast((commit) => !isStartCommit(commit));
   if (last && !isReportCommit(last, item)) throw refusal("tip-not-report", { item });
@@ -35,7 +38,7 @@ export function workToCollect(commits: readonly Commit[], item: ItemId): Commit[
     const folder = [REPORTS_FOLDER, LOCAL_FOLDER].find((own) => paths.some((path) => isWithin(foldPath(path), own)));
     if (folder) throw refusal("forbidden-path", { item, commit, folder });
   }
-  if (work.every(({ paths }) => paths.length === 0)) throw refusal("no-work", { item });
+  if (!isGrowing && work.every(({ paths }) => paths.length === 0)) throw refusal("no-work", { item });
   return work;
 }
 

@@ -29,6 +29,13 @@ export function markdownText(text: string): string {
     .replace(/(?<=\d)\/(?=\d)/g, "&#47;");
 }
 
+/** A Markdown list of the facts that have a value. */
+export function markdownFacts(facts: Readonly<Record<string, string | null | undefined>>): string {
+  return Object.entries(facts)
+    .flatMap(([label, text]) => (text ? [`- **${label}:** ${markdownText(text)}`] : []))
+    .join("\n");
+}
+
 /** A Markdown code block that no text inside it can close. */
 export function fenced(text: string): string {
   const longestRun = (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);

@@ -8,7 +8,7 @@ import { inScope } from "../activities/system/scope.ts";
 import type { Request } from "../domain/hand-off/request.ts";
 import { RequestId } from "../domain/ids.ts";
 import { asRefusal, isRefusal, isTransient, type Refusal, refusal } from "../domain/refusal.ts";
-import { drainId, handOffId, REFUSAL_FAILURE } from "../workflows/contract.ts";
+import { drainId, handOffId, REFUSAL_FAILURE, shipId } from "../workflows/contract.ts";
 import type { Environments } from "./environments.ts";
 
 type Activity = (request: never, ...rest: never[]) => Promise<unknown>;
@@ -69,7 +69,8 @@ async function requestOfThisRun(id: unknown, home: string): Promise<Request> {
 
 function workflowIdOf(request: Request, home: string): string {
   const place = { home, origin: request.originKey };
-  return request.kind === "drain" ? drainId(place) : handOffId(place, request.item);
+  if (request.kind === "drain") return drainId(place);
+  return request.kind === "ship" ? shipId(place, request.item) : handOffId(place, request.item);
 }
 
 /** The one place where a refusal becomes a Temporal failure. Its detail stays in the home. */

@@ -39,6 +39,15 @@ export async function newestRuns(client: Client, origin: string, only?: ItemId):
   return new Map([...newest].map(([item, { run }]) => [item, run]));
 }
 
+/** Every run of the item that the server still keeps, oldest first. */
+export async function everyRun(client: Client, origin: string, item: ItemId): Promise<Progress[]> {
+  const executions: WorkflowExecutionInfo[] = [];
+  for await (const execution of list(client, { origin, item })) executions.push(execution);
+  return executions
+    .toSorted((one, other) => one.startTime.getTime() - other.startTime.getTime())
+    .flatMap((execution) => runOf(execution)?.progress ?? []);
+}
+
 export async function openRuns(client: Client, home: string): Promise<Progress[]> {
   const open: Progress[] = [];
   for await (const execution of list(client, { home }, true)) open.push(...[runOf(execution)?.progress ?? []].flat());

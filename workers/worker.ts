@@ -2,6 +2,7 @@ import { NativeConnection, Runtime, Worker, type WorkerOptions } from "@temporal
 import { drainActivities } from "../activities/drain/activities.ts";
 import { handOffActivities } from "../activities/hand-off/activities.ts";
 import { homeId } from "../activities/home/home.ts";
+import { shipActivities } from "../activities/ship/activities.ts";
 import { builtFile } from "../activities/system/installation.ts";
 import { knowProcess } from "../activities/system/processes.ts";
 import type { SendRequest } from "../domain/hand-off/request.ts";
@@ -45,7 +46,8 @@ export async function startWorker(target: Target, idleAfterMs: number): Promise<
   const client = clientOf(target);
   const environments = new Environments();
   const watcher = new Watcher(client, home, environments, log, stopping.signal);
-  const { preflight, ...activities } = authorised({ ...watched(watcher), drain: drainActivities }, home, environments);
+  const byKind = { ...watched(watcher), drain: drainActivities, ship: shipActivities };
+  const { preflight, ...activities } = authorised(byKind, home, environments);
   const connection = await NativeConnection.connect({ ...target.options, address: target.address });
   const common = { ...SHARED_OPTIONS, connection, namespace: target.namespace };
   const workers = await Promise.all([

@@ -2,6 +2,7 @@ import { defineSearchAttributeKey, type SearchAttributePair } from "@temporalio/
 import type { DrainProgress } from "../domain/drain/progress.ts";
 import type { Progress } from "../domain/hand-off/progress.ts";
 import type { ItemId, RequestId } from "../domain/ids.ts";
+import type { ShipProgress } from "../domain/ship/progress.ts";
 
 // What clients, workers and workflows agree on. Running workflows and committed bundles depend on every name here.
 
@@ -10,6 +11,8 @@ export const HAND_BACK_SIGNAL = "handBack";
 export const STATUS_QUERY = "status";
 export const DRAIN = "drain";
 export type DrainSignal = "pause" | "resume" | "stop";
+export const SHIP = "ship";
+export const PUSHED_SIGNAL = "pushed";
 export const PROGRESS_MEMO = "progress";
 /** The type of the Temporal failure that carries a `Reason`. */
 export const REFUSAL_FAILURE = "Refusal";
@@ -40,6 +43,15 @@ export interface DrainInput extends Place {
   readonly until: string | null;
   /** Where the run before this one had got to. */
   readonly carried?: DrainProgress;
+}
+
+export interface ShipInput extends Place {
+  readonly request: RequestId;
+  readonly item: ItemId;
+}
+
+export function shipId({ home, origin }: Place, item: ItemId): string {
+  return `ship-${item}@${origin}.${home}`;
 }
 
 export function drainId({ home, origin }: Place): string {
@@ -98,20 +110,41 @@ export function firstDrainProgress(request: RequestId): DrainProgress {
   };
 }
 
-export interface HandOffOptions {
+export function firstShipProgress({ request, item }: ShipInput): ShipProgress {
+  return { request, item, state: "checking", reason: null, pull: null, reviews: [], notes: [] };
+}
+
+export interface StartOptions<Input> {
   readonly workflowId: string;
   readonly taskQueue: string;
-  readonly args: [HandOffInput];
+  readonly args: [Input];
   readonly memo: Record<string, unknown>;
   readonly typedSearchAttributes: SearchAttributePair[];
   readonly staticSummary: string;
 }
 
 /** How a hand-off is started, by a verb or by a drain. It can be listed before any worker has seen it. */
-export function handOffOptions(input: HandOffInput, now: Date): HandOffOptions {
-  const progress = firstProgress(input, now);
+export function handOffOptions(input: HandOffInput, now: Date): StartOptions<HandOffInput> {
   return {
+    ...listedAs(input, firstProgress(input, now)),
     workflowId: handOffId(input, input.item),
+    staticSummary: `${input.from === "check" ? "Hand off" : "Collect"} ${input.item}`,
+  };
+}
+
+export function shipOptions(input: ShipInput): StartOptions<ShipInput> {
+  return {
+    ...listedAs(input, firstShipProgress(input)),
+    workflowId: shipId(input, input.item),
+    staticSummary: `Ship ${input.item}`,
+  };
+}
+
+function listedAs<Input extends HandOffInput | ShipInput>(
+  input: Input,
+  progress: Progress | ShipProgress,
+): Omit<StartOptions<Input>, "workflowId" | "staticSummary"> {
+  return {
     taskQueue: taskQueue(input.home),
     args: [input],
     memo: { [PROGRESS_MEMO]: progress },
@@ -121,6 +154,5 @@ export function handOffOptions(input: HandOffInput, now: Date): HandOffOptions {
       { key: ATTRIBUTES.origin, value: input.origin },
       { key: ATTRIBUTES.home, value: input.home },
     ],
-    staticSummary: `${input.from === "check" ? "Hand off" : "Collect"} ${input.item}`,
   };
 }

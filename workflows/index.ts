@@ -1,2 +1,3 @@
 export { drain } from "./drain/drain.ts";
 export { handOff } from "./hand-off/hand-off.ts";
+export { ship } from "./ship/ship.ts";

@@ -28,10 +28,12 @@ export interface HandedBack {
 const DIFFSTAT_MAX_PATHS = 2000;
 
 /** The branch's work commits, oldest first, if every rule lets them land. Makes nothing. */
-export async function judgeWork(root: string, handedBack: HandedBack): Promise<Commit[]> {
+export async function judgeWork(root: string, handedBack: HandedBack, pushed?: CommitId): Promise<Commit[]> {
   const { item, tip, base, config } = handedBack;
-  const commits = await readCommits(root, ["--first-parent", `--max-count=${MAX_COMMITS + 1}`, tip, "--not", base]);
-  const work = workToCollect(commits, item);
+  // A pushed landing branch may hold people's own commits and merges, which are not the agent's to answer for.
+  const range = [tip, "--not", base, ...(pushed ? [pushed] : [])];
+  const commits = await readCommits(root, ["--first-parent", `--max-count=${MAX_COMMITS + 1}`, ...range]);
+  const work = workToCollect(commits, item, pushed !== undefined);
   requireScannable(await sizesWritten(root, work), item);
   const findings = await scanCommits(root, work, {
     tip,

@@ -32,7 +32,14 @@ export async function findOpenPull(forge: Forge, branch: string): Promise<PullRe
   const filter = new URLSearchParams({ state: "open", head: `${forge.repo.split("/")[0]}:${branch}` });
   const pulls = await forge.list(`pulls?${filter}`, ForgePull);
   const pull = pulls.find(({ head, base }) => head.ref === branch && head.repo?.id === base.repo?.id);
-  if (!pull) return undefined;
+  return pull && pullRequestOf(pull);
+}
+
+export async function readPull(forge: Forge, number: number): Promise<PullRequest> {
+  return pullRequestOf(await forge.get(`pulls/${number}`, ForgePull));
+}
+
+function pullRequestOf(pull: ForgePull): PullRequest {
   return { number: pull.number, url: pull.html_url, nodeId: pull.node_id, isDraft: pull.draft, head: pull.head.sha };
 }
 

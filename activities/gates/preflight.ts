@@ -8,6 +8,7 @@ import type { Checkout } from "../git/checkout.ts";
 import { checkOutSubmodules, cloneAt, removeFolder } from "../git/clone.ts";
 import { homePath } from "../home/home.ts";
 import { readPersonalSettings } from "../project/personal.ts";
+import { hasCode } from "../system/files.ts";
 import { withLock } from "../system/lock.ts";
 import { logTail } from "../system/log-tail.ts";
 import { environment } from "../system/scope.ts";
@@ -48,11 +49,11 @@ export async function runPreflight(preflight: Preflight): Promise<string> {
   if (!bubblewrap && config.sandbox === "required") throw refusal("sandbox-unavailable", {});
   if (config.gates.length === 0) await say("No gates are configured, so nothing checks this work.");
   else if (!bubblewrap) await say("The gates run without a sandbox, so they can read and change whatever you can.");
-  await mkdir(preflight.logs, { recursive: true, mode: 0o700 });
 
   return withLock(
     homePath("preflight"),
     async () => {
+      await mkdir(preflight.logs, { recursive: true, mode: 0o700 });
       await endLeftoverGate(processFile());
       for (let run = 1; ; run++) {
         if (run > 1 || !preflight.isCloneFresh) await cloneAt(checkout, clone, commit);
@@ -73,6 +74,14 @@ export async function runPreflight(preflight: Preflight): Promise<string> {
     },
     LONGEST_QUEUE_MS,
   );
+}
+
+/** Does `work` while no gate can start. Gives undefined, at once, if one is running. */
+export async function unlessGatesRun<Result>(work: () => Promise<Result>): Promise<Result | undefined> {
+  return withLock(homePath("preflight"), work, 0).catch((error: unknown) => {
+    if (hasCode(error, "ELOCKED")) return undefined;
+    throw error;
+  });
 }
 
 function processFile(): string {

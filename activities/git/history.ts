@@ -1,5 +1,5 @@
 import { CommitId } from "../../domain/ids.ts";
-import { git, gitIfAny, nulSeparated } from "./git.ts";
+import { git, gitIfAny, nulSeparated, tryGit } from "./git.ts";
 
 export async function resolveCommit(root: string, name: string): Promise<CommitId | undefined> {
   const id = await gitIfAny(root, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`]);
@@ -29,4 +29,11 @@ export async function diffstat(
 /** Where `commit` left the history of `base`. */
 export async function forkPoint(root: string, base: CommitId, commit: CommitId): Promise<CommitId> {
   return CommitId.parse((await gitIfAny(root, ["merge-base", base, commit])) ?? base);
+}
+
+/** The paths that would conflict in a merge of the two. It touches no index or working tree. Before 2.38, git names none. */
+export async function mergeConflicts(root: string, one: CommitId, other: CommitId): Promise<string[]> {
+  const args = ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", one, other];
+  const { exitCode, stdout } = await tryGit(root, args);
+  return exitCode === 1 ? nulSeparated(stdout).slice(1) : [];
 }

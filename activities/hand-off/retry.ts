@@ -5,7 +5,7 @@ import type { Reason } from "../../domain/refusal.ts";
 import type { Report } from "../../domain/report.ts";
 import { loadEmbargo } from "../embargo/store.ts";
 import { openCheckout } from "../git/checkout.ts";
-import { resolveCommit } from "../git/history.ts";
+import { mergeConflicts, resolveCommit } from "../git/history.ts";
 import { homePath } from "../home/home.ts";
 import { readKeptReason, recordRequest } from "../home/requests.ts";
 import { readProjectAt } from "../project/project.ts";
@@ -19,10 +19,13 @@ export interface EarlierAttempt {
   readonly reason: Reason | null;
   readonly report: Report | undefined;
   readonly tip: CommitId | undefined;
-  readonly landing: Pick<Landing, "commit" | "worktree"> | null;
+  readonly landing: (Pick<Landing, "commit"> & Partial<Pick<Landing, "worktree">>) | null;
+  /** What was said of its pull request, a line each. */
+  readonly feedback?: readonly string[];
 }
 
 const REPORT_EXCERPT_CHARACTERS = 4000;
+const MOST_CONFLICTS = 50;
 
 /** Where the next attempt starts, and what its brief says of this one. */
 export async function retryAfter(
@@ -30,8 +33,11 @@ export async function retryAfter(
   base: CommitId,
   earlier: EarlierAttempt,
 ): Promise<NonNullable<SendRequest["retry"]>> {
-  const { reason, report, tip, landing } = earlier;
-  const from = (landing && (await resolveCommit(root, landing.commit))) ?? null;
+  const { reason, report, tip, landing, feedback = [] } = earlier;
+  const built = landing && (await resolveCommit(root, landing.commit));
+  const conflicts = built ? await mergeConflicts(root, base, built) : [];
+  const from = built && conflicts.length === 0 ? built : null;
+  const conflicted = conflicts.slice(0, MOST_CONFLICTS).map((path) => `conflict in ${path}`);
   const account = [
     from
       ? "Your branch starts with the earlier attempt's work. Mend it with new commits."
@@ -40,6 +46,8 @@ export async function retryAfter(
       tip &&
       `The earlier work is in the history of commit ${tip}. Reuse what is good in it, but do not merge it.`,
     reason && `What went wrong: ${reason.message.replace(/ Its log is .*/, "")}`,
+    conflicts.length > 0 && `The earlier work conflicts with today's default branch.\n${conflicted.join("\n")}`,
+    feedback.length > 0 && `From its reviews and checks:\n${feedback.map((line) => `- ${line}`).join("\n")}`,
     report && `Its report:\n${report.body.slice(0, REPORT_EXCERPT_CHARACTERS)}`,
   ]
     .filter(Boolean)

@@ -1,15 +1,9 @@
 import * as z from "zod";
 import { Session, StoredReason } from "../../domain/hand-off/progress.ts";
 import { CommitId, RequestId } from "../../domain/ids.ts";
-import { refusal } from "../../domain/refusal.ts";
 import { HandBackKind } from "../../domain/report.ts";
-import { requestPath } from "../home/requests.ts";
-import { readStored, writeStored } from "../system/files.ts";
+import { stepFiles } from "../home/step-files.ts";
 
-/**
- * What each step leaves in the request's folder for the later ones. They read it from there, never from their
- * arguments, because anyone who can reach Temporal can choose an activity's arguments.
- */
 const STEP_FILES = {
   plan: z.object({
     base: CommitId,
@@ -47,24 +41,6 @@ const STEP_FILES = {
   cancel: z.object({ askedAt: z.string() }),
 };
 
-type Step = keyof typeof STEP_FILES;
-export type StepFile<Name extends Step> = z.infer<(typeof STEP_FILES)[Name]>;
+export type StepFile<Name extends keyof typeof STEP_FILES> = z.infer<(typeof STEP_FILES)[Name]>;
 
-export function stepPath(id: RequestId, step: Step): string {
-  return requestPath(id, `${step}.json`);
-}
-
-export async function readStep<Name extends Step>(id: RequestId, step: Name): Promise<StepFile<Name> | undefined> {
-  return readStored(stepPath(id, step), STEP_FILES[step] as z.ZodType as z.ZodType<StepFile<Name>>);
-}
-
-/** Refuses a step that is asked for before the one it follows has run. */
-export async function requireStep<Name extends Step>(id: RequestId, step: Name): Promise<StepFile<Name>> {
-  const file = await readStep(id, step);
-  if (!file) throw refusal("not-authorised", {});
-  return file;
-}
-
-export async function writeStep<Name extends Step>(id: RequestId, step: Name, file: StepFile<Name>): Promise<void> {
-  await writeStored(stepPath(id, step), file);
-}
+export const { stepPath, readStep, requireStep, writeStep } = stepFiles(STEP_FILES);

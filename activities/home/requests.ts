@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { appendFile } from "node:fs/promises";
+import { appendFile, readdir } from "node:fs/promises";
 import * as z from "zod";
 import { StoredReason } from "../../domain/hand-off/progress.ts";
 import { type Draft, Request } from "../../domain/hand-off/request.ts";
@@ -8,7 +8,7 @@ import { withoutCredentials } from "../../domain/origin.ts";
 import { type Reason, type Refusal, withDetail } from "../../domain/refusal.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { copyKeyOf } from "../reservations/holder.ts";
-import { readStored, writeStored } from "../system/files.ts";
+import { ifMissing, readStored, writeStored } from "../system/files.ts";
 import { ensureHome, homePath } from "./home.ts";
 
 /** A file in the folder that holds all that this machine knows of one request. */
@@ -28,6 +28,17 @@ export async function recordRequest<Kind extends Request>(checkout: Checkout, dr
 
 export async function readRequest(id: RequestId): Promise<Request | undefined> {
   return readStored(requestPath(id, "request.json"), Request);
+}
+
+/** Every request in the home, oldest first. One that is damaged is left out, and so blocks no other. */
+export async function listRequests(): Promise<Request[]> {
+  const requests: Request[] = [];
+  for (const name of (await readdir(homePath("requests")).catch(ifMissing)) ?? []) {
+    const id = RequestId.safeParse(name).data;
+    const request = id && (await readRequest(id).catch(() => undefined));
+    if (request) requests.push(request);
+  }
+  return requests.sort((one, other) => one.createdAt.localeCompare(other.createdAt));
 }
 
 /** What a request's steps say as they go. `wait` and `collect` follow it, and `show` prints it. */

@@ -43,8 +43,16 @@ const DAY_MS = 24 * 60 * 60 * 1000;
 const MOST_RECENT_PAGES = 5;
 const SETTINGS_MAX_BYTES = 1024 * 1024;
 
-/** The bots that review this repository, less those that are turned off. They read their settings from the head. */
-export async function detectBots(checkout: Checkout, head: CommitId, config: Config): Promise<DetectedBot[]> {
+/**
+ * The bots that review this repository, less those that are turned off. They read their settings from the head.
+ * One that is set up on `base` counts too, so that the work cannot shed a reviewer by deleting its file.
+ */
+export async function detectBots(
+  checkout: Checkout,
+  head: CommitId,
+  config: Config,
+  base = head,
+): Promise<DetectedBot[]> {
   const personal = (await readPersonalSettings(checkout.root)).review.bots;
   const detected: DetectedBot[] = [];
   let recent: ForgeComment[] | undefined;
@@ -53,6 +61,8 @@ export async function detectBots(checkout: Checkout, head: CommitId, config: Con
     const deadlineMs = botDeadlineMs(config.review.bots[name], personal[name], config.deadlines.review);
     if (deadlineMs === undefined) continue;
     let detection = await detectByFile(bot, commitTree(checkout.root, head));
+    const onBase = detection ? undefined : await detectByFile(bot, commitTree(checkout.root, base));
+    if (onBase) detection = { signal: onBase.signal, needsTrigger: true };
     if (!detection) {
       recent ??= await recentComments(await openForge(checkout));
       if (!recent.some((comment) => isByBot(bot, comment))) continue;

@@ -8,6 +8,7 @@ import { changedPaths } from "../git/history.ts";
 import { actingAs } from "../git/identity.ts";
 import { commitTree, type TreeFile } from "../git/tree.ts";
 import { readEdits, withoutEdits } from "../scaffold/edits.ts";
+import { writePrivate } from "../system/files.ts";
 import type { Trial } from "./trial.ts";
 
 export interface Delivery {
@@ -18,6 +19,15 @@ export interface Delivery {
 }
 
 const LARGEST_SETTINGS_BYTES = 1024 ** 2;
+
+/** Holds the time at which the branch was last made. */
+export function deliveredPath({ folder }: Trial): string {
+  return join(folder, "delivered-at");
+}
+
+export function trialBranch({ name }: Trial): string {
+  return `abcd-try/${name}`;
+}
 
 /**
  * Makes a branch of the landing commit's work on the person's own HEAD, commit by commit, with the set-up and the
@@ -32,8 +42,9 @@ export async function deliver(trial: Trial, landing: CommitId): Promise<Delivery
     if (tree !== (await git(root, ["rev-parse", `${tip}^{tree}`]))) tip = await recommit(root, commit, tree, tip);
   }
   if (tip === head) return undefined;
-  const branch = `abcd-try/${trial.name}`;
+  const branch = trialBranch(trial);
   await git(root, ["branch", "--force", branch, tip]);
+  await writePrivate(deliveredPath(trial), new Date().toISOString());
   return { branch, commit: tip, mixed: [...mixed] };
 }
 

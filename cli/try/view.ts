@@ -26,7 +26,7 @@ export function trialOutcome(trial: Trial, row: Row, delivery: Delivery | undefi
     row.report && `The agent reports: ${row.report.summary}`,
     delivery && `${verdict}\n${diffstat}`,
     delivery?.mixed.map((path) => `${path} also holds lines of abcd's set-up. Take them out by hand.`).join("\n"),
-    `Your repository is untouched. The scratch copy stays in ${trial.folder} until you delete it.`,
+    `Your repository is untouched. The scratch copy stays in ${trial.folder} until you delete it. \`abcd prune\` does so once you have fetched its work.`,
     reason && fetch && `To look at the work as it is:\n${indented(fetch)}`,
     reason
       ? describeReason(reason)

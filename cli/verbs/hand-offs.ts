@@ -41,7 +41,7 @@ export function declareHandOffVerbs(program: Program): void {
     .addOption(new Option("--state <states...>", "only these states").choices(STATES))
     .option("--watch", "keep the list up to date on a terminal")
     .action(runs(() => import("../list.ts")));
-  verb(program, "show", "show a hand-off, its report and what to do next")
+  verb(program, "show", "show a hand-off, its attempts, its pull request and what to do next")
     .argument("<item>", ITEM)
     .action(runs(() => import("../show.ts")));
   verb(program, "wait", "follow a hand-off until it ends or needs you")
@@ -65,7 +65,18 @@ export function declareHandOffVerbs(program: Program): void {
     .option(...ALLOW_TOOLING)
     .option(...CONFIRM_OUTSIDER)
     .action(runs(() => import("../retry.ts")));
-  verb(program, "cancel", "end a running hand-off")
+  verb(program, "cancel", "end a running hand-off or ship")
     .argument("<item>", ITEM)
     .action(runs(() => import("../cancel.ts")));
+  verb(program, "ship", "push checked work, open a draft pull request, and wait a bounded time for its reviews")
+    .argument("<item>", ITEM)
+    .option("--draft", "leave the pull request a draft")
+    .option("--early-push", "push before the local reviewers have run; remembered")
+    .option("--no-early-push", "run the local reviewers first, and push only if none blocks; remembered")
+    .action(runs(() => import("../ship/ship.ts")));
+  verb(program, "prune", "remove the clones and logs of landed work, fetched trials and the gates' caches")
+    .option("--dry-run", "say what would go, and remove nothing")
+    .option("--remote", "also offer to delete landed work-in-progress branches on origin")
+    .option("--yes", "delete those branches without asking")
+    .action(runs(() => import("../prune/prune.ts")));
 }

@@ -1,11 +1,23 @@
+import { findForge } from "../../activities/forge/address.ts";
+import type { Checkout } from "../../activities/git/checkout.ts";
 import { Exit, type ExitCode } from "../../domain/exit.ts";
 import type { Row } from "../../domain/hand-off/row.ts";
 import { MEANING } from "../../domain/hand-off/words.ts";
 import { exitCodeOf } from "../../domain/refusal.ts";
+import { indented } from "../../domain/text.ts";
 import { describeReason } from "../output.ts";
 
-/** One hand-off, ending with what to do next. `more` goes between its facts and that. */
-export function describeHandOff(row: Row, ...more: string[]): string {
+const LABEL_WIDTH = 11;
+
+export interface Telling {
+  /** Sections that go between its facts and what to do next. */
+  readonly more?: readonly string[];
+  /** In place of the next step that its state alone gives. */
+  readonly next?: string;
+}
+
+/** One hand-off, ending with what to do next. */
+export function describeHandOff(row: Row, { more = [], next = nextStep(row) }: Telling = {}): string {
   const { item, title, state, session, report, landing } = row;
   const facts = {
     State: `${state} (${MEANING[state]})`,
@@ -18,11 +30,23 @@ export function describeHandOff(row: Row, ...more: string[]): string {
     Landing: landing && `${landing.branch} at ${landing.commit.slice(0, 12)}`,
     Clone: landing && state === "failed" ? landing.worktree : null,
   };
-  const lines = Object.entries(facts).flatMap(([label, text]) => (text ? [`  ${label.padEnd(10)} ${text}`] : []));
-  const head = [title ? `${item}: ${title}` : item, ...lines].join("\n");
-  return [head, ...more, row.notes.map((text) => `Note: ${text}`).join("\n"), nextStep(row)]
-    .filter(Boolean)
-    .join("\n\n");
+  const head = `${title ? `${item}: ${title}` : item}\n${indented(factLines(facts))}`;
+  return [head, ...more, row.notes.map((text) => `Note: ${text}`).join("\n"), next].filter(Boolean).join("\n\n");
+}
+
+/** The facts that have a value, in two columns. */
+export function factLines(facts: Readonly<Record<string, string | null>>): string {
+  const line = (label: string, text: string): string =>
+    label.padEnd(LABEL_WIDTH) + text.replaceAll("\n", "\n".padEnd(LABEL_WIDTH + 1));
+  return Object.entries(facts)
+    .flatMap(([label, text]) => (text ? [line(label, text)] : []))
+    .join("\n");
+}
+
+/** The next step for work that has passed, where origin is on GitHub. */
+export async function adviceToShip(checkout: Checkout, { item, state, landing }: Row): Promise<string | undefined> {
+  if (state !== "passed" || !(await findForge(checkout).catch(() => undefined))) return undefined;
+  return `Next: review ${landing?.branch}, then run \`abcd ship ${item}\` for a pull request and its reviews.`;
 }
 
 export function nextStep({ item, state, reason, landing }: Row): string {

@@ -52,8 +52,27 @@ export const DrainRequest = Common.extend({
 });
 export type DrainRequest = z.infer<typeof DrainRequest>;
 
+export const ShipRequest = Common.extend({
+  kind: z.literal("ship"),
+  item: ItemId,
+  /** Consent covers this commit, and not whatever the landing branch holds later. */
+  head: CommitId,
+  /** The branch on origin that it goes to. */
+  branch: z.string(),
+  /** The commit that the hand-off built, which signing or the person's own commits may have left behind. */
+  landing: CommitId.nullable(),
+  /** The agent's report on that work. */
+  report: z.string().nullable(),
+  /** The commit whose configuration named the gates that the receipt stands for. */
+  gatesAt: CommitId,
+  staysDraft: z.boolean(),
+  /** False keeps the work on this computer until the local reviewers have let it through. */
+  pushesEarly: z.boolean(),
+});
+export type ShipRequest = z.infer<typeof ShipRequest>;
+
 /** What a verb asked for, with its consent flags. Kept in the home: it, and never Temporal, authorises an activity. */
-export const Request = z.discriminatedUnion("kind", [SendRequest, CollectRequest, DrainRequest]);
+export const Request = z.discriminatedUnion("kind", [SendRequest, CollectRequest, DrainRequest, ShipRequest]);
 export type Request = z.infer<typeof Request>;
 
 /** A request as its verb words it, before it is recorded. */

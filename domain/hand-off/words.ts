@@ -1,4 +1,4 @@
-import { markdownText } from "../text.ts";
+import { markdownFacts } from "../text.ts";
 import type { Progress } from "./progress.ts";
 import type { State } from "./states.ts";
 
@@ -30,7 +30,5 @@ export function detailsOf(progress: Progress): string {
     Why: progress.reason?.message,
     Next: progress.reason?.fix,
   };
-  return Object.entries(lines)
-    .flatMap(([label, text]) => (text ? [`- **${label}:** ${markdownText(text)}`] : []))
-    .join("\n");
+  return markdownFacts(lines);
 }

@@ -9,7 +9,7 @@ export const handOffReasons = {
   },
   "item-finished": {
     exit: Exit.refused,
-    cause: "{item} is finished on origin's default branch, so there is nothing to reserve.",
+    cause: "{item} is finished on origin's default branch, so there is nothing to reserve or ship.",
     fix: "For more work on it, capture a new item.",
   },
   embargoed: {
@@ -60,7 +60,7 @@ export const handOffReasons = {
   },
   "not-running": {
     exit: Exit.refused,
-    cause: "This machine has no running hand-off of {item}.",
+    cause: "This machine has no running hand-off or ship of {item}.",
     fix: "See its state with `abcd show {item}`.",
   },
   "already-landed": {

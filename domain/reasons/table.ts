@@ -13,6 +13,7 @@ import { scanReasons } from "./scan.ts";
 import { serverReasons } from "./server.ts";
 import { sessionReasons } from "./session.ts";
 import { setUpReasons } from "./set-up.ts";
+import { shipReasons } from "./ship.ts";
 
 /** Every reason abcd gives. Codes are public: add to them, never rename one. docs/troubleshooting.md is made from this. */
 export const reasons = {
@@ -22,6 +23,7 @@ export const reasons = {
   ...ledgerReasons,
   ...handOffReasons,
   ...collectReasons,
+  ...shipReasons,
   ...drainReasons,
   ...sessionReasons,
   ...checklistReasons,

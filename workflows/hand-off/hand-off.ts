@@ -1,12 +1,14 @@
 import { continueAsNew } from "@temporalio/workflow";
 import type { Progress } from "../../domain/hand-off/progress.ts";
 import type { RequestId } from "../../domain/ids.ts";
-import type { HandOffInput } from "../contract.ts";
+import { HAND_BACK_SIGNAL, type HandOffInput } from "../contract.ts";
+import { awaitHinted } from "../hinted-wait.ts";
 import { type Ending, endingFor, stopped, timedOut } from "./endings.ts";
 import { releasing } from "./reservation.ts";
 import { exposeStatus, type Status } from "./status.ts";
-import { adopt, check, collect, launch, nextAttempt, preflight, tellPerson } from "./steps.ts";
-import { awaitReport } from "./wait.ts";
+import { adopt, check, collect, launch, nextAttempt, preflight, readReport, tellPerson } from "./steps.ts";
+
+const REPORT = { what: "the report", signal: HAND_BACK_SIGNAL };
 
 /** Hands one item to an agent, and ends with checked work or the reason why there is none. */
 export async function handOff(input: HandOffInput): Promise<Progress> {
@@ -36,7 +38,7 @@ async function send(request: RequestId, status: Status, reserve: () => Promise<v
   status.update({ state: session ? "working" : "unconfirmed", session, deadline: deadline.toISOString() });
   if (!session) await tellPerson(status.current);
 
-  const reported = await awaitReport(request, deadline);
+  const reported = await awaitHinted(REPORT, deadline, () => readReport(request));
   if (!reported) return timedOut(request, status, deadlineMs);
   if (reported.report.state === "stopped") return { ...reported, ...stopped(status) };
   status.update({ ...reported, state: "handed-back", deadline: null });

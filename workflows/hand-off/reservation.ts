@@ -1,7 +1,6 @@
 import { CancellationScope, condition } from "@temporalio/workflow";
-import type { RequestId } from "../../domain/ids.ts";
+import type { ItemId, RequestId } from "../../domain/ids.ts";
 import { reasonOf } from "../activity-policy.ts";
-import type { Status } from "./status.ts";
 import { release, renew, reserve } from "./steps.ts";
 
 /** The part of the lease after which it is renewed; and after which a renewal that failed is tried again. */
@@ -9,10 +8,16 @@ const RENEW_AT = 1 / 2;
 const TRY_AGAIN_AT = 1 / 24;
 const TIMER = { summary: "Holding the reservation" };
 
+/** A hand-off's status, or a ship's. */
+interface Noting {
+  readonly current: { readonly item: ItemId };
+  note(text: string): void;
+}
+
 /** Keeps the item's reservation from when `work` takes it, and releases it on every way out. */
 export async function releasing<Result>(
   request: RequestId,
-  status: Status,
+  status: Noting,
   work: (reserve: () => Promise<void>) => Promise<Result>,
 ): Promise<Result> {
   let isOver = false;

@@ -1,0 +1,53 @@
+import { readdir } from "node:fs/promises";
+import * as z from "zod";
+import { StoredReason } from "../../domain/hand-off/progress.ts";
+import type { ShipRequest } from "../../domain/hand-off/request.ts";
+import { CommitId, type ItemId, type RequestId } from "../../domain/ids.ts";
+import { ReviewStanding } from "../../domain/ship/progress.ts";
+import { listRequests, requestPath } from "../home/requests.ts";
+import { stepFiles } from "../home/step-files.ts";
+import { ifMissing, readStored, writeStored } from "../system/files.ts";
+
+export const { stepPath, readStep, requireStep, writeStep } = stepFiles({
+  plan: z.object({
+    /** Origin's default branch at the check. The reviewers and their commands are read from it. */
+    base: CommitId,
+    defaultBranch: z.string(),
+    title: z.string(),
+    record: z.string().optional(),
+    footprint: z.array(z.string()),
+    reviewers: z.array(z.string()),
+    bots: z.array(z.object({ name: z.string(), needsTrigger: z.boolean() })),
+  }),
+  push: z.object({
+    at: z.string(),
+    refused: z.object({ reason: StoredReason, detail: z.string().optional() }).optional(),
+  }),
+  /** When the head was pushed, once origin is known to have it. */
+  clock: z.object({ pushedAt: z.string() }),
+  pull: z.object({ number: z.int(), url: z.string(), nodeId: z.string(), isDraft: z.boolean(), head: CommitId }),
+});
+
+/** A finished review. Its findings are a reviewer's own words, so they are kept here and never in Temporal. */
+const KeptReview = ReviewStanding.omit({ deadline: true }).extend({
+  findings: z.array(z.object({ isBlocking: z.boolean(), text: z.string() })),
+  log: z.string().optional(),
+});
+export type KeptReview = z.infer<typeof KeptReview>;
+
+export async function keepReview(id: RequestId, review: KeptReview): Promise<void> {
+  await writeStored(requestPath(id, "reviews", `${review.by}-${review.name}.json`), review);
+}
+
+export async function readReviews(id: RequestId): Promise<KeptReview[]> {
+  const names = (await readdir(requestPath(id, "reviews")).catch(ifMissing)) ?? [];
+  const files = names.filter((name) => name.endsWith(".json")).sort();
+  const reviews = await Promise.all(files.map((name) => readStored(requestPath(id, "reviews", name), KeptReview)));
+  return reviews.flatMap((review) => review ?? []);
+}
+
+/** This home's ships of the item, oldest first. */
+export async function shipsOf(originKey: string, item: ItemId): Promise<ShipRequest[]> {
+  const ships = (await listRequests()).filter((request) => request.kind === "ship");
+  return ships.filter((ship) => ship.originKey === originKey && ship.item === item);
+}

@@ -1,0 +1,63 @@
+import type { ShipRequest } from "../../domain/hand-off/request.ts";
+import type { RequestId } from "../../domain/ids.ts";
+import { refusal } from "../../domain/refusal.ts";
+import type { ReviewResult } from "../../domain/ship/progress.ts";
+import { openCheckout } from "../git/checkout.ts";
+import { commitTree } from "../git/tree.ts";
+import { requestPath } from "../home/requests.ts";
+import { readProject } from "../project/project.ts";
+import { lookAtBot, triggerBot } from "../review/bots.ts";
+import { runReviewer } from "../review/reviewers.ts";
+import { withLock } from "../system/lock.ts";
+import { type KeptReview, keepReview, readReviews, requireStep, shipsOf } from "./records.ts";
+
+const UNLABELLED = "its review labels no finding, and does not say that there are none";
+
+export async function askBot({ id, checkout }: ShipRequest, name: string): Promise<void> {
+  const { needsTrigger } = named((await requireStep(id, "plan")).bots, name);
+  if (needsTrigger) await triggerBot(await openCheckout(checkout), name, await requireStep(id, "pull"));
+}
+
+export async function readBot({ id, checkout }: ShipRequest, name: string): Promise<ReviewResult> {
+  named((await requireStep(id, "plan")).bots, name);
+  const look = await lookAtBot(await openCheckout(checkout), name, await requireStep(id, "pull"));
+  const seen: Pick<KeptReview, "result" | "why" | "findings"> =
+    look.state === "reviewed"
+      ? { result: look.verdict, why: look.verdict === "unverified" ? UNLABELLED : null, findings: look.findings }
+      : { result: "not-reviewed", why: look.why, findings: [] };
+  await keepReview(id, { name, by: "bot", ...seen });
+  return { result: look.state === "pending" ? "waiting" : seen.result, why: seen.why };
+}
+
+/** Runs a local reviewer, unless it has answered already. Its command is the default branch's, never the work's. */
+export async function review(request: ShipRequest, name: string): Promise<ReviewResult> {
+  const { id, checkout: root, head } = request;
+  const { base } = await requireStep(id, "plan");
+  const reviewer = named((await readProject(commitTree(root, base))).config.review.reviewers, name);
+  const folder = requestPath(id, "reviewers");
+  const answerTo = async (ship: RequestId): Promise<KeptReview | undefined> =>
+    (await readReviews(ship)).find((each) => each.by === "reviewer" && each.name === name);
+
+  async function ask(): Promise<KeptReview> {
+    const { verdict, why = null, findings, log } = await runReviewer(reviewer, { root, base, head, folder });
+    const answer: KeptReview = { name, by: "reviewer", result: verdict, why, findings, log };
+    if (verdict !== "unverified") return answer;
+    // A reviewer that fails this time has not taken back what it found in the same work.
+    const ships = (await shipsOf(request.originKey, request.item)).filter((ship) => ship.head === head);
+    const earlier = (await Promise.all(ships.map((ship) => answerTo(ship.id)))).findLast(Boolean);
+    return earlier?.result === "blocking" ? earlier : answer;
+  }
+
+  return withLock(requestPath(id, "reviewers", name), async () => {
+    const answer = (await answerTo(id)) ?? (await ask());
+    await keepReview(id, answer);
+    return { result: answer.result, why: answer.why };
+  });
+}
+
+/** A name comes through Temporal, so it counts only if the plan has it. */
+function named<Entry extends { name: string }>(entries: readonly Entry[], name: string): Entry {
+  const entry = entries.find((each) => each.name === name);
+  if (!entry) throw refusal("not-authorised", {});
+  return entry;
+}

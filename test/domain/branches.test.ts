@@ -1,0 +1,11 @@
+import { expect, test } from "vitest";
+import { pushedLanding } from "../../domain/branches.ts";
+
+test.each([
+  [["collect/iss-12", "collect/iss-1-old", "abcd-wip/iss-1"], undefined, undefined],
+  [["collect/iss-1"], "collect/iss-1", "collect/iss-1-2"],
+  [["collect/iss-1-10", "collect/iss-1-9", "collect/iss-1"], "collect/iss-1-10", "collect/iss-1-11"],
+])("among %j the newest landing branch is %s", (names, name, successor) => {
+  const pushed = pushedLanding(new Map(names.map((each) => [each, "tip"])), "iss-1");
+  expect([pushed?.name, pushed?.successor]).toEqual([name, successor]);
+});
