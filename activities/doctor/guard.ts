@@ -1,10 +1,10 @@
-import { readdir, stat } from "node:fs/promises";
+import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import { resolveCommit } from "../git/history.ts";
 import { lastGuardCodes } from "../guard/log.ts";
 import { clonesFolder, sessionsFolder } from "../home/clones.ts";
 import { agentProgram } from "../hosts/agent-registry.ts";
-import { ifMissing } from "../system/files.ts";
+import { ifMissing, namesIn } from "../system/files.ts";
 import { type Finding, ok } from "./check.ts";
 
 const SESSIONS_SHOWN = 3;
@@ -33,7 +33,7 @@ async function newestSessions(root: string): Promise<{ name: string; folder: str
   if (!head) return [];
   const parent = sessionsFolder(await clonesFolder(root, head));
   const sessions = await Promise.all(
-    ((await readdir(parent).catch(ifMissing)) ?? []).map(async (clone) => {
+    (await namesIn(parent)).map(async (clone) => {
       const folder = join(parent, clone);
       const changedMs = (await stat(folder).catch(ifMissing))?.mtimeMs ?? 0;
       return { name: clone.replace(/-[0-9a-f]+$/, ""), folder, changedMs };

@@ -1,11 +1,10 @@
-import { readdir } from "node:fs/promises";
 import * as z from "zod";
 import { Taking } from "../../domain/drain/progress.ts";
 import type { DrainRequest } from "../../domain/hand-off/request.ts";
 import { CommitId, ItemId, type RequestId } from "../../domain/ids.ts";
 import { refusal } from "../../domain/refusal.ts";
 import { requestPath } from "../home/requests.ts";
-import { ifMissing, readStored, writeStored } from "../system/files.ts";
+import { namesIn, readStored, writeStored } from "../system/files.ts";
 
 // What a drain keeps in its request's folder. Its summary is made from these.
 
@@ -50,7 +49,7 @@ export async function writeTurn(id: RequestId, number: number, turn: Turn): Prom
 
 /** By number, in order. */
 export async function readTurns(id: RequestId): Promise<Map<number, Turn>> {
-  const names = (await readdir(requestPath(id, "turns")).catch(ifMissing)) ?? [];
+  const names = await namesIn(requestPath(id, "turns"));
   const numbers = names
     .flatMap((name) => /^(\d+)\.json$/.exec(name)?.[1] ?? [])
     .map(Number)

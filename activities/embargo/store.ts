@@ -1,11 +1,11 @@
-import { lstat, readdir } from "node:fs/promises";
+import { lstat } from "node:fs/promises";
 import type { CommitId } from "../../domain/ids.ts";
 import { type Embargo, embargoOf } from "../../domain/scan/embargo.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { isHistoryCut, rootCommits } from "../git/commits.ts";
 import { fetchOrigin } from "../git/fetch.ts";
 import { homePath } from "../home/home.ts";
-import { ifMissing } from "../system/files.ts";
+import { ifMissing, namesIn } from "../system/files.ts";
 import { readState, unreadable } from "./state.ts";
 
 /** The embargo of the repository whose default branch is at `base`; undefined when it has no store. */
@@ -41,7 +41,7 @@ function storeUnder(rootCommit: string): string {
 /** Whether any repository may have a store here. With none, git is asked nothing. */
 export async function homeHasStores(): Promise<boolean> {
   try {
-    const names = (await readdir(homePath("worktrees")).catch(ifMissing)) ?? [];
+    const names = await namesIn(homePath("worktrees"));
     return (await present(names.map(storeUnder))).length > 0;
   } catch {
     return true;

@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
-import { appendFile, readdir } from "node:fs/promises";
+import { appendFile } from "node:fs/promises";
+import { join } from "node:path";
 import * as z from "zod";
 import { StoredReason } from "../../domain/hand-off/progress.ts";
 import { type Draft, Request } from "../../domain/hand-off/request.ts";
@@ -8,7 +9,7 @@ import { withoutCredentials } from "../../domain/origin.ts";
 import { type Reason, type Refusal, withDetail } from "../../domain/refusal.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { copyKeyOf } from "../reservations/holder.ts";
-import { ifMissing, readStored, writeStored } from "../system/files.ts";
+import { namesIn, readStored, writeStored } from "../system/files.ts";
 import { ensureHome, homePath } from "./home.ts";
 
 /** A file in the folder that holds all that this machine knows of one request. */
@@ -33,7 +34,7 @@ export async function readRequest(id: RequestId): Promise<Request | undefined> {
 /** Every request in the home, oldest first. One that is damaged is left out, and so blocks no other. */
 export async function listRequests(): Promise<Request[]> {
   const requests: Request[] = [];
-  for (const name of (await readdir(homePath("requests")).catch(ifMissing)) ?? []) {
+  for (const name of await namesIn(homePath("requests"))) {
     const id = RequestId.safeParse(name).data;
     const request = id && (await readRequest(id).catch(() => undefined));
     if (request) requests.push(request);
@@ -68,4 +69,14 @@ export async function keepRefusal(
 export async function readKeptReason(id: RequestId, code: string): Promise<Reason | undefined> {
   const kept = await readStored(refusalPath(id, code), KeptRefusal);
   return kept && withDetail(kept.reason, kept.detail);
+}
+
+/** The logs that a request's launch, session and gates have left, in that order. */
+export async function logsOf(id: RequestId): Promise<string[]> {
+  const inFolder = async (folder: string): Promise<string[]> =>
+    (await namesIn(folder))
+      .filter((name) => name.endsWith(".log"))
+      .sort((one, other) => one.localeCompare(other, "en", { numeric: true }))
+      .map((name) => join(folder, name));
+  return [...(await inFolder(requestPath(id))), ...(await inFolder(requestPath(id, "gates")))];
 }

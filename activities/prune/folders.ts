@@ -1,12 +1,11 @@
 import { existsSync } from "node:fs";
-import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { execa } from "execa";
 import type { Request } from "../../domain/hand-off/request.ts";
 import { plannedSession, sessionStatus } from "../hand-off/session.ts";
 import { homePath } from "../home/home.ts";
 import { listRequests, requestPath } from "../home/requests.ts";
-import { ifMissing } from "../system/files.ts";
+import { namesIn } from "../system/files.ts";
 
 export type ItemRequest = Exclude<Request, { kind: "drain" }>;
 
@@ -15,10 +14,6 @@ const LOGS = /^(?:gates|reviewers|.+\.(?:log|out))$/;
 
 export async function itemRequests(): Promise<ItemRequest[]> {
   return (await listRequests()).filter((request) => request.kind !== "drain");
-}
-
-export async function namesIn(folder: string): Promise<string[]> {
-  return (await readdir(folder).catch(ifMissing)) ?? [];
 }
 
 /** These paths, under each repository's folder in the home, where they exist. */

@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { git } from "../git/git.ts";
 import { resolveCommit } from "../git/history.ts";
 import { homePath } from "../home/home.ts";
-import { ifMissing, readText } from "../system/files.ts";
+import { ifMissing, namesIn, readText } from "../system/files.ts";
 import { deliveredPath, trialBranch } from "../try/deliver.ts";
 import { readTrial, type Trial } from "../try/trial.ts";
-import { type ItemRequest, namesIn } from "./folders.ts";
+import type { ItemRequest } from "./folders.ts";
 
 /** One that is still being set up has no record yet, and is left out. */
 export async function listTrials(): Promise<Trial[]> {

@@ -8,10 +8,9 @@ import { openForge } from "../forge/client.ts";
 import { findOpenPull, markReady, readDescription, readPull } from "../forge/pulls.ts";
 import { openCheckout } from "../git/checkout.ts";
 import { peekOrigin } from "../git/fetch.ts";
-import { commitTree } from "../git/tree.ts";
 import { readKeptReason } from "../home/requests.ts";
 import { post } from "../post/post.ts";
-import { readProject } from "../project/project.ts";
+import { readProjectAt } from "../project/project.ts";
 import { maskText } from "../scan/text.ts";
 import { readReviews, readStep, requireStep, writeStep } from "./records.ts";
 
@@ -23,7 +22,7 @@ export async function openPull(request: ShipRequest): Promise<ShippedPull> {
   const checkout = await openCheckout(request.checkout);
   const forge = await openForge(checkout);
   const embargo = await loadEmbargo(checkout.root, plan.base);
-  const { gates } = (await readProject(commitTree(checkout.root, request.gatesAt))).config;
+  const { gates } = (await readProjectAt(checkout.root, request.gatesAt)).config;
   const facts = { item, head, gates, report: request.report && (await maskText(request.report, embargo)) };
   const text = { title: pullTitle(item, await maskText(plan.title, embargo)), body: pullBody(facts) };
   const draft = { operation: "pr-create", ...text, head: branch, base: plan.defaultBranch, draft: true } as const;

@@ -1,4 +1,3 @@
-import { readdir } from "node:fs/promises";
 import * as z from "zod";
 import { StoredReason } from "../../domain/hand-off/progress.ts";
 import type { ShipRequest } from "../../domain/hand-off/request.ts";
@@ -6,7 +5,7 @@ import { CommitId, type ItemId, type RequestId } from "../../domain/ids.ts";
 import { ReviewStanding } from "../../domain/ship/progress.ts";
 import { listRequests, requestPath } from "../home/requests.ts";
 import { stepFiles } from "../home/step-files.ts";
-import { ifMissing, readStored, writeStored } from "../system/files.ts";
+import { namesIn, readStored, writeStored } from "../system/files.ts";
 
 export const { stepPath, readStep, requireStep, writeStep } = stepFiles({
   plan: z.object({
@@ -40,7 +39,7 @@ export async function keepReview(id: RequestId, review: KeptReview): Promise<voi
 }
 
 export async function readReviews(id: RequestId): Promise<KeptReview[]> {
-  const names = (await readdir(requestPath(id, "reviews")).catch(ifMissing)) ?? [];
+  const names = await namesIn(requestPath(id, "reviews"));
   const files = names.filter((name) => name.endsWith(".json")).sort();
   const reviews = await Promise.all(files.map((name) => readStored(requestPath(id, "reviews", name), KeptReview)));
   return reviews.flatMap((review) => review ?? []);

@@ -3,9 +3,8 @@ import type { RequestId } from "../../domain/ids.ts";
 import { refusal } from "../../domain/refusal.ts";
 import type { ReviewResult } from "../../domain/ship/progress.ts";
 import { openCheckout } from "../git/checkout.ts";
-import { commitTree } from "../git/tree.ts";
 import { requestPath } from "../home/requests.ts";
-import { readProject } from "../project/project.ts";
+import { readProjectAt } from "../project/project.ts";
 import { lookAtBot, triggerBot } from "../review/bots.ts";
 import { runReviewer } from "../review/reviewers.ts";
 import { withLock } from "../system/lock.ts";
@@ -33,7 +32,7 @@ export async function readBot({ id, checkout }: ShipRequest, name: string): Prom
 export async function review(request: ShipRequest, name: string): Promise<ReviewResult> {
   const { id, checkout: root, head } = request;
   const { base } = await requireStep(id, "plan");
-  const reviewer = named((await readProject(commitTree(root, base))).config.review.reviewers, name);
+  const reviewer = named((await readProjectAt(root, base)).config.review.reviewers, name);
   const folder = requestPath(id, "reviewers");
   const answerTo = async (ship: RequestId): Promise<KeptReview | undefined> =>
     (await readReviews(ship)).find((each) => each.by === "reviewer" && each.name === name);

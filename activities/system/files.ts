@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { link, mkdir, readFile, rm } from "node:fs/promises";
+import { link, mkdir, readdir, readFile, rm } from "node:fs/promises";
 import { dirname } from "node:path";
 import { writeFile } from "atomically";
 import * as z from "zod";
@@ -57,4 +57,9 @@ export async function createOnce(file: string, text: string): Promise<boolean> {
   } finally {
     await rm(draft);
   }
+}
+
+/** Empty for a folder that is not there. */
+export async function namesIn(folder: string): Promise<string[]> {
+  return (await readdir(folder).catch(ifMissing)) ?? [];
 }

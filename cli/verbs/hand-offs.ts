@@ -43,7 +43,9 @@ export function declareHandOffVerbs(program: Program): void {
     .action(runs(() => import("../list.ts")));
   verb(program, "show", "show a hand-off, its attempts, its pull request and what to do next")
     .argument("<item>", ITEM)
-    .action(runs(() => import("../show.ts")));
+    .addOption(new Option("--diff", "print the work as a patch instead").conflicts("log"))
+    .option("--log", "print the end of each gate's and local session's log instead")
+    .action(runs(() => import("../show/show.ts")));
   verb(program, "wait", "follow a hand-off until it ends or needs you")
     .argument("<item>", ITEM)
     .option("--timeout <duration>", "give up after this long, with exit code 8")

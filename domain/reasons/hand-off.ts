@@ -22,6 +22,17 @@ export const handOffReasons = {
     cause: "{item} was written by someone outside the project, and an agent would act on its text.",
     fix: "Read it with `abcd brief {item}`, then run `abcd send {item} --confirm-outsider`.",
   },
+  "no-diff": {
+    exit: Exit.refused,
+    cause:
+      "{item} has no work to show: none was built here, and its branch on origin adds nothing to the default branch.",
+    fix: "Run `abcd show {item}` to see where it stands.",
+  },
+  "no-log": {
+    exit: Exit.refused,
+    cause: "This computer has no log of {item}. Gates and local sessions leave one, until `abcd prune` removes it.",
+    fix: "Run `abcd show {item}` to see where it stands, and for a hosted session's link.",
+  },
   "item-held": {
     exit: Exit.held,
     cause: "Someone else holds {item} until {until}.",

@@ -163,6 +163,7 @@ test("a failing gate gives failed with its log's tail; the agent mends it from t
   expect([exitCode, json.state, json.reason.code, json.landing.receipt]).toEqual([1, "failed", "gate-failed", null]);
   expect(json.reason.message).toMatch(/"not seven" failed with exit code 1[\s\S]*total.txt holds 7/);
   expect(existsSync(join(json.landing.worktree, "total.txt"))).toBe(true);
+  expect((await repository.abcd(["show", "iss-1", "--log"])).stdout).toMatch(/1-not-seven\.log\n {2}.*holds 7/);
 
   await repository.abcd(["retry", "iss-1", "--note", "One less."]);
   const [brief] = repository.briefs();
@@ -235,6 +236,14 @@ test("list shows what another machine sent, sees a squash merge land, and names 
     Object.fromEntries((await clone.abcd(["list", "--json"])).json.map(({ item, state }) => [item, state]));
   expect(await states(elsewhere)).toEqual({ "iss-1": "handed-back", "iss-2": "stopped", "iss-3": "unknown" });
   expect((await elsewhere.abcd(["show", "iss-2"])).stdout).toContain("\ufffd[2JStuck.");
+  const shown = async (clone, ...args) => (await clone.abcd(["show", ...args, "--json"])).json;
+  const { diff } = await shown(elsewhere, "iss-1", "--diff");
+  expect(diff.match(/^[-+]\w|^diff.*/gm)).toEqual([
+    ...["diff --git a/b.txt b/b.txt", "+b"],
+    ...["diff --git a/total.txt b/total.txt", "-5", "+6"],
+  ]);
+  expect((await shown(elsewhere, "iss-2", "--diff")).error.code).toBe("no-diff");
+  expect((await shown(elsewhere, "iss-1", "--log")).error.code).toBe("no-log");
   expect(existsSync(elsewhere.machine.home)).toBe(false);
 
   await collect(repository);
@@ -250,4 +259,6 @@ test("list shows what another machine sent, sees a squash merge land, and names 
   repository.publish();
   expect((await states(repository))["iss-1"]).toBe("landed");
   expect((await states(elsewhere))["iss-1"]).toBe("landed");
+  repository.originGit("branch", "-D", "fake/abcd-wip/iss-1");
+  expect((await shown(repository, "iss-1", "--diff")).diff).toBe(diff);
 });

@@ -125,7 +125,8 @@ describe.runIf(process.platform === "linux")("with faults injected", () => {
       const injector = new Injector(world, plan.faults);
       const person = personAt(world, injector, expect);
       const live = async () => {
-        await story.tell(person, world.items);
+        await story.tell(person, world.items, world);
+        await story.check?.(world, expect);
         await checkPromises(world, injector, person, expect);
       };
       try {

@@ -50,4 +50,39 @@ export const STORIES = {
         ({ json } = await person.run("drain", "resume", "--wait"));
     },
   },
+
+  ship: {
+    needsGithub: true,
+    files: { "greptile.json": "{}" },
+    config: { deadlines: { review: "1s" }, review: { reviewers: [{ name: "second", run: "echo No findings." }] } },
+    steps: {
+      checkShip: 12,
+      reserve: 8,
+      readPush: 0,
+      openPull: 6,
+      askBot: 3,
+      readBot: 3,
+      review: 3,
+      markPullReady: 4,
+      release: 8,
+    },
+    async tell(person, [item], world) {
+      world.handBack(item, "by-hand");
+      for (let tries = 0; tries < 10; tries++) {
+        const { json } = await person.run("ship", item, "--early-push");
+        const code = (json.error ?? json.reason)?.code;
+        if (json.state === "ready" || code === "issue-closed") return;
+        // At first, and again in a new clone, there is nothing to ship yet.
+        if (["no-landing-branch", "no-receipt"].includes(code)) await person.run("collect", item);
+      }
+      throw new Error("The pull request never became ready.");
+    },
+    async check({ github }, expect) {
+      const pulls = await github.owner.api("GET", "pulls?state=all");
+      expect(pulls.length, "pull requests").toBeLessThanOrEqual(1);
+      const comments = pulls.length > 0 ? await github.owner.api("GET", `issues/${pulls[0].number}/comments`) : [];
+      const triggers = comments.map(({ body }) => body).filter((body) => body.startsWith("@greptileai"));
+      expect(triggers, "triggers for one head").toEqual([...new Set(triggers)]);
+    },
+  },
 };

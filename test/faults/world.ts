@@ -8,6 +8,7 @@ import { Github, HOST, REPO } from "../support/github.ts";
 import { ASSISTED, beginArguments, isAlive, issuePath, issueText, project, reportText } from "../support/hand-off.ts";
 import { drainRule } from "../support/records.ts";
 import { cliPath, Machine, writeFiles } from "../support/scratch.ts";
+import { takePulls } from "../support/ship.ts";
 
 /**
  * One person's machine, to which faults happen, and all that is outside it: origin, GitHub, and a host whose sessions
@@ -35,6 +36,7 @@ export class World {
       if (!story.items) this.items = [`gh-${await this.github.owner.issue("The total is wrong")}`];
       for (const method of ["GET", "POST", "PATCH"])
         this.github.route(method, /./, (_, forward) => this.forgeAnswer ?? forward());
+      takePulls(this.github, () => this.forgeAnswer);
     }
     const records = ["iss-1", "iss-2"].map((id) => [issuePath(id), issueText(id, { remedy: "Mend it" })]);
     this.elsewhere = await project(this.outside, {
@@ -98,13 +100,16 @@ export class World {
     for (const { item, attempt } of this.launches()) {
       if (this.#played.has(attempt) || this.story.isSilent) continue;
       this.#played.add(attempt);
-      const branch = `fake/abcd-wip/${item}`;
-      const isBroken = this.story.breaksFirst && this.#played.size === 1;
-      const work = { [`${isBroken ? "broken" : "work"}-${item}.txt`]: `${attempt}\n` };
-      const commit = this.push(branch, work, [`broken-${item}.txt`]);
-      this.push(branch, { [`.abcd/work/cloud-reports/${item}.md`]: reportText({ item, attempt }) });
-      this.handedBack.push({ item, attempt, branch, commit });
+      this.handBack(item, attempt, this.story.breaksFirst && this.#played.size === 1);
     }
+  }
+
+  handBack(item, attempt, isBroken) {
+    const branch = `fake/abcd-wip/${item}`;
+    const work = { [`${isBroken ? "broken" : "work"}-${item}.txt`]: `${attempt}\n` };
+    const commit = this.push(branch, work, [`broken-${item}.txt`]);
+    this.push(branch, { [`.abcd/work/cloud-reports/${item}.md`]: reportText({ item, attempt }) });
+    this.handedBack.push({ item, attempt, branch, commit });
   }
 
   /** Commits on a branch of origin from elsewhere, and gives the commit. */

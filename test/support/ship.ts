@@ -6,21 +6,32 @@ import { pushBranch } from "./pulls.ts";
 export const GREPTILE = "greptile-apps[bot]";
 export const RABBIT = "coderabbitai[bot]";
 
+/** Makes up for what the emulator lacks to open a pull request and mark it ready. `outage` may answer in its place. */
+export function takePulls(github, outage = () => undefined) {
+  // The emulator holds none of origin's commits, so a branch is made there when a pull request names it. Its head
+  // is therefore never the commit that was pushed, as on a forge that lags.
+  const made = new Map();
+  github.route("POST", "pulls", async ({ body }, forward) => {
+    if (!made.has(body.head)) made.set(body.head, pushBranch(github, body.head));
+    await made.get(body.head);
+    return outage() ?? forward();
+  });
+  // It has no GraphQL.
+  github.route("POST", "/graphql", async ({ body }) => {
+    if (outage()) return outage();
+    const pull = (await github.owner.api("GET", "pulls")).find(({ node_id }) => node_id === body.variables.id);
+    await github.owner.api("PATCH", `pulls/${pull.number}`, { draft: false });
+    return { body: { data: { markPullRequestReadyForReview: { pullRequest: { isDraft: false } } } } };
+  });
+}
+
 /** A project whose origin is the emulator's repository. */
 export async function shippingProject(machine, options) {
   const github = await testGithub();
   const repository = await project(machine, options);
   github.adopt(repository);
   const botComments = [];
-  // The emulator holds none of origin's commits, so a branch is made there when a pull request names it. Its head
-  // is therefore never the commit that was pushed, as on a forge that lags.
-  github.route("POST", "pulls", async ({ body }, forward) => pushBranch(github, body.head).then(forward));
-  // It has no GraphQL, and no bots.
-  github.route("POST", "/graphql", async ({ body }) => {
-    const pull = (await github.owner.api("GET", "pulls")).find(({ node_id }) => node_id === body.variables.id);
-    await github.owner.api("PATCH", `pulls/${pull.number}`, { draft: false });
-    return { body: { data: { markPullRequestReadyForReview: { pullRequest: { isDraft: false } } } } };
-  });
+  takePulls(github);
   github.route("GET", /\/issues\/\d+\/comments$/, async (_request, forward) => ({
     body: [...(await forward()).body, ...botComments],
   }));

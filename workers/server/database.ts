@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
-import { chmod, readdir, rm, stat } from "node:fs/promises";
+import { chmod, rm, stat } from "node:fs/promises";
 import { homePath } from "../../activities/home/home.ts";
-import { ifMissing, writePrivate } from "../../activities/system/files.ts";
+import { ifMissing, namesIn, writePrivate } from "../../activities/system/files.ts";
 import { refusal } from "../../domain/refusal.ts";
 import type { ServerBinary } from "./binary.ts";
 
@@ -9,7 +9,7 @@ const UNFINISHED = ["server", "database-unfinished"];
 
 /** A database is named for the server version that made it. */
 async function existing(): Promise<{ file: string; version: string } | undefined> {
-  for (const name of (await readdir(homePath("server")).catch(ifMissing)) ?? []) {
+  for (const name of await namesIn(homePath("server"))) {
     const version = /^temporal-(.+)\.db$/.exec(name)?.[1];
     if (version) return { file: homePath("server", name), version };
   }

@@ -1,8 +1,7 @@
-import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Piece } from "../../scaffold/piece.ts";
 import { removeProjectFile, type Written, writeProjectFile } from "../../scaffold/write.ts";
-import { ifMissing, readText } from "../../system/files.ts";
+import { namesIn, readText } from "../../system/files.ts";
 import { Settings } from "./presets.ts";
 import { HEADER, WORKFLOWS_FOLDER, workflowPath, workflowText } from "./workflow.ts";
 
@@ -32,7 +31,7 @@ export function workflowsPiece(kind: string): Piece {
 }
 
 async function removeOwn(root: string, except: readonly Written[]): Promise<Written[]> {
-  const names = (await readdir(join(root, WORKFLOWS_FOLDER)).catch(ifMissing)) ?? [];
+  const names = await namesIn(join(root, WORKFLOWS_FOLDER));
   const removed: Written[] = [];
   for (const path of names.filter((name) => /^abcd-.*\.yml$/.test(name)).map((name) => `${WORKFLOWS_FOLDER}/${name}`)) {
     if (!except.some((kept) => kept.path === path) && (await readText(join(root, path)))?.startsWith(HEADER))

@@ -1,26 +1,25 @@
-import type { Checkout } from "../activities/git/checkout.ts";
-import { journalPath } from "../activities/home/requests.ts";
-import { shipsOf } from "../activities/ship/records.ts";
-import { readText } from "../activities/system/files.ts";
-import { type Attempt, attemptsOf } from "../domain/hand-off/attempts.ts";
-import type { Progress } from "../domain/hand-off/progress.ts";
-import type { Row } from "../domain/hand-off/row.ts";
-import type { ItemId } from "../domain/ids.ts";
-import type { ShipRun } from "../domain/ship/progress.ts";
-import { indented, inWords } from "../domain/text.ts";
-import { everyRun } from "../workers/hand-offs.ts";
-import { ownShip } from "../workers/ships.ts";
-import { withTemporal } from "../workers/temporal.ts";
-import { locateItem } from "./hand-offs/item.ts";
-import { readHandOff } from "./hand-offs/rows.ts";
-import { note, type Outcome } from "./output.ts";
-import { detailedShip } from "./ship/read.ts";
-import { adviceToShip, describeHandOff } from "./views/hand-off.ts";
-import { describeShip, nextAfterShip } from "./views/ship.ts";
+import type { Checkout } from "../../activities/git/checkout.ts";
+import { journalPath } from "../../activities/home/requests.ts";
+import { shipsOf } from "../../activities/ship/records.ts";
+import { readText } from "../../activities/system/files.ts";
+import { type Attempt, attemptsOf } from "../../domain/hand-off/attempts.ts";
+import type { Progress } from "../../domain/hand-off/progress.ts";
+import type { Row } from "../../domain/hand-off/row.ts";
+import type { ItemId } from "../../domain/ids.ts";
+import type { ShipRun } from "../../domain/ship/progress.ts";
+import { indented, inWords } from "../../domain/text.ts";
+import { everyRun } from "../../workers/hand-offs.ts";
+import { ownShip } from "../../workers/ships.ts";
+import { withTemporal } from "../../workers/temporal.ts";
+import type { HandOff } from "../hand-offs/rows.ts";
+import { note, type Outcome } from "../output.ts";
+import { detailedShip } from "../ship/read.ts";
+import { adviceToShip, describeHandOff } from "../views/hand-off.ts";
+import { describeShip, nextAfterShip } from "../views/ship.ts";
 
-export async function run(typed: string): Promise<Outcome> {
-  const { checkout, item } = await locateItem(typed);
-  const { row, run: newest, remote } = await readHandOff(checkout, item);
+/** A hand-off's facts, attempts, timeline, report and ship. */
+export async function showStory(checkout: Checkout, { row, run: newest, remote }: HandOff): Promise<Outcome> {
+  const { item } = row;
   const report = remote?.found?.report;
   const body = report && report.finishedAt === row.report?.finishedAt ? report.body : undefined;
   const journal = newest && row.timeline.length > 0 ? await readText(journalPath(newest.progress.request)) : undefined;
