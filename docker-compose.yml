@@ -74,7 +74,10 @@ services:
         # The port opens before the server is ready, and a new namespace takes a moment to be known.
         for try in $$(seq 90); do
           { operator namespace describe >/dev/null 2>&1 || operator namespace create --retention 365d; } &&
-            operator search-attribute create --type Keyword --name AbcdItem --name AbcdState --name AbcdOrigin --name AbcdHome &&
+            operator search-attribute create --type Keyword --name AbcdItem &&
+            operator search-attribute create --type Keyword --name AbcdState &&
+            operator search-attribute create --type Keyword --name AbcdOrigin &&
+            operator search-attribute create --type Keyword --name AbcdHome &&
             operator search-attribute create --type Datetime --name AbcdDeadline &&
             exit
           sleep 1

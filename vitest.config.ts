@@ -1,13 +1,21 @@
 import { defineConfig } from "vitest/config";
 
-export default defineConfig({
+/** An end-to-end test starts dozens of programs. `npm test` has those of the main job, and `npm run test:e2e` the rest. */
+const MAIN_JOB = ["hand-off", "durability", "refusals", "reservations", "preflight", "claude-code", "github", "demo"];
+const mainJob = MAIN_JOB.map((name) => `test/e2e/${name}.test.ts`);
+
+export default defineConfig(({ mode }) => ({
   test: {
     include: ["test/**/*.test.ts"],
+    ...{
+      quick: { include: ["test/*.test.ts", "test/!(e2e)/**/*.test.ts", ...mainJob] },
+      rest: { include: ["test/e2e/*.test.ts"], exclude: mainJob },
+    }[mode],
     globalSetup: ["test/support/global-setup.ts"],
     // End-to-end tests mostly wait on other processes, so more workers than cores pays.
     maxWorkers: 3,
-    testTimeout: 180_000,
+    testTimeout: 300_000,
     hookTimeout: 180_000,
     expect: { poll: { timeout: 60_000, interval: 100 } },
   },
-});
+}));

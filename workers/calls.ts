@@ -38,12 +38,9 @@ export async function requirePrepared(target: Target): Promise<void> {
   await withClient(target, (client) => client.workflow.count(query), PROBE_TIMEOUT_MS);
 }
 
-/** One call of Temporal's tool takes many names, but only one type. */
+/** Given several names in one call, Temporal's tool adds only the first, and reports success. */
 function commandToAddAttributes(where: string): string {
-  const types = new Set(SEARCH_ATTRIBUTES.map(({ type }) => type));
-  const commands = [...types].map((type) => {
-    const names = SEARCH_ATTRIBUTES.filter((each) => each.type === type).map(({ name }) => `--name ${name}`);
-    return `temporal operator search-attribute create ${where} --type ${type.name} ${names.join(" ")}`;
-  });
-  return commands.join(" && ");
+  return SEARCH_ATTRIBUTES.map(
+    ({ name, type }) => `temporal operator search-attribute create ${where} --type ${type.name} --name ${name}`,
+  ).join(" && ");
 }

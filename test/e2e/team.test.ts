@@ -48,7 +48,7 @@ test("a server that lacks the namespace, or some search attributes, gives the co
   const { error: noNamespace } = await start();
   expect(noNamespace.code).toBe("namespace-missing");
   await obey(noNamespace);
-  const addSome = "temporal operator search-attribute create --type Keyword --name AbcdHome --name AbcdOrigin";
+  const addSome = "temporal operator search-attribute create --type Keyword --name AbcdHome";
   await expect.poll(async () => (await shell(addSome, env)).exitCode).toBe(0);
 
   const { error: noAttribute } = await start();
