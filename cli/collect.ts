@@ -9,8 +9,9 @@ import { locateItem } from "./hand-offs/item.ts";
 import { detailedRow, readHandOff } from "./hand-offs/rows.ts";
 import { start } from "./hand-offs/start.ts";
 import { note, type Outcome } from "./output.ts";
+import { adviceToShip } from "./ship/advice.ts";
 import { requireNotShipping } from "./ship/read.ts";
-import { adviceToShip, describeHandOff, exitAtEnd } from "./views/hand-off.ts";
+import { describeHandOff, exitAtEnd } from "./views/hand-off.ts";
 
 export async function run(typed: string, options: { allowToolingChanges?: true }): Promise<Outcome> {
   const { checkout, item } = await locateItem(typed);
@@ -46,7 +47,7 @@ export async function run(typed: string, options: { allowToolingChanges?: true }
   const row = await detailedRow(item, await follow(checkout, item, { request: request?.id }));
   return {
     json: row,
-    text: describeHandOff(row, { next: await adviceToShip(checkout, row) }),
+    text: describeHandOff(row, { next: (await adviceToShip(checkout, [row])).get(item) }),
     exit: exitAtEnd(row, false),
   };
 }

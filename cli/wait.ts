@@ -6,7 +6,8 @@ import { locateItem } from "./hand-offs/item.ts";
 import { detailedRow, readHandOff } from "./hand-offs/rows.ts";
 import { parseDuration } from "./input.ts";
 import { live, type Outcome } from "./output.ts";
-import { adviceToShip, describeHandOff, exitAtEnd } from "./views/hand-off.ts";
+import { adviceToShip } from "./ship/advice.ts";
+import { describeHandOff, exitAtEnd } from "./views/hand-off.ts";
 
 const ELSEWHERE_POLL_MS = 5_000;
 
@@ -24,7 +25,7 @@ export async function run(typed: string, options: { timeout?: string }): Promise
       live("");
       return {
         json: row,
-        text: describeHandOff(row, { next: await adviceToShip(checkout, row) }),
+        text: describeHandOff(row, { next: (await adviceToShip(checkout, [row])).get(item) }),
         exit: exitAtEnd(row, isPending),
       };
     }

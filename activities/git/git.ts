@@ -20,6 +20,8 @@ export interface GitResult {
 }
 
 const LONGEST_SILENCE_MS = 120_000;
+/** A hook may run a test suite without a word, and a key may wait for its passphrase. */
+const LONGEST_HOOK_SILENCE_MS = 30 * 60_000;
 // Set inside a git hook or alias, these would aim a command at another repository than the one in its folder.
 const NAMES_A_REPOSITORY = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR|OBJECT_DIRECTORY|NAMESPACE)$/;
 
@@ -48,7 +50,7 @@ export async function tryGit(folder: string, args: readonly string[], options: G
     allowConfig: ["*"],
     unsafe: { allowUnsafeConfigEnvCount: true, allowAbbreviatedOptions: true },
     abort: cancelSignal(),
-    timeout: { block: options.hooks ? 0 : LONGEST_SILENCE_MS },
+    timeout: { block: options.hooks ? LONGEST_HOOK_SILENCE_MS : LONGEST_SILENCE_MS },
     // The default stops reading 50 ms after git exits, which cuts long output short on a busy machine.
     completion: { onClose: true, onExit: false },
     input: () => options.input,

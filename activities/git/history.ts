@@ -22,7 +22,18 @@ export async function diffstat(
   to: CommitId,
   paths: readonly string[] = [],
 ): Promise<string> {
-  const args = ["diff-tree", "-r", "--stat=4096", "--stat-graph-width=20", "--summary", from, to, "--", ...paths];
+  const args = [
+    "diff-tree",
+    "-r",
+    "-M",
+    "--stat=4096",
+    "--stat-graph-width=20",
+    "--compact-summary",
+    from,
+    to,
+    "--",
+    ...paths,
+  ];
   return git(root, args, { config: ["core.quotePath=false"], env: { GIT_LITERAL_PATHSPECS: "1" } });
 }
 

@@ -7,6 +7,7 @@ import { Exit } from "../../domain/exit.ts";
 import { asRefusal, exitCodeOf } from "../../domain/refusal.ts";
 import { hasNoMoreToTake, readDrain } from "../drain/state.ts";
 import { type HandOff, readHandOffs } from "../hand-offs/rows.ts";
+import { adviceToShip } from "../ship/advice.ts";
 import { nextStep } from "../views/hand-off.ts";
 
 /** A source that cannot be read is named, and the others still count. */
@@ -19,18 +20,22 @@ export async function readSituation(checkout: Checkout): Promise<Situation> {
     : await drainFacts(checkout).catch(
         (error: unknown) => void unread.push({ source: "the drain", refusal: asRefusal(error) }),
       );
+  const advice = await adviceToShip(
+    checkout,
+    listing.handOffs.map(({ row }) => row),
+  );
   return {
-    handOffs: await Promise.all(listing.handOffs.map(handOffFacts)),
+    handOffs: await Promise.all(listing.handOffs.map((each) => handOffFacts(each, advice.get(each.row.item)))),
     drain,
     entries: checklist?.items.filter(isOpenEntry) ?? [],
     unread: unread.map(({ source, refusal: { reason } }) => ({ source, reason })),
   };
 }
 
-async function handOffFacts({ row, run, remote }: HandOff): Promise<HandOffFacts> {
+async function handOffFacts({ row, run, remote }: HandOff, advice: string = nextStep(row)): Promise<HandOffFacts> {
   // On a shared server, a run whose request this home does not have is a colleague's.
   const runsOn = run?.isOpen ? ((await readRequest(run.progress.request)) ? "this-computer" : "another") : undefined;
-  const next = nextStep(row).replace(/^.*?Next: (.)/s, (_, first: string) => first.toUpperCase());
+  const next = advice.replace(/^.*?Next: (.)/s, (_, first: string) => first.toUpperCase());
   const wasHeldBack = run?.progress.reason ? exitCodeOf(run.progress.reason) === Exit.held : false;
   return { row, runsOn, reservation: remote?.reservation, wasHeldBack, next };
 }

@@ -11,6 +11,8 @@ export function describeChecks(checks: readonly Diagnosis[]): string {
   });
   const failed = checks.filter(({ status }) => status === "fail").map(({ name }) => name);
   const verdict =
-    failed.length > 0 ? `Next: mend ${failed.join(", ")}, then run \`abcd doctor\` again.` : "Nothing fails.";
+    failed.length > 0
+      ? `Next: mend ${failed.join(", ")}, then run \`abcd doctor\` again.`
+      : "Nothing fails.\nNext: `abcd ready` lists what can be sent, and `abcd doctor --gates` rehearses the gates.";
   return `${rows.join("\n")}\n\n${verdict}`;
 }

@@ -13,8 +13,9 @@ import { ownShip } from "../../workers/ships.ts";
 import { withTemporal } from "../../workers/temporal.ts";
 import type { HandOff } from "../hand-offs/rows.ts";
 import { note, type Outcome } from "../output.ts";
+import { adviceToShip } from "../ship/advice.ts";
 import { detailedShip } from "../ship/read.ts";
-import { adviceToShip, describeHandOff } from "../views/hand-off.ts";
+import { describeHandOff } from "../views/hand-off.ts";
 import { describeShip, nextAfterShip } from "../views/ship.ts";
 
 /** A hand-off's facts, attempts, timeline, report and ship. */
@@ -37,7 +38,7 @@ export async function showStory(checkout: Checkout, { row, run: newest, remote }
   });
   const more = sections.flatMap(([title, text]) => (text ? [`${title}\n${indented(text)}`] : []));
   const isShipped = ship && row.state !== "landed" && ship.landing === row.landing?.commit;
-  const next = isShipped ? nextAfterShip(ship) : await adviceToShip(checkout, row);
+  const next = isShipped ? nextAfterShip(ship) : (await adviceToShip(checkout, [row])).get(item);
   return { json: { ...row, attempts, ship }, text: describeHandOff(row, { more, next }) };
 }
 

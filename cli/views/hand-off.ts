@@ -1,5 +1,3 @@
-import { findForge } from "../../activities/forge/address.ts";
-import type { Checkout } from "../../activities/git/checkout.ts";
 import { Exit, type ExitCode } from "../../domain/exit.ts";
 import type { Row } from "../../domain/hand-off/row.ts";
 import { MEANING } from "../../domain/hand-off/words.ts";
@@ -41,12 +39,6 @@ export function factLines(facts: Readonly<Record<string, string | null>>): strin
   return Object.entries(facts)
     .flatMap(([label, text]) => (text ? [line(label, text)] : []))
     .join("\n");
-}
-
-/** The next step for work that has passed, where origin is on GitHub. */
-export async function adviceToShip(checkout: Checkout, { item, state, landing }: Row): Promise<string | undefined> {
-  if (state !== "passed" || !(await findForge(checkout).catch(() => undefined))) return undefined;
-  return `Next: review ${landing?.branch}, then run \`abcd ship ${item}\` for a pull request and its reviews.`;
 }
 
 export function nextStep({ item, state, reason, landing }: Row): string {

@@ -5,7 +5,7 @@ export const forgeReasons = {
   "no-forge": {
     exit: Exit.usage,
     cause: "{source} names no GitHub repository.",
-    fix: "Set GH_REPO to [host/]owner/name. For an Enterprise origin, `gh auth login --hostname <host>` is enough.",
+    fix: "Set GH_REPO to [host/]owner/name. For an Enterprise origin, `gh auth login --hostname <host>` is enough. On any other forge, push and open the pull request by hand.",
   },
   "gh-missing": {
     exit: Exit.usage,

@@ -57,6 +57,7 @@ test("one draft however often it is run, and each way of not being reviewed is s
   expect([last.exitCode, await pulls()]).toMatchObject([0, [{ draft: false }]]);
   expect(firstLines(await comments(1)).sort()).toEqual(["@coderabbitai review", "@greptileai"]);
   expect(isHeld(repository, "iss-1")).toBe(false);
+  expect((await repository.abcd([])).stdout).toMatch(/Next: It has been shipped as \S+\/pull\/1\./);
 });
 
 test("signed work survives a killed worker, is blocked, retried into the same pull request, and pruned", async () => {

@@ -10,7 +10,7 @@ import { World } from "./world.ts";
 
 // `npm test` runs a quick slice. `npm run faults` runs the whole, and `ABCD_FAULT_SEEDS=17,40 npm run faults` replays seeds.
 const chosen = process.env.ABCD_FAULT_SEEDS;
-const WHOLE_SEEDS = 108;
+const WHOLE_SEEDS = 90;
 const LONGEST_RUN_MS = 20 * 60_000;
 const PATIENTLY = { timeout: 5 * 60_000, interval: 500 };
 

@@ -135,6 +135,8 @@ export class World {
   #swallow(socket) {
     this.#sockets.add(socket.on("error", () => {}));
     if (this.originDoes === "refuse") socket.destroy();
+    // Longer than abcd's own calls wait. A push through the person's hooks waits until the network gives up.
+    else socket.setTimeout(150_000, () => socket.destroy());
   }
 
   pidOf(name) {

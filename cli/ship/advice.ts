@@ -1,0 +1,25 @@
+import { findForge } from "../../activities/forge/address.ts";
+import type { Checkout } from "../../activities/git/checkout.ts";
+import { listRequests } from "../../activities/home/requests.ts";
+import { readStep } from "../../activities/ship/records.ts";
+import type { Row } from "../../domain/hand-off/row.ts";
+import type { ItemId } from "../../domain/ids.ts";
+
+/** The next step for each of these rows that has passed, where origin is on GitHub. */
+export async function adviceToShip(checkout: Checkout, rows: readonly Row[]): Promise<Map<ItemId, string>> {
+  const passed = rows.filter(({ state }) => state === "passed");
+  const advice = new Map<ItemId, string>();
+  if (passed.length === 0 || !(await findForge(checkout).catch(() => undefined))) return advice;
+  const ships = (await listRequests()).filter((request) => request.kind === "ship");
+  for (const { item, landing } of passed) {
+    const ship = ships.findLast((each) => each.originKey === checkout.originKey && each.landing === landing?.commit);
+    const pull = ship && (await readStep(ship.id, "pull"));
+    advice.set(
+      item,
+      pull
+        ? `Next: it has been shipped as ${pull.url}. Run \`abcd show ${item}\` for its reviews.`
+        : `Next: review ${landing?.branch}, then run \`abcd ship ${item}\` for a pull request and its reviews.`,
+    );
+  }
+  return advice;
+}
