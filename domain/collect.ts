@@ -9,7 +9,7 @@ const MAX_CHANGED_FILES = 100_000;
 const MAX_WORK_MIB = 500;
 
 /** A merge that changes nothing. It lets a branch go on from another base without a force push. */
-export function isStartCommit({ parents, paths }: Commit): boolean {
+function isStartCommit({ parents, paths }: Commit): boolean {
   return parents.length === 2 && paths.length === 0;
 }
 

@@ -9,7 +9,7 @@ export const DEFAULT_LEASE_MS = 2 * HOUR_MS;
 export const LONGEST_LEASE_MS = 24 * HOUR_MS;
 /** Allows for clocks that disagree. */
 const GRACE_MS = 5 * 60 * 1000;
-export const RESERVATION_MAX_BYTES = 4096;
+const RESERVATION_MAX_BYTES = 4096;
 
 export interface Holder {
   readonly holder: string;

@@ -6,7 +6,7 @@ import * as z from "zod";
 import { homePath } from "../activities/home/home.ts";
 import { KnownProcess } from "../activities/system/processes.ts";
 
-export const SOCKET_NAME = "worker.sock";
+const SOCKET_NAME = "worker.sock";
 const ANSWER_TIMEOUT_MS = 20_000;
 
 /** A verb's environment, for the checkouts and requests that `keys` names. It never touches a disk. */

@@ -4,7 +4,7 @@ import { ensureHome, homePath } from "../activities/home/home.ts";
 import { readStored, writeStored } from "../activities/system/files.ts";
 import { builtFile } from "../activities/system/installation.ts";
 import { logTail } from "../activities/system/log-tail.ts";
-import { endProcess, isRunning, KnownProcess, startDetached } from "../activities/system/processes.ts";
+import { endProcess, isRunning, KnownProcess, recordOrEnd, startDetached } from "../activities/system/processes.ts";
 import { refusal } from "../domain/refusal.ts";
 import { requirePrepared } from "./calls.ts";
 import { embeddedTarget, externalTarget, type Target } from "./connection.ts";
@@ -102,7 +102,7 @@ async function replaceWorker(greeting: Greeting): Promise<void> {
     env: { ...process.env, ABCD_HOME: homePath() },
     log,
   });
-  await recordWorker(started.process);
+  await recordOrEnd(started.process, () => recordWorker(started.process));
   const deadline = performance.now() + START_TIMEOUT_MS;
   while (performance.now() < deadline && (await isRunning(started.process))) {
     if (await greetWorker(greeting)) return;

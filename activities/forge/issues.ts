@@ -38,12 +38,6 @@ export async function readOpenIssue(forge: Forge, id: ItemId): Promise<{ item: G
   return { item: { id, number, url: issue.html_url, labels: issue.labels, blob, ...pinned }, blockers };
 }
 
-/** A deleted or transferred issue is not open. A repository that cannot be read refuses. */
-export async function isIssueOpen(forge: Forge, id: ItemId): Promise<boolean> {
-  const issue = await findIssue(forge, numberOf(id));
-  return issue?.state === "open" && !issue.pull_request;
-}
-
 /** The open issues that carry the label, oldest first. */
 export async function listLabelledIssues(forge: Forge, label: string): Promise<ItemId[]> {
   // GitHub splits its filter at commas and ignores an empty one, so each issue's labels are checked here.

@@ -66,6 +66,16 @@ export async function startDetached(command: readonly string[], options: Detache
   }
 }
 
+/** Ends a process that could not be recorded, as on a full disk: nothing would ever find it again. */
+export async function recordOrEnd(known: KnownProcess, record: () => Promise<void>): Promise<void> {
+  try {
+    await record();
+  } catch (error) {
+    await endProcessTree(known, POLL_MS);
+    throw error;
+  }
+}
+
 export function sendSignal(pid: number, signal: NodeJS.Signals): void {
   try {
     process.kill(pid, signal);

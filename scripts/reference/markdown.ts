@@ -1,4 +1,4 @@
-export const GENERATED = "<!-- Generated from the source by `npm run docs`. -->";
+const GENERATED = "<!-- Generated from the source by `npm run docs`. -->";
 
 export function table(head: readonly string[], rows: readonly (readonly string[])[]): string {
   const line = (cells: readonly string[]): string =>

@@ -91,7 +91,16 @@ async function checkPromises(world, injector, person, expect) {
   await checkWorkComesBack(world, injector, person, rows, expect);
 
   await person.run("server", "stop");
-  await expect.poll(() => world.processes(), { message: "leaked processes" }).toEqual([]);
+  await expect
+    .poll(
+      () =>
+        world
+          .processes()
+          .map(({ command }) => command)
+          .join("\n"),
+      { message: "leaked processes" },
+    )
+    .toBe("");
   expect(isAlive(world.bystander.pid), "the process that a stale pid file named").toBe(true);
 }
 

@@ -9,7 +9,7 @@ export const cliPath = join(projectRoot, "dist/abcd.js");
 export const PERSON = { name: "Test Person", email: "person@example.com" };
 
 /** abcd refuses root in places, so under root every program runs in a user namespace, as an ordinary user. */
-export const asOrdinaryUser = process.getuid() === 0 ? ["unshare", "--map-user=1000", "--map-group=1000"] : [];
+const asOrdinaryUser = process.getuid() === 0 ? ["unshare", "--map-user=1000", "--map-group=1000"] : [];
 
 export function scratchFolder() {
   return realpathSync(mkdtempSync(join(tmpdir(), "abcd-test-")));

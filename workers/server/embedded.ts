@@ -3,7 +3,7 @@ import { Connection } from "@temporalio/client";
 import getPort, { clearLockedPorts } from "get-port";
 import { ensureHome, homePath } from "../../activities/home/home.ts";
 import { logTail } from "../../activities/system/log-tail.ts";
-import { endProcess, isRunning, startDetached } from "../../activities/system/processes.ts";
+import { endProcess, isRunning, recordOrEnd, startDetached } from "../../activities/system/processes.ts";
 import { refusal } from "../../domain/refusal.ts";
 import { freshOutputFile } from "../output-file.ts";
 import { serverBinary } from "./binary.ts";
@@ -51,7 +51,7 @@ export async function ensureServer(say: (text: string) => void, withUi = false):
     log,
   });
   const state = { process, port, uiPort, isReady: false };
-  await recordServer(state);
+  await recordOrEnd(process, () => recordServer(state));
   if (!(await becomesReady(state))) {
     await stopServer();
     throw refusal("start-failed", { process: "Temporal server", log }, await logTail(log));

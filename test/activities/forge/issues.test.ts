@@ -1,11 +1,6 @@
 import { expect, test } from "vitest";
 import { postComment } from "../../../activities/forge/comments.ts";
-import {
-  isIssueOpen,
-  listLabelledIssues,
-  readGithubItem,
-  requireSameRepository,
-} from "../../../activities/forge/issues.ts";
+import { listLabelledIssues, readGithubItem, requireSameRepository } from "../../../activities/forge/issues.ts";
 import { refused, withForge } from "../../support/forge.ts";
 import { reportText } from "../../support/hand-off.ts";
 
@@ -63,12 +58,11 @@ test(
       "issue-is-pull-request",
       "issue-missing",
     ]);
-    expect(await Promise.all(ids.map((id) => isIssueOpen(forge, id)))).toEqual([true, false, false, false]);
     expect(await listLabelledIssues(forge, "for agents")).toEqual(["gh-1", "gh-3"]);
     expect(await listLabelledIssues(forge, "a, b")).toEqual(["gh-4"]);
 
     github.route("GET", /./, { status: 404 });
-    await expect(isIssueOpen(forge, "gh-1")).rejects.toMatchObject(refused("forge-not-found"));
+    await expect(readGithubItem(forge, "gh-1")).rejects.toMatchObject(refused("forge-not-found"));
   }),
 );
 
