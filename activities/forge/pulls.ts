@@ -15,6 +15,7 @@ export interface PullRequest {
 
 const MOST_CHECK_PAGES = 10;
 const CheckRuns = z.object({ check_runs: z.array(CheckRun) });
+const Merging = z.object({ merged: z.boolean(), base: z.object({ ref: z.string() }) });
 const Statuses = z.object({ statuses: z.array(z.object({ context: z.string(), state: z.string() })) });
 
 const MARK_READY = `mutation($id: ID!) {
@@ -37,6 +38,11 @@ export async function findOpenPull(forge: Forge, branch: string): Promise<PullRe
 
 export async function readPull(forge: Forge, number: number): Promise<PullRequest> {
   return pullRequestOf(await forge.get(`pulls/${number}`, ForgePull));
+}
+
+export async function isMergedInto(forge: Forge, number: number, branch: string): Promise<boolean> {
+  const { merged, base } = await forge.get(`pulls/${number}`, Merging);
+  return merged && base.ref === branch;
 }
 
 function pullRequestOf(pull: ForgePull): PullRequest {

@@ -4,6 +4,7 @@ import type { Commit } from "../../domain/commit.ts";
 import type { CommitId, ItemId } from "../../domain/ids.ts";
 import { readCommits } from "./commits.ts";
 import { gitEnvironment } from "./git.ts";
+import { readObjects } from "./objects.ts";
 
 export interface Work {
   readonly item: ItemId;
@@ -21,17 +22,9 @@ const PATCHES = ["diff-tree", "--stdin", "-r", "-p", "-U0", "--no-renames", "--f
  */
 export async function landedAmong(root: string, base: CommitId, works: readonly Work[]): Promise<Set<CommitId>> {
   if (works.length === 0) return new Set();
-  const ahead = await readCommits(
-    root,
-    ["--first-parent", `^${base}`],
-    works.map(({ tip }) => tip),
-  );
-  const byId = new Map(ahead.map((commit) => [commit.id, commit]));
+  const byId = await commitsAhead(root, base, works);
   const landed = new Set(works.filter(({ tip }) => !byId.has(tip)).map(({ tip }) => tip));
-  const branches = works.map(({ item, tip }) => ({
-    tip,
-    work: firstParents(byId, tip).filter((commit) => isWork(commit, item) && commit.paths.length > 0),
-  }));
+  const branches = works.map((each) => ({ tip: each.tip, work: workOf(byId, each) }));
   const allWork = branches.flatMap(({ work }) => work);
   if (allWork.length === 0) return landed;
 
@@ -64,6 +57,39 @@ export async function landedAmong(root: string, base: CommitId, works: readonly 
     if (work[0] && (isThere(whole.get(work[0].id)) || work.every(({ id }) => isThere(each.get(id))))) landed.add(tip);
   }
   return landed;
+}
+
+/** The tips whose last change the default branch plainly lacks: there, one of its files is still as it was before. */
+export async function cutShortAmong(root: string, base: CommitId, works: readonly Work[]): Promise<Set<CommitId>> {
+  if (works.length === 0) return new Set();
+  const byId = await commitsAhead(root, base, works);
+  const changes = works.flatMap((work) => {
+    const [last] = workOf(byId, work);
+    const paths = last?.paths.filter((path) => !path.includes("\n")) ?? [];
+    return paths.map((path) => ({
+      tip: work.tip,
+      versions: [`${last?.id}^`, last?.id, base].map((at) => `${at}:${path}`),
+    }));
+  });
+  const blobs = await readObjects(
+    root,
+    changes.flatMap(({ versions }) => versions),
+    0,
+  );
+  const missing = changes.filter((_, index) => {
+    const [before, after, today] = blobs.slice(3 * index, 3 * index + 3).map((blob) => blob?.id);
+    return today === before && today !== after;
+  });
+  return new Set(missing.map(({ tip }) => tip));
+}
+
+async function commitsAhead(root: string, base: CommitId, works: readonly Work[]): Promise<Map<CommitId, Commit>> {
+  const tips = works.map(({ tip }) => tip);
+  return new Map((await readCommits(root, ["--first-parent", `^${base}`], tips)).map((commit) => [commit.id, commit]));
+}
+
+function workOf(commits: ReadonlyMap<CommitId, Commit>, { item, tip }: Work): Commit[] {
+  return firstParents(commits, tip).filter((commit) => isWork(commit, item) && commit.paths.length > 0);
 }
 
 /** Newest first. */

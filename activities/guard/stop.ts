@@ -3,12 +3,11 @@ import { ALLOW, type Decision } from "../../domain/guard/verdict.ts";
 import { BUNDLE_PATH } from "../../domain/paths.ts";
 import { asRefusal, type Reason, reasonFor, withDetail } from "../../domain/refusal.ts";
 import { localPath } from "../git/checkout.ts";
-import { isAncestor, resolveCommit } from "../git/history.ts";
 import { asWhoeverCanPush } from "../machine/drop-root.ts";
 import { maskText } from "../scan/text.ts";
 import { requireFitMachine } from "../session/begin.ts";
 import { handBack } from "../session/hand-back.ts";
-import type { SessionState } from "../session/state.ts";
+import { isAllReported, type SessionState } from "../session/state.ts";
 import { readText, writePrivate } from "../system/files.ts";
 import { guardedSession } from "./facts.ts";
 import { logDecision } from "./log.ts";
@@ -36,13 +35,6 @@ async function judgeStop(root: string): Promise<Decision> {
   });
 }
 
-/** An agent that has handed back may look at an older commit. One that has made a new one has more to send. */
-async function isAllReported(root: string, { reportedAt, branch }: SessionState): Promise<boolean> {
-  if (!reportedAt) return false;
-  const tips = await Promise.all(["HEAD", `refs/heads/${branch}`].map((name) => resolveCommit(root, name)));
-  return (await Promise.all(tips.map((tip) => !tip || isAncestor(root, tip, reportedAt)))).every(Boolean);
-}
-
 /** Counted here, since the agent program's own flag is also set when another hook sends it back. */
 async function isFirstTry(root: string, { item, attempt, reportedAt }: SessionState): Promise<boolean> {
   const [file, occasion] = [localPath(root, "cloud", "sent-back"), `${item} ${attempt} ${reportedAt}\n`];
@@ -61,7 +53,7 @@ async function handBackStopped(root: string, config: Config): Promise<Reason> {
     failed: ["It was sent back once, and stopped again.", unfit].filter(Boolean).join("\n\n"),
     needs: "Read the commits, if there are any. Then retry the item, or finish it yourself.",
   };
-  const { failure } = await handBack(root, { state: "stopped", sections });
+  const { failure } = await handBack(root, { state: "stopped", sections, isUnattended: true });
   return failure ? reasonOf(failure) : reasonFor("guard-handed-back", {});
 }
 

@@ -1,6 +1,6 @@
 import type { CommitId, ItemId } from "../../domain/ids.ts";
 import type { Origin } from "../git/fetch.ts";
-import { landedAmong, type Work } from "../git/landed.ts";
+import { cutShortAmong, landedAmong, type Work } from "../git/landed.ts";
 import { readObjects } from "../git/objects.ts";
 import { commitTree } from "../git/tree.ts";
 import { listItems } from "../ledger/items.ts";
@@ -33,9 +33,10 @@ export async function readLanded(
     finished.map(({ item, tip }) => `${tip}:${records.get(item)?.path}`),
     0,
   );
-  const landed = new Set(
-    finished.filter(({ item }, index) => asResolved[index]?.id === records.get(item)?.blob).map(({ item }) => item),
-  );
+  const marked = finished.filter(({ item }, index) => asResolved[index]?.id === records.get(item)?.blob);
+  // Unless an earlier head was merged, and a retry's commits were left behind.
+  const cutShort = await cutShortAmong(root, origin.base, marked);
+  const landed = new Set(marked.filter(({ tip }) => !cutShort.has(tip)).map(({ item }) => item));
 
   const others = works.filter(({ item }) => !landed.has(item));
   const tips = await landedAmong(root, origin.base, others);

@@ -14,6 +14,7 @@ import { readHolder } from "../reservations/holder.ts";
 import { readReservationTips } from "../reservations/tips.ts";
 import { newestBranch, readWorkBranches } from "./branches.ts";
 import { readCommentReports } from "./comments.ts";
+import { landedWithMore } from "./grown.ts";
 import { readLanded } from "./landed.ts";
 
 export interface UnreadSource {
@@ -72,6 +73,9 @@ export async function readRemote(checkout: Checkout, runs: ReadonlyMap<ItemId, R
     readLanded(root, origin, branches, landings),
     readTitles(tree, untitled),
   ]);
+  const waiting = new Map(landings.filter(({ item }) => !landed.has(item)).map(({ item, commit }) => [item, commit]));
+  for (const item of (await landedWithMore(checkout, origin, waiting).catch(without("the pull requests"))) ?? [])
+    landed.add(item);
   const titleOf = new Map(untitled.map(({ path }, index) => [path, titles[index]]));
 
   const factsOf = (item: ItemId): RemoteFacts => {

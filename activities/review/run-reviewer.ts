@@ -89,9 +89,10 @@ async function ask(reviewer: Reviewer, desk: Desk, diff: string): Promise<Review
   const { failure } = await runGate(reviewer, place, answer, { stdinFile: input, errorLog: log }).catch(ifUnstartable);
   const text = await readUpTo(answer, ANSWER_MAX_KB);
   await appendFile(log, text ?? "");
-  if (failure) return unverified(desk, `it ${failure}`);
+  const reading = readVerdict(text ?? "");
+  // Some tools exit 1 because they have findings.
+  if (failure && reading.verdict !== "blocking") return unverified(desk, `it ${failure}`);
   if (text === undefined) return unverified(desk, `its answer is over ${ANSWER_MAX_KB} KB`);
-  const reading = readVerdict(text);
   if (reading.verdict !== "unverified") return { ...reading, log };
   return unverified(desk, "its answer labels no finding, and does not say that there are none");
 }

@@ -20,9 +20,13 @@ import {
 import { type BriefValues, findPlace, type Place, sessionOf } from "./place.ts";
 import { type Delivery, pushReportAlone, pushWork, workTip } from "./push-work.ts";
 import { postReport } from "./report-comment.ts";
+import { salvageWork } from "./salvage.ts";
 import { readSessionState, type SessionState, writeSessionState } from "./state.ts";
 
-export type HandBackInput = BriefValues & Pick<ReportDraft, "state" | "kind" | "sections">;
+export interface HandBackInput extends BriefValues, Pick<ReportDraft, "state" | "kind" | "sections"> {
+  /** The agent has gone, so nobody is there to mend a commit. */
+  readonly isUnattended?: true;
+}
 
 export interface HandedBack {
   readonly report: string;
@@ -59,6 +63,7 @@ export async function handBack(root: string, typed: HandBackInput): Promise<Hand
   const origin = await fetchOrigin(checkout).catch(() => undefined);
   const isSuperseded = origin !== undefined && (await claimToday(root, origin, session)).isSuperseded;
   const delivery = { root, session, attribution, origin, isSuperseded };
+  if (input.isUnattended && input.state === "stopped") await salvageWork(delivery);
   const pushed = await pushWork(delivery, draft, uncommitted);
   const outcome =
     pushed.why === undefined

@@ -13,7 +13,7 @@ export async function postReport(checkout: Checkout, target: number, draft: Repo
     const masked = await maskText(text, embargo);
     return defused(masked.length > limit ? `${masked.slice(0, limit)}…` : masked);
   };
-  const { did, failed, needs, whyPushFailed = "" } = draft.sections;
+  const { did, failed, needs, whyPushFailed = "", stillOpen = "" } = draft.sections;
   // Masking and defusing lengthen a text, and a reader ignores a report that has too many bytes.
   for (let limit = BODY_MAX_CHARACTERS; ; limit = Math.floor(limit / 2)) {
     const sections = {
@@ -21,6 +21,7 @@ export async function postReport(checkout: Checkout, target: number, draft: Repo
       failed: await safe(failed, limit),
       needs: await safe(needs, limit),
       whyPushFailed: await safe(whyPushFailed, limit),
+      stillOpen: await safe(stillOpen, limit),
     };
     const body = reportText({ ...draft, sections }, "issue-comment");
     if (Buffer.byteLength(body) > BODY_MAX_CHARACTERS) continue;

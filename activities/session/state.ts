@@ -2,6 +2,7 @@ import * as z from "zod";
 import { CommitId, ItemId } from "../../domain/ids.ts";
 import { AttemptId } from "../../domain/report.ts";
 import { localPath, writableLocalPath } from "../git/checkout.ts";
+import { isAncestor, resolveCommit } from "../git/history.ts";
 import { readStored, writeStored } from "../system/files.ts";
 
 /** What `begin` keeps for `hand-back`. */
@@ -26,4 +27,11 @@ export async function readSessionState(root: string): Promise<SessionState | und
 
 export async function writeSessionState(root: string, state: SessionState): Promise<void> {
   await writeStored(await writableLocalPath(root, ...FILE), state);
+}
+
+/** An agent that has handed back may look at an older commit. One that has made a new one has more to send. */
+export async function isAllReported(root: string, { reportedAt, branch }: SessionState): Promise<boolean> {
+  if (!reportedAt) return false;
+  const tips = await Promise.all(["HEAD", `refs/heads/${branch}`].map((name) => resolveCommit(root, name)));
+  return (await Promise.all(tips.map((tip) => !tip || isAncestor(root, tip, reportedAt)))).every(Boolean);
 }

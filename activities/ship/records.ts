@@ -50,3 +50,14 @@ export async function shipsOf(originKey: string, item: ItemId): Promise<ShipRequ
   const ships = (await listRequests()).filter((request) => request.kind === "ship");
   return ships.filter((ship) => ship.originKey === originKey && ship.item === item);
 }
+
+/** For each item, this home's newest ship of the landing commit that is given. */
+export async function shipsOfLandings(
+  originKey: string,
+  landings: ReadonlyMap<ItemId, CommitId | undefined>,
+): Promise<Map<ItemId, ShipRequest>> {
+  if (landings.size === 0) return new Map();
+  const ships = (await listRequests()).filter((request) => request.kind === "ship");
+  const wanted = ships.filter((ship) => ship.originKey === originKey && ship.landing === landings.get(ship.item));
+  return new Map(wanted.map((ship) => [ship.item, ship]));
+}

@@ -3,6 +3,7 @@ import type { RequestId } from "../../domain/ids.ts";
 import { refusal } from "../../domain/refusal.ts";
 import type { ReviewResult } from "../../domain/ship/progress.ts";
 import { openCheckout } from "../git/checkout.ts";
+import { readObjects } from "../git/objects.ts";
 import { requestPath } from "../home/requests.ts";
 import { readProjectAt } from "../project/project.ts";
 import { lookAtBot, triggerBot } from "../review/bots.ts";
@@ -42,7 +43,14 @@ export async function review(request: ShipRequest, name: string): Promise<Review
     const answer: KeptReview = { name, by: "reviewer", result: verdict, why, findings, log };
     if (verdict !== "unverified") return answer;
     // A reviewer that fails this time has not taken back what it found in the same work.
-    const ships = (await shipsOf(request.originKey, request.item)).filter((ship) => ship.head === head);
+    // Signing gives it a new commit each time, so the trees are compared.
+    const all = await shipsOf(request.originKey, request.item);
+    const [tree, ...trees] = await readObjects(
+      root,
+      [request, ...all].map((ship) => `${ship.head}^{tree}`),
+      0,
+    );
+    const ships = all.filter((_, index) => trees[index]?.id === tree?.id);
     const earlier = (await Promise.all(ships.map((ship) => answerTo(ship.id)))).findLast(Boolean);
     return earlier?.result === "blocking" ? earlier : answer;
   }

@@ -7,7 +7,8 @@ import { Exit } from "../../domain/exit.ts";
 import { asRefusal, exitCodeOf } from "../../domain/refusal.ts";
 import { hasNoMoreToTake, readDrain } from "../drain/state.ts";
 import { type HandOff, readHandOffs } from "../hand-offs/rows.ts";
-import { adviceToShip } from "../ship/advice.ts";
+import { adviceToShip, shipsOfRows } from "../ship/advice.ts";
+import { newestShip } from "../ship/read.ts";
 import { nextStep } from "../views/hand-off.ts";
 
 /** A source that cannot be read is named, and the others still count. */
@@ -20,12 +21,16 @@ export async function readSituation(checkout: Checkout): Promise<Situation> {
     : await drainFacts(checkout).catch(
         (error: unknown) => void unread.push({ source: "the drain", refusal: asRefusal(error) }),
       );
-  const advice = await adviceToShip(
-    checkout,
-    listing.handOffs.map(({ row }) => row),
-  );
+  const rows = listing.handOffs.map(({ row }) => row);
+  const [advice, shipped] = await Promise.all([adviceToShip(checkout, rows), shipsOfRows(checkout, rows)]);
+  const handOffs: HandOffFacts[] = [];
+  for (const handOff of listing.handOffs) {
+    const { item } = handOff.row;
+    const ship = shipped.has(item) ? (await newestShip(checkout, item))?.progress : undefined;
+    handOffs.push({ ...(await handOffFacts(handOff, advice.get(item))), ship });
+  }
   return {
-    handOffs: await Promise.all(listing.handOffs.map((each) => handOffFacts(each, advice.get(each.row.item)))),
+    handOffs,
     drain,
     entries: checklist?.items.filter(isOpenEntry) ?? [],
     unread: unread.map(({ source, refusal: { reason } }) => ({ source, reason })),

@@ -1,14 +1,14 @@
 import { repositoryRoot } from "../../activities/git/checkout.ts";
 import { asWhoeverCanPush } from "../../activities/machine/drop-root.ts";
 import { type HandBackInput, handBack } from "../../activities/session/hand-back.ts";
-import { readSessionState } from "../../activities/session/state.ts";
+import { isAllReported, readSessionState } from "../../activities/session/state.ts";
 import { decode } from "../../activities/system/files.ts";
 import { exitCodeOf, withDetail } from "../../domain/refusal.ts";
 import { readInput } from "../input.ts";
 import { describeReason, note, type Outcome } from "../output.ts";
 
 type Section = "did" | "failed" | "needs";
-type Options = Omit<HandBackInput, "sections"> &
+type Options = Omit<HandBackInput, "sections" | "isUnattended"> &
   Partial<Record<Section | `${Section}File`, string>> & { readonly unlessReported?: true };
 
 export async function run(options: Options): Promise<Outcome> {
@@ -25,7 +25,7 @@ export async function run(options: Options): Promise<Outcome> {
   const sections = { did: await text("did"), failed: await text("failed"), needs: await text("needs") };
   const root = await repositoryRoot(process.cwd());
   const { report, channel, branch, notes, failure } = await asWhoeverCanPush(root, () =>
-    handBack(root, { ...options, sections }),
+    handBack(root, { ...options, sections, isUnattended: options.unlessReported }),
   );
   for (const line of notes) note(line);
   const error = failure && withDetail(failure.reason, failure.detail);
@@ -39,6 +39,7 @@ export async function run(options: Options): Promise<Outcome> {
 
 /** A machine that is used again may still hold the state of an earlier attempt. */
 async function hasReported({ attempt }: Options): Promise<boolean> {
-  const session = await readSessionState(await repositoryRoot(process.cwd()));
-  return session?.reportedAt !== undefined && (attempt ?? session.attempt) === session.attempt;
+  const root = await repositoryRoot(process.cwd());
+  const session = await readSessionState(root);
+  return session !== undefined && (attempt ?? session.attempt) === session.attempt && isAllReported(root, session);
 }

@@ -1,7 +1,7 @@
 import { findForge } from "../../activities/forge/address.ts";
 import type { Checkout } from "../../activities/git/checkout.ts";
-import { listRequests } from "../../activities/home/requests.ts";
-import { readStep } from "../../activities/ship/records.ts";
+import { readStep, shipsOfLandings } from "../../activities/ship/records.ts";
+import type { ShipRequest } from "../../domain/hand-off/request.ts";
 import type { Row } from "../../domain/hand-off/row.ts";
 import type { ItemId } from "../../domain/ids.ts";
 
@@ -10,9 +10,9 @@ export async function adviceToShip(checkout: Checkout, rows: readonly Row[]): Pr
   const passed = rows.filter(({ state }) => state === "passed");
   const advice = new Map<ItemId, string>();
   if (passed.length === 0 || !(await findForge(checkout).catch(() => undefined))) return advice;
-  const ships = (await listRequests()).filter((request) => request.kind === "ship");
+  const ships = await shipsOfRows(checkout, passed);
   for (const { item, landing } of passed) {
-    const ship = ships.findLast((each) => each.originKey === checkout.originKey && each.landing === landing?.commit);
+    const ship = ships.get(item);
     const pull = ship && (await readStep(ship.id, "pull"));
     advice.set(
       item,
@@ -22,4 +22,9 @@ export async function adviceToShip(checkout: Checkout, rows: readonly Row[]): Pr
     );
   }
   return advice;
+}
+
+export function shipsOfRows({ originKey }: Checkout, rows: readonly Row[]): Promise<Map<ItemId, ShipRequest>> {
+  const passed = rows.filter(({ state }) => state === "passed");
+  return shipsOfLandings(originKey, new Map(passed.map(({ item, landing }) => [item, landing?.commit])));
 }

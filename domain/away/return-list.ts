@@ -25,7 +25,7 @@ export function returnList({ handOffs, drain, entries }: Situation, now: Date): 
     const group = row.state === "unconfirmed" ? "needsYou" : groupOf(handOff);
     if (!group) continue;
     const { why, fix } = accountOf(handOff);
-    const isOnlyReserved = group === "working" && !runsOn && reservation;
+    const isOnlyReserved = group === "working" && !runsOn && !handOff.ship && reservation;
     list[group].push({
       subject: row.item,
       title: row.title,

@@ -3,6 +3,8 @@ import type { RemoteFacts, Row } from "../hand-off/row.ts";
 import { isOpenState } from "../hand-off/states.ts";
 import { MEANING } from "../hand-off/words.ts";
 import type { Reason } from "../refusal.ts";
+import type { ShipProgress, ShipState } from "../ship/progress.ts";
+import { SHIP_MEANING } from "../ship/words.ts";
 import { inBrief } from "./stall.ts";
 
 export interface HandOffFacts {
@@ -14,6 +16,8 @@ export interface HandOffFacts {
   readonly wasHeldBack: boolean;
   /** The next step, for a row that has no reason to give one. */
   readonly next: string;
+  /** This computer's ship of the work that has passed. */
+  readonly ship?: Pick<ShipProgress, "state" | "reason">;
 }
 
 /** A drain of this computer's that has not ended. */
@@ -34,13 +38,32 @@ export interface Situation {
   readonly unread: readonly { readonly source: string; readonly reason: Reason }[];
 }
 
-export function groupOf({ row: { state }, runsOn }: HandOffFacts): "readyToLand" | "needsYou" | "working" | undefined {
+type Group = "readyToLand" | "needsYou" | "working";
+
+const SHIP_GROUPS: Readonly<Record<ShipState, Group>> = {
+  checking: "working",
+  pushing: "needsYou",
+  reviewing: "working",
+  ready: "readyToLand",
+  draft: "readyToLand",
+  blocked: "needsYou",
+  stopped: "needsYou",
+  cancelled: "readyToLand",
+};
+
+export function groupOf({ row: { state }, runsOn, ship }: HandOffFacts): Group | undefined {
+  if (ship) return SHIP_GROUPS[ship.state];
   if (state === "landed" || state === "cancelled") return undefined;
   if (runsOn || isOpenState(state)) return "working";
   return state === "passed" ? "readyToLand" : "needsYou";
 }
 
-export function accountOf({ row, next }: HandOffFacts): { why: string; fix: string } {
+export function accountOf({ row, next, ship }: HandOffFacts): { why: string; fix: string } {
+  if (ship) {
+    const own = ship.state === "pushing" ? `Run \`abcd ship ${row.item}\`.` : next;
+    const { fix } = ship.reason ? inBrief(ship.reason, `abcd show ${row.item}`) : { fix: own };
+    return { why: `ship ${ship.state}: ${SHIP_MEANING[ship.state]}.`, fix };
+  }
   const { why, fix } = row.reason ? inBrief(row.reason, `abcd show ${row.item}`) : { why: "", fix: next };
   return { why: `${row.state}: ${why || `${MEANING[row.state]}.`}`, fix };
 }

@@ -48,7 +48,9 @@ function drainStalls({ reason, hasMoreToTake, until: end }: DrainFacts, { until,
 }
 
 function handOffStalls(handOff: HandOffFacts, { until }: Absence): Stall[] {
-  const { row, runsOn, reservation, wasHeldBack } = handOff;
+  const { row, reservation, wasHeldBack } = handOff;
+  // A ship renews its reservation, as a hand-off does.
+  const runsOn = handOff.ship ? "this-computer" : handOff.runsOn;
   const { item, deadline } = row;
   const group = groupOf(handOff);
   const { why, fix } = accountOf(handOff);
@@ -80,9 +82,11 @@ function held(subject: string, item: string, until: string): Stall {
   );
 }
 
-function needsAwake({ row, runsOn }: HandOffFacts, { localConnectors, collectsItself, keepAwake }: Absence): Stall[] {
-  if (runsOn !== "this-computer") return [];
+function needsAwake(handOff: HandOffFacts, { localConnectors, collectsItself, keepAwake }: Absence): Stall[] {
+  const { row, runsOn, ship } = handOff;
   const awake = (why: string): Stall[] => [stall("awake", row.item, why, keepAwake)];
+  if (ship && groupOf(handOff) === "working") return awake("Its ship waits for reviews on this computer.");
+  if (runsOn !== "this-computer") return [];
   if (isLaunching(row.state)) return awake("Its session has not been launched yet.");
   if (row.state === "handed-back" || row.state === "preflight") return awake("Its gates run on this computer.");
   if (localConnectors.includes(row.connector ?? "")) return awake("Its session runs on this computer.");

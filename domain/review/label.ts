@@ -9,7 +9,7 @@ const STRONG = String.raw`(?:\*\*|__)`;
 
 const pattern = (source: string): RegExp => new RegExp(source, "iu");
 
-/** Tried in order on a line without its margin. Each captures the severity. */
+/** Tried on a line without its margin. Each captures the severity. */
 const LABELS = [
   // The bots' badges.
   `<img\\b[^>]{0,300}\\balt=["']${WORD}["']`,
@@ -23,7 +23,9 @@ const LABELS = [
   String.raw`^[*_\x60]{0,3}${EMOJI}?${RATED}(?: (?:issues?|findings?))?[*_\x60]{0,3}(?: ?\([^)]{0,80}\))?(?:\s*(?:[:—–]|$)|\s+--?\s)`,
   // **High**, first on its line, or after a dash or a file's line.
   String.raw`(?:^|[—–] ?| - |:\d+\x60?:? )${STRONG}${EMOJI}?${RATED}[:.]?${STRONG}(?!-\p{L})`,
-].map(pattern);
+].map((source) => new RegExp(source, "giu"));
+/** Inline code that would read as a label. Inside a sentence it is a quotation. */
+const LABEL_LIKE = /(?:severity|priority)\W{0,3}[:=]|\[[a-z]+\]/i;
 const CELL = pattern(String.raw`^[\s*_\x60[]*${EMOJI}?${RATED}[\s*_\x60\]]*$`);
 const NOT_A_SEVERITY = /confidence|effort|complexity|likelihood/i;
 
@@ -33,10 +35,18 @@ export interface Label {
   readonly rest: string;
 }
 
+/** Of several labels on one line, one that blocks wins. */
 export function labelIn(line: string): Label | undefined {
-  const text = line.replace(MARGIN, "");
-  const match = LABELS.map((label) => label.exec(text)).find(Boolean);
-  return match ? labelOf(match[1], text.replace(match[0], "")) : undefined;
+  const text = withoutQuotedLabels(line.replace(MARGIN, "").trimEnd());
+  const matches = LABELS.flatMap((label) => [...text.matchAll(label)]);
+  const match = matches.find(([, severity = ""]) => BLOCKING.test(severity)) ?? matches[0];
+  return match && labelOf(match[1], text.replace(match[0], ""));
+}
+
+function withoutQuotedLabels(text: string): string {
+  return text.replace(/`[^`]*`/g, (code, start: number) =>
+    start > 0 && start + code.length < text.length && LABEL_LIKE.test(code) ? "code" : code,
+  );
 }
 
 /** A table's row. Where a column is headed Severity, no other column is read. */

@@ -15,7 +15,7 @@ export interface Reading {
 }
 
 const LONGEST_FINDING = 600;
-const FENCE = /^[\s>]*(`{3,}(?!`)(?=[^`]*$)|~{3,})(.*)/;
+const FENCE = /^[\s>]*(?:(?:[-*+]|\d{1,3}[.)])\s+)?(`{3,}(?!`)(?=[^`]*$)|~{3,})(.*)/;
 const HTML_COMMENT = /<!--(?:(?!<!--).)*?-->/gs;
 const TABLE_RULE = /^(?=.*\|)(?=.*-)[\s>|:-]+$/;
 const ENDS_A_FINDING = /^[\s>]*(?:#{1,6}\s|<\/?(?:details|sub|h\d)\b|-{3,}\s*$)/;

@@ -27,6 +27,7 @@ test("in a session: begin starts it, the hook recalls it, the report has what is
   expect(refusals[0].stderr).toContain("items[1].credential.kind: github-token");
 
   clone.write({ [CHECKLIST]: checklistText([entry(`Deploy with ${TOKEN}`)]) });
+  expect((await clone.cloud(["hook", "session-start"], { env: { FAKE_SESSION: "" } })).all).toBe("");
   const hook = await clone.cloud(["hook", "session-start"]);
   expect(hook.stdout).toMatch(/abcd setup:.*items\[0\].title: github-token.*\[waiting\] ask-owner.*\[done\] crit/s);
   clone.work({ "total.txt": "6\n" });

@@ -58,6 +58,21 @@ test("one draft however often it is run, and each way of not being reviewed is s
   expect(firstLines(await comments(1)).sort()).toEqual(["@coderabbitai review", "@greptileai"]);
   expect(isHeld(repository, "iss-1")).toBe(false);
   expect((await repository.abcd([])).stdout).toMatch(/Next: It has been shipped as \S+\/pull\/1\./);
+
+  // Someone adds a commit and squashes, and GitHub deletes the branch.
+  const state = async () => (await repository.abcd(["show", "iss-1", "--json"])).json.state;
+  const theirs = machine.clone(repository.origin);
+  theirs.git("switch", "collect/iss-1");
+  theirs.publish({ "suggested.txt": "x\n" });
+  expect(await state()).toBe("passed");
+  theirs.git("switch", "trunk");
+  theirs.git("merge", "--squash", "collect/iss-1");
+  theirs.publish();
+  expect(await state()).toBe("landed");
+  repository.originGit("branch", "-D", "collect/iss-1");
+  expect(await state()).toBe("passed");
+  await github.owner.api("PUT", "pulls/1/merge", { merge_method: "squash" });
+  expect(await state()).toBe("landed");
 });
 
 test("signed work survives a killed worker, is blocked, retried into the same pull request, and pruned", async () => {
@@ -119,6 +134,10 @@ test("signed work survives a killed worker, is blocked, retried into the same pu
   expect(await comments(2)).toEqual([
     expect.stringMatching(/^@greptileai/),
     expect.stringContaining("second: blocking"),
+  ]);
+
+  expect((await repository.abcd(["--json"])).json.needsYou).toMatchObject([
+    { subject: item, why: expect.stringContaining("blocked") },
   ]);
 
   // A collaborator adds a commit of their own, and reviews.

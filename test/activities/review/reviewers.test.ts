@@ -33,6 +33,10 @@ test("a reviewer gets the diff, and its stdout alone is the review", async () =>
   expect(readFileSync(result.log, "utf8")).toBe("[P3] noise\n[P1] a; b\n");
 });
 
+test("a blocking finding stands though the reviewer then fails", async () => {
+  expect(await review("echo '[P0] A hole.'; exit 1")).toMatchObject({ verdict: "blocking" });
+});
+
 test("it runs among the base's files, never the head's", async () => {
   expect(await review("test ! -e .gitattributes && ./review.sh")).toMatchObject({ verdict: "clean" });
 });

@@ -18,13 +18,13 @@ test("the default branch's reviewer answers once a ship, and its block stands un
   onTestFinished(() => vi.unstubAllEnvs());
   const repository = machine.repository(configWith('echo "$ANSWER"'));
   const base = repository.git("rev-parse", "HEAD");
-  const head = repository.commit(configWith("echo No findings."));
+  const landing = repository.commit(configWith("echo No findings."));
   const saying = (ANSWER, work) => inScope({ environment: { ...machine.env, ANSWER } }, work);
   const verdictOf = async (request, answer) => (await saying(answer, () => review(request, "second"))).result;
-  const newShip = () =>
+  const newShip = (head = landing) =>
     saying("", async () => {
       const request = await recordRequest(await openCheckout(repository.root), {
-        ...{ kind: "ship", item: "iss-1", head, branch: "collect/iss-1", landing: head, report: null },
+        ...{ kind: "ship", item: "iss-1", head, branch: "collect/iss-1", landing, report: null },
         ...{ gatesAt: base, staysDraft: false, pushesEarly: false },
       });
       const plan = { base, defaultBranch: "trunk", title: "", footprint: [], reviewers: ["second"], bots: [] };
@@ -38,6 +38,7 @@ test("the default branch's reviewer answers once a ship, and its block stands un
     "blocking",
   ]);
   await expect(saying("", () => pushHead(first))).rejects.toMatchObject(refused("not-authorised"));
-  expect(await verdictOf(await newShip(), "Out of credit.")).toBe("blocking");
+  const signed = repository.git("commit-tree", "-p", base, "-m", "The same work", `${landing}^{tree}`);
+  expect(await verdictOf(await newShip(signed), "Out of credit.")).toBe("blocking");
   expect(await verdictOf(await newShip(), "No findings.")).toBe("clean");
 });

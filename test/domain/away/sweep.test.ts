@@ -31,6 +31,13 @@ test.each(
     "landed work": [handOff("landed"), [], []],
     "a cancelled hand-off": [handOff("cancelled"), [], []],
     "passed work": [handOff("passed"), ["person"], ["readyToLand"]],
+    "a blocked ship": [handOff("passed", {}, { ship: { state: "blocked" } }), ["person"], ["needsYou"]],
+    "a ship that waits for its push": [handOff("passed", {}, { ship: { state: "pushing" } }), ["person"], ["needsYou"]],
+    "a ship under review": [
+      handOff("passed", {}, { ship: { state: "reviewing" }, ...mine(BEFORE) }),
+      ["awake"],
+      ["working"],
+    ],
     "a report that nobody collects": [handOff("handed-back"), ["person"], ["needsYou"]],
     "a report being collected": [handOff("handed-back", {}, RUNS), ["awake"], ["working"]],
     "a refused login": [handOff("refused", { reason: NO_TOKEN }), ["person"], ["needsYou"]],

@@ -26,6 +26,13 @@ const cases = {
     "High: none of the inputs is checked",
     "| File | Severity |\n|---|---|\n| a.ts | **High** |",
     "| a.ts | Critical | A crash |",
+    "High: jobs with `priority: low` are never run",
+    "**Critical** — the `[low]` bucket is dropped",
+    "Severity: High. The [minor] version is lost",
+    "[P3] naming. [P0] data loss",
+    "A crash — `Severity: High`",
+    "In a.ts, `[P1]` a crash",
+    "- ```js\n  a()\n  ```\n[P0] A crash.\n```\nb()\n```\n[P3] A name.",
     "```\nnever closed\n[P1] A crash.",
   ],
   advisory: [
@@ -41,6 +48,7 @@ const cases = {
   clean: [
     "No findings.",
     "**No findings**",
+    "The job now gets `priority: high`. No findings.",
     "A high-level, low-risk change. I found no issues.",
     "No critical findings. No findings.",
     "No actionable comments were generated in the recent review. 🎉",

@@ -91,10 +91,11 @@ const WORK = `abcd begin --item iss-1 --connector actions --attempt ${ATTEMPT}
 echo 6 > total.txt
 git commit -am "Mend the total" -m "Assisted-by: Test:script"`;
 
-test("an agent that dies is handed back as stopped, with its commits", async () => {
-  const { report, onBranch, given } = await runJob("claude", `${WORK}\nkill -9 $$`);
+test("an agent that dies is handed back as stopped, with commits that follow a report or lack their trailer", async () => {
+  const more = 'abcd hand-back --state stopped --did Begun.\necho x > more.txt; git add more.txt; git commit -m "More"';
+  const { report, onBranch, given } = await runJob("claude", `${WORK}\n${more}\nkill -9 $$`);
   expect(report).toMatch(/state: stopped.*agent: failure.*run 77/s);
-  expect(onBranch("total.txt")).toBe("6");
+  expect([onBranch("total.txt"), onBranch("more.txt")]).toEqual(["6", "x"]);
   expect([given("brief"), given("key")]).toEqual([`${BRIEF}\n`, "a-key\n"]);
 });
 
