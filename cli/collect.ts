@@ -1,6 +1,9 @@
 import { fetchOrigin } from "../activities/git/fetch.ts";
+import { readStep } from "../activities/hand-off/step-files.ts";
 import { newestBranch, readWorkBranches } from "../activities/reports/branches.ts";
 import type { CollectRequest } from "../domain/hand-off/request.ts";
+import type { Run } from "../domain/hand-off/row.ts";
+import type { CommitId } from "../domain/ids.ts";
 import { refusal } from "../domain/refusal.ts";
 import { hintHandBack } from "../workers/hand-offs.ts";
 import { withTemporal } from "../workers/temporal.ts";
@@ -16,7 +19,6 @@ import { describeHandOff, exitAtEnd } from "./views/hand-off.ts";
 export async function run(typed: string, options: { allowToolingChanges?: true }): Promise<Outcome> {
   const { checkout, item } = await locateItem(typed);
   await requireNotShipping(checkout, item);
-  const { allowToolingChanges = false } = options;
   const before = await readHandOff(checkout, item);
   if (before.row.state === "landed") throw refusal("already-landed", { item });
   const branch = newestBranch(await readWorkBranches(checkout.root, await fetchOrigin(checkout), [item]));
@@ -26,6 +28,7 @@ export async function run(typed: string, options: { allowToolingChanges?: true }
   if (!branch || report?.state !== "handed-back" || !isOfThisRun)
     throw refusal(before.run?.isOpen ? "still-running" : "nothing-to-collect", { item });
 
+  const allowToolingChanges = options.allowToolingChanges === true && (await isAsRefused(before.run, branch.tip));
   const { title, session } = before.row;
   const draft = {
     kind: "collect",
@@ -50,4 +53,12 @@ export async function run(typed: string, options: { allowToolingChanges?: true }
     text: describeHandOff(row, { next: (await adviceToShip(checkout, [row])).get(item) }),
     exit: exitAtEnd(row, false),
   };
+}
+
+/** The person approves the change that they were shown, and a session that is still alive can push another. */
+async function isAsRefused(run: Run | undefined, tip: CommitId): Promise<boolean> {
+  const refused = run?.progress.reason?.code === "tooling-changed" && (await readStep(run.progress.request, "report"));
+  if (!refused || refused.tip === tip) return true;
+  note("The branch has moved since its tooling change was shown, so the approval does not cover it.");
+  return false;
 }

@@ -59,7 +59,7 @@ export function toolingAmong(paths: readonly string[], { tooling, toolingAllow }
 export function describeTooling({ tooling, toolingAllow }: ToolingGlobs): string {
   const quoted = (globs: readonly string[]): string => globs.map((glob) => `\`${glob}\``).join(", ");
   return [
-    "build files, `scripts/`, manifests, lock files, vendored code, test-runner settings, abcd's own settings, and every top-level hidden file or folder but the records in `.abcd/`",
+    "build files, `scripts/`, manifests, lock files, vendored code, submodules, test-runner settings, abcd's own settings, and every top-level hidden file or folder but the records in `.abcd/`",
     tooling.length > 0 && `also ${quoted(tooling)}`,
     toolingAllow.length > 0 && `but not ${quoted(toolingAllow)}`,
   ]

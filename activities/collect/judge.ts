@@ -8,7 +8,7 @@ import { refusal } from "../../domain/refusal.ts";
 import { describeFindings, isHigh } from "../../domain/scan/finding.ts";
 import { toolingAmong } from "../../domain/tooling.ts";
 import { loadEmbargo } from "../embargo/store.ts";
-import { changesAgainstFirstParent } from "../git/changes.ts";
+import { type Change, changesAgainstFirstParent } from "../git/changes.ts";
 import { readCommits } from "../git/commits.ts";
 import { git, nulSeparated } from "../git/git.ts";
 import { changedPaths, diffstat } from "../git/history.ts";
@@ -34,7 +34,8 @@ export async function judgeWork(root: string, handedBack: HandedBack, pushed?: C
   const range = [tip, "--not", base, ...(pushed ? [pushed] : [])];
   const commits = await readCommits(root, ["--first-parent", `--max-count=${MAX_COMMITS + 1}`, ...range]);
   const work = workToCollect(commits, item, pushed !== undefined);
-  requireScannable(await sizesWritten(root, work), item);
+  const changes = await changesAgainstFirstParent(root, work);
+  requireScannable(await sizesWritten(root, changes), item);
   const findings = await scanCommits(root, work, {
     tip,
     allow: config.scan.allow,
@@ -43,18 +44,20 @@ export async function judgeWork(root: string, handedBack: HandedBack, pushed?: C
   const high = findings.filter(isHigh);
   requireAttribution(work, config.attribution);
   if (high.length > 0) throw refusal("secret-in-work", { item }, describeFindings(high));
-  await requireApproval(
-    root,
-    handedBack,
-    work.flatMap(({ paths }) => paths),
-    work[0]?.parents[0] ?? base,
-    tip,
-  );
+  const submodules = changes.flatMap(({ path, isSubmodule }) => (isSubmodule ? [path] : []));
+  const tooling = [
+    ...toolingAmong(
+      work.flatMap(({ paths }) => paths),
+      config,
+    ),
+    ...submodules,
+  ];
+  await requireApproval(root, handedBack, [...new Set(tooling)], work[0]?.parents[0] ?? base, tip);
   return work;
 }
 
-async function sizesWritten(root: string, work: readonly Commit[]): Promise<number[]> {
-  const blobs = new Set((await changesAgainstFirstParent(root, work)).flatMap(({ blob }) => blob ?? []));
+async function sizesWritten(root: string, changes: readonly Change[]): Promise<number[]> {
+  const blobs = new Set(changes.flatMap(({ blob }) => blob ?? []));
   return (await readObjects(root, [...blobs], 0)).map((object) => object?.sizeBytes ?? 0);
 }
 
@@ -69,18 +72,17 @@ export async function judgeLanding(clone: string, handedBack: HandedBack, commit
   if (changed.length === 0) throw refusal("no-work", { item });
   const collision = findCollision(added, tree);
   if (collision) throw refusal("path-collision", { item }, collision.map((path) => JSON.stringify(path)).join(" and "));
-  await requireApproval(clone, handedBack, changed, base, commit);
+  await requireApproval(clone, handedBack, toolingAmong(changed, handedBack.config), base, commit);
 }
 
 async function requireApproval(
   root: string,
   handedBack: HandedBack,
-  paths: readonly string[],
+  tooling: readonly string[],
   from: CommitId,
   to: CommitId,
 ): Promise<void> {
-  const { item, branch, config, allowToolingChanges } = handedBack;
-  const tooling = toolingAmong([...new Set(paths)], config);
+  const { item, branch, allowToolingChanges } = handedBack;
   if (allowToolingChanges || tooling.length === 0) return;
   const stat = await diffstat(root, from, to, tooling.length > DIFFSTAT_MAX_PATHS ? [] : tooling);
   // A change that a later commit undoes has no diffstat, yet it would land in the history.

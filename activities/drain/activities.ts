@@ -5,7 +5,7 @@ import { readStep } from "../hand-off/step-files.ts";
 import { requestPath } from "../home/requests.ts";
 import { releaseFor } from "../reservations/release-for.ts";
 import { withLock } from "../system/lock.ts";
-import { nextCandidate, readControl, readSurvey, readTurns, writeControl, writeTurn } from "./records.ts";
+import { claimsOf, nextCandidate, readControl, readSurvey, readTurns, writeControl, writeTurn } from "./records.ts";
 import { take } from "./take.ts";
 
 /** What the workflow needs of a turn. Why an issue was left stays in the home. */
@@ -23,9 +23,9 @@ async function nextIssue(request: DrainRequest, turn: number): Promise<NextIssue
       if (word === "pause") throw refusal("drain-paused", {});
       const item = turns.get(turn)?.item ?? (word === "stop" ? undefined : nextCandidate(request, survey, turns));
       if (!item) return { is: "exhausted" };
-      const isOwn = [...turns.values()].some((earlier) => earlier.item === item);
+      const claims = await claimsOf(id, item, turns);
       await writeTurn(id, turn, { item });
-      taking = await take(request, item, { isOwn, surveyedTip: survey.reservations[item] });
+      taking = await take(request, item, { claims, surveyedTip: survey.reservations[item] });
       await writeTurn(id, turn, { item, taking });
     }
     return taking.is === "sent" ? taking : { is: taking.is };

@@ -2,14 +2,15 @@ import { itemOf, RESERVATION_PREFIX, reservationBranch } from "../../domain/bran
 import type { CommitId } from "../../domain/ids.ts";
 import { footprintsOverlap, standingOf } from "../../domain/reservation.ts";
 import type { Origin } from "../git/fetch.ts";
+import { resolveCommit } from "../git/history.ts";
 import { commitTree } from "../git/tree.ts";
 import type { WorkItem } from "../items/work-item.ts";
 import { listItems } from "../ledger/items.ts";
 import { readReservationTips, readStandingHandBack } from "../reservations/tips.ts";
 
-/** The drain's own history with an issue: whether it has come to it before, and its reservation tip at the survey. */
+/** The drain's own history with an issue: the claims that it has made, and its reservation tip at the survey. */
 export interface Acquaintance {
-  readonly isOwn: boolean;
+  readonly claims: readonly string[];
   readonly surveyedTip: CommitId | undefined;
 }
 
@@ -18,7 +19,7 @@ export async function drainHold(
   root: string,
   origin: Origin,
   item: WorkItem,
-  { isOwn, surveyedTip }: Acquaintance,
+  { claims, surveyedTip }: Acquaintance,
 ): Promise<string | undefined> {
   const handBack = await readStandingHandBack(root, origin, item.id, item.record);
   if (handBack) return `It was handed back as ${handBack.kind}, and its record has not changed since.`;
@@ -32,9 +33,13 @@ export async function drainHold(
   const live = [...tips].filter(
     ([id, tip]) => standingOf(tip, undefined, new Date(), records.get(id)?.finished).is !== "free",
   );
+  const tip = origin.branches.get(reservationBranch(item.id));
+  // Its own claim, or the release that followed one. The person's claim by hand is neither.
+  const isReleased = tips.get(item.id)?.reservation?.isReleased;
+  const act = tip && isReleased && claims.length > 0 ? await resolveCommit(root, `${tip}^`) : tip;
+  const isOwn = act !== undefined && claims.includes(act);
   if (!isOwn && live.some(([id]) => id === item.id)) return "It is reserved.";
-  if (!isOwn && origin.branches.get(reservationBranch(item.id)) !== surveyedTip)
-    return "Someone else has worked on it since this drain began.";
+  if (!isOwn && tip !== surveyedTip) return "Someone else has worked on it since this drain began.";
   const [overlapping] =
     live.find(
       ([id, { reservation }]) => id !== item.id && footprintsOverlap(item.footprint, reservation?.footprint ?? []),

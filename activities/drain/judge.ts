@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { type Judgement, judgementOf } from "../../domain/drain/judgement.ts";
 import type { RequestId } from "../../domain/ids.ts";
 import { endLeftoverGate, runGate } from "../gates/run-gate.ts";
@@ -20,11 +21,11 @@ export async function judge(
 ): Promise<Judgement | undefined> {
   const command = project.config.drain.judge;
   if (!command) return "take";
-  // Origin's copy of the judge runs, never the working tree's.
+  // Origin's copy of the judge runs, never the working tree's. It has its own clone, since each launch cleans the other.
   const place = {
     checkout,
     defaultBranch: origin.defaultBranch,
-    clones: await clonesFolder(checkout.root, origin.base),
+    clones: join(await clonesFolder(checkout.root, origin.base), "judge"),
   };
   await refreshLaunchClone(place);
   const [stdinFile, log, errorLog] = ["json", "out", "log"].map((kind) =>

@@ -3,8 +3,9 @@ import { Taking } from "../../domain/drain/progress.ts";
 import type { DrainRequest } from "../../domain/hand-off/request.ts";
 import { CommitId, ItemId, type RequestId } from "../../domain/ids.ts";
 import { refusal } from "../../domain/refusal.ts";
+import { readStep } from "../hand-off/step-files.ts";
 import { requestPath } from "../home/requests.ts";
-import { namesIn, readStored, writeStored } from "../system/files.ts";
+import { namesIn, readStored, writePrivate, writeStored } from "../system/files.ts";
 
 // What a drain keeps in its request's folder. Its summary is made from these.
 
@@ -81,4 +82,17 @@ export function nextCandidate(
   const sent = [...takings.values()].filter(({ is }) => is === "sent").length;
   if (sent >= (max ?? Infinity) || (until !== null && Date.now() >= Date.parse(until))) return undefined;
   return survey.dispositions.find(({ id, outcome }) => outcome === "eligible" && !takings.has(id))?.id;
+}
+
+export async function rememberClaim(id: RequestId, item: ItemId, commit: CommitId): Promise<void> {
+  await writePrivate(requestPath(id, "claims", item, commit), "");
+}
+
+/** The reservation commits that the drain, or a hand-off of its, has made for the item. */
+export async function claimsOf(id: RequestId, item: ItemId, turns: ReadonlyMap<number, Turn>): Promise<string[]> {
+  const children = [...turns.values()].flatMap(({ taking }) =>
+    taking?.is === "sent" && taking.item === item ? [taking.request] : [],
+  );
+  const theirs = await Promise.all(children.map((child) => readStep(child, "reservation")));
+  return [...(await namesIn(requestPath(id, "claims", item))), ...theirs.flatMap((step) => step?.commit ?? [])];
 }

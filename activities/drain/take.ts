@@ -1,8 +1,8 @@
 import { isMachineFault } from "../../domain/drain/outcomes.ts";
 import type { Taking } from "../../domain/drain/progress.ts";
 import type { DrainRequest, SendRequest } from "../../domain/hand-off/request.ts";
-import type { ItemId } from "../../domain/ids.ts";
-import { isRefusal, refusal } from "../../domain/refusal.ts";
+import type { CommitId, ItemId } from "../../domain/ids.ts";
+import { asRefusal, isRefusal, refusal } from "../../domain/refusal.ts";
 import { LONGEST_LEASE_MS } from "../../domain/reservation.ts";
 import { openCheckout } from "../git/checkout.ts";
 import { fetchOrigin, type Origin } from "../git/fetch.ts";
@@ -12,6 +12,7 @@ import { claim, release } from "../reservations/reservations.ts";
 import { type Acquaintance, drainHold } from "./holds.ts";
 import { judge } from "./judge.ts";
 import { planDrain } from "./plan.ts";
+import { rememberClaim } from "./records.ts";
 
 /** Decides on one issue, as it and the rule stand now. Only a fault of the machine throws: a bad issue never stops the rest. */
 export async function take(request: DrainRequest, item: ItemId, acquaintance: Acquaintance): Promise<Taking> {
@@ -29,10 +30,11 @@ async function reserveAndJudge(
   acquaintance: Acquaintance,
 ): Promise<Taking> {
   const checkout = await openCheckout(root);
+  const judged = await fetchOrigin(checkout);
   const {
     dispositions: [now],
     pinned,
-  } = await planDrain(checkout, await fetchOrigin(checkout), item);
+  } = await planDrain(checkout, judged, item);
   if (now?.outcome !== "eligible") return { is: "passed-over", item, why: now?.reason ?? "It is no longer open." };
   // A maintainer's label and remedy are the confirmation that an outsider's issue needs.
   const draft = {
@@ -44,15 +46,23 @@ async function reserveAndJudge(
     confirmedText: pinned.get(item),
   } as const;
   const sendable = await requireSendable(checkout, draft);
+  if (sendable.origin.base !== judged.base) {
+    const [again] = (await planDrain(checkout, sendable.origin, item)).dispositions;
+    if (again?.outcome !== "eligible") return { is: "passed-over", item, why: "Its record changed just then." };
+  }
   const { footprint, record } = sendable.item;
   const require = async (origin: Origin): Promise<void> => {
     await requireNoWorkWaiting(root, origin, item);
     const why = await drainHold(root, origin, sendable.item, acquaintance);
     if (why) throw refusal("drain-holds-back", { why });
   };
-  await claim(checkout, { item, footprint, leaseMs: LONGEST_LEASE_MS, require });
+  const remember = (commit: CommitId): Promise<void> => rememberClaim(id, item, commit);
+  await claim(checkout, { item, footprint, leaseMs: LONGEST_LEASE_MS, require, remember });
 
-  const judgement = await judge(id, checkout, sendable).catch(() => undefined);
+  const judgement = await judge(id, checkout, sendable).catch((error: unknown) => {
+    if (isMachineFault(asRefusal(error).reason)) throw error;
+    return undefined;
+  });
   if (judgement === "take")
     return {
       is: "sent",

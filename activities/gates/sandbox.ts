@@ -96,12 +96,18 @@ export async function sandboxCommand({
     bubblewrap,
     ...ISOLATION,
     ...outermost(hidden).flatMap((folder) => ["--tmpfs", folder]),
-    ...outermost(shown).flatMap((path) => ["--ro-bind-try", path, path]),
+    ...readOnly(shown),
     ...CACHES.flatMap((folder) => ["--bind", join(cache, folder), join(home, folder)]),
+    // Such as a browser or a virtual environment under ~/.cache, which abcd's own cache has just covered.
+    ...readOnly(shown.filter((path) => CACHES.some((folder) => isWithin(dirname(path), join(home, folder))))),
     ...["--bind", clone, clone, "--chdir", clone, "--setenv", "TMPDIR", "/tmp"],
     // These could name read-only folders. Their defaults are in the cache.
     ...["--unsetenv", "CARGO_HOME", "--unsetenv", "GOPATH", "--"],
   ];
+}
+
+function readOnly(paths: readonly string[]): string[] {
+  return outermost(paths).flatMap((path) => ["--ro-bind-try", path, path]);
 }
 
 function withItsLibraries(folder: string): string[] {

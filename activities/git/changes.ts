@@ -13,6 +13,8 @@ export interface Change {
   readonly blobsBefore: readonly string[];
   /** Undefined for a deletion, or a submodule. */
   readonly blob: string | undefined;
+  /** True when the path is a submodule afterwards. */
+  readonly isSubmodule: boolean;
 }
 
 const HAS_NO_BLOB = /^(?:000000|160000)$/;
@@ -55,7 +57,16 @@ async function diffTree(root: string, lines: readonly string[], flags: readonly 
     const from = parentCount === 1 && status.startsWith("R") ? fields.next().value : undefined;
     const path = fields.next().value ?? "";
     const isNewPath = /^[AR]+\d*$/.test(status);
-    changes.push({ commit, path, from, isNewPath, blob, blobsBefore: blobs.filter((id) => id !== undefined) });
+    const isSubmodule = parts[parentCount] === "160000";
+    changes.push({
+      commit,
+      path,
+      from,
+      isNewPath,
+      isSubmodule,
+      blob,
+      blobsBefore: blobs.filter((id) => id !== undefined),
+    });
   }
   return changes;
 }

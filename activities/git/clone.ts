@@ -64,6 +64,7 @@ export async function fetchCommits(into: string, from: string, refspecs: readonl
 }
 
 export async function checkOutSubmodules(folder: string): Promise<void> {
-  if (existsSync(join(folder, ".gitmodules")))
-    await git(folder, ["submodule", "update", "--init", "--recursive", "--progress"]);
+  if (!existsSync(join(folder, ".gitmodules"))) return;
+  const { exitCode, stderr } = await tryGit(folder, ["submodule", "update", "--init", "--recursive", "--progress"]);
+  if (exitCode !== 0) throw refusal("submodule-unavailable", {}, complaint(stderr));
 }

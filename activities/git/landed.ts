@@ -59,11 +59,19 @@ export async function landedAmong(root: string, base: CommitId, works: readonly 
   return landed;
 }
 
-/** The tips whose last change the default branch plainly lacks: there, one of its files is still as it was before. */
-export async function cutShortAmong(root: string, base: CommitId, works: readonly Work[]): Promise<Set<CommitId>> {
+/**
+ * The tips for which a file that has landed can vouch. The work must have changed that file itself, and its last change
+ * must not be plainly missing, as it is when one of its files is still as it was before.
+ */
+export async function vouchedAmong(
+  root: string,
+  base: CommitId,
+  works: readonly (Work & { readonly voucher: string })[],
+): Promise<Set<CommitId>> {
   if (works.length === 0) return new Set();
   const byId = await commitsAhead(root, base, works);
-  const changes = works.flatMap((work) => {
+  const own = works.filter((work) => workOf(byId, work).some(({ paths }) => paths.includes(work.voucher)));
+  const changes = own.flatMap((work) => {
     const [last] = workOf(byId, work);
     const paths = last?.paths.filter((path) => !path.includes("\n")) ?? [];
     return paths.map((path) => ({
@@ -76,11 +84,12 @@ export async function cutShortAmong(root: string, base: CommitId, works: readonl
     changes.flatMap(({ versions }) => versions),
     0,
   );
-  const missing = changes.filter((_, index) => {
+  const vouched = new Set(own.map(({ tip }) => tip));
+  for (const [index, { tip }] of changes.entries()) {
     const [before, after, today] = blobs.slice(3 * index, 3 * index + 3).map((blob) => blob?.id);
-    return today === before && today !== after;
-  });
-  return new Set(missing.map(({ tip }) => tip));
+    if (today === before && today !== after) vouched.delete(tip);
+  }
+  return vouched;
 }
 
 async function commitsAhead(root: string, base: CommitId, works: readonly Work[]): Promise<Map<CommitId, Commit>> {

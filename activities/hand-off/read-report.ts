@@ -1,3 +1,4 @@
+import { shortId } from "../../domain/commit.ts";
 import { type Attempt, type CommentReport, type FoundReport, reportOfAttempt } from "../../domain/found-report.ts";
 import type { Progress } from "../../domain/hand-off/progress.ts";
 import type { CollectRequest, SendRequest } from "../../domain/hand-off/request.ts";
@@ -79,8 +80,8 @@ async function keep(
   tip: CommitId | undefined,
   found: FoundReport,
 ): Promise<Reported> {
-  // The ref keeps the work even if its branch is deleted or rewritten on origin.
-  if (tip) await git(checkout, ["update-ref", `refs/abcd/handed-back/${item}`, tip]);
+  // The ref keeps the work even if its branch is deleted or rewritten on origin, and a later attempt follows.
+  if (tip) await git(checkout, ["update-ref", `refs/abcd/handed-back/${item}/${shortId(tip)}`, tip]);
   if (!found.report) throw refusal("report-unreadable", { item, problem: found.problem });
   const report: Report = { ...found.report, summary: await maskText(found.report.summary) };
   await writeStep(id, "report", { branch, tip: report.state === "handed-back" ? tip : undefined, kind: report.kind });

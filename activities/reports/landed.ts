@@ -1,6 +1,6 @@
 import type { CommitId, ItemId } from "../../domain/ids.ts";
 import type { Origin } from "../git/fetch.ts";
-import { cutShortAmong, landedAmong, type Work } from "../git/landed.ts";
+import { landedAmong, vouchedAmong, type Work } from "../git/landed.ts";
 import { readObjects } from "../git/objects.ts";
 import { commitTree } from "../git/tree.ts";
 import { listItems } from "../ledger/items.ts";
@@ -27,16 +27,18 @@ export async function readLanded(
 
   // The record as the agent resolved it marks its work, however that was merged or edited on the way.
   const records = await listItems(commitTree(root, origin.base));
-  const finished = works.filter(({ item }) => records.get(item)?.finished);
+  const finished = works.flatMap(({ item, tip }) => {
+    const record = records.get(item);
+    return record?.finished ? [{ item, tip, voucher: record.path, blob: record.blob }] : [];
+  });
   const asResolved = await readObjects(
     root,
-    finished.map(({ item, tip }) => `${tip}:${records.get(item)?.path}`),
+    finished.map(({ tip, voucher }) => `${tip}:${voucher}`),
     0,
   );
-  const marked = finished.filter(({ item }, index) => asResolved[index]?.id === records.get(item)?.blob);
-  // Unless an earlier head was merged, and a retry's commits were left behind.
-  const cutShort = await cutShortAmong(root, origin.base, marked);
-  const landed = new Set(marked.filter(({ tip }) => !cutShort.has(tip)).map(({ item }) => item));
+  const marked = finished.filter(({ blob }, index) => asResolved[index]?.id === blob);
+  const vouched = await vouchedAmong(root, origin.base, marked);
+  const landed = new Set(marked.filter(({ tip }) => vouched.has(tip)).map(({ item }) => item));
 
   const others = works.filter(({ item }) => !landed.has(item));
   const tips = await landedAmong(root, origin.base, others);

@@ -10,11 +10,16 @@ import { type Release, release } from "./reservations.ts";
 
 /** Releases on a workflow's way out, to which it is no fault that the item is another's by now. */
 export async function releaseFor(request: Request, what: Release): Promise<void> {
-  const isSameCopy = (await readText(localPath(request.checkout, ...COPY_KEY)))?.trim() === request.copyKey;
+  const isSameCopy = async (): Promise<boolean> =>
+    (await readText(localPath(request.checkout, ...COPY_KEY)))?.trim() === request.copyKey;
   const standIn = requestPath(request.id, "stand-in");
+  const releaseIn = async (root: string): Promise<unknown> => release(await openCheckout(root), what);
+  const viaStandIn = async (): Promise<unknown> => releaseIn(await standInFor(request, standIn));
+  // The checkout can also go while it is in use.
+  const ifGone = async (error: unknown): Promise<unknown> =>
+    (await isSameCopy()) ? Promise.reject(error) : viaStandIn();
   try {
-    const root = isSameCopy ? request.checkout : await standInFor(request, standIn);
-    await release(await openCheckout(root), what);
+    await ((await isSameCopy()) ? releaseIn(request.checkout).catch(ifGone) : viaStandIn());
   } catch (error) {
     if (!isRefusal(error, "item-held", "held-by-other-copy")) throw error;
   } finally {

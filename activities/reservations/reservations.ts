@@ -19,6 +19,8 @@ export interface Claim {
   readonly takeOver?: boolean;
   /** Further conditions, judged on the very state of origin that the claim is then swapped against. */
   readonly require?: (origin: Origin) => Promise<void>;
+  /** Is told the claim's commit before it is pushed, so that a claimant that dies can know it again. */
+  readonly remember?: (commit: CommitId) => Promise<void>;
 }
 
 export interface Release {
@@ -43,14 +45,17 @@ export function requireAvailable(standing: Standing, item: ItemId, takeOver = fa
 }
 
 /** Takes or renews the reservation. Each renewal is a fresh claim. */
-export async function claim(checkout: Checkout, { item, footprint, leaseMs, takeOver, require }: Claim): Promise<Act> {
+export async function claim(
+  checkout: Checkout,
+  { item, footprint, leaseMs, takeOver, require, remember }: Claim,
+): Promise<Act> {
   const me = await becomeHolder(checkout.root);
   return swapping(checkout, item, async (origin) => {
     const now = new Date();
     requireAvailable(standingOf(await readReservationTip(checkout.root, origin, item), me, now), item, takeOver);
     await require?.(origin);
     const expiresAt = new Date(now.getTime() + leaseMs);
-    return push(checkout, origin, { ...me, item, footprint, claimedAt: now, expiresAt, isReleased: false });
+    return push(checkout, origin, { ...me, item, footprint, claimedAt: now, expiresAt, isReleased: false }, remember);
   });
 }
 
@@ -93,11 +98,17 @@ async function swapping<Result>(
   }
 }
 
-async function push(checkout: Checkout, origin: Origin, reservation: Reservation): Promise<Act> {
+async function push(
+  checkout: Checkout,
+  origin: Origin,
+  reservation: Reservation,
+  remember?: Claim["remember"],
+): Promise<Act> {
   const branch = reservationBranch(reservation.item);
   const parent = origin.branches.get(branch);
   const emptyTree = await git(checkout.root, ["hash-object", "-w", "-t", "tree", "/dev/null"]);
   const commit = await commitOwn(checkout.root, emptyTree, parent ? [parent] : [], renderReservation(reservation));
+  await remember?.(commit);
   await pushOwn(checkout, commit, branch);
   return { commit, reservation };
 }

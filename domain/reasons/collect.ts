@@ -37,6 +37,11 @@ export const collectReasons = {
     cause: "The work changes tooling, which decides what the gates run on this computer.",
     fix: "Read the change on {branch}. To approve it, run `abcd collect {item} --allow-tooling-changes`.",
   },
+  "submodule-unavailable": {
+    exit: Exit.refused,
+    cause: "A submodule could not be checked out. Its commit may never have been pushed.",
+    fix: "If its remote was out of reach, run `abcd collect <item>`. If the commit is missing, run `abcd retry <item>`.",
+  },
   "path-collision": {
     exit: Exit.refused,
     cause:

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, renameSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import {
@@ -90,8 +90,16 @@ test("a tooling change shows its diffstat and the approving command, and origin'
     it.work({ "Scripts/x": "x\n", ".abcd/cloud.json": '{ "version": 1, "gates": [] }' }),
   );
   const { reason } = (await collect(repository)).json;
-  expect(reason.message).toMatch(/Scripts\/x +\| 1 \+/);
+  expect(reason.message).toMatch(/Scripts\/x \(new\) +\| 1 \+/);
   expect(reason.fix).toContain("abcd collect iss-1 --allow-tooling-changes");
+
+  // The session pushes more before the person approves: a submodule, at a commit that is nowhere.
+  pushByHand(repository, (it) => {
+    it.git("update-index", "--add", "--cacheinfo", `160000,${"1".repeat(40)},library`);
+    it.git("commit", "-m", `Add a library${ASSISTED}`);
+    mkdirSync(join(it.root, "library"));
+  });
+  expect((await collect(repository, "--allow-tooling-changes")).json.reason.message).toMatch(/library.*\| 1 \+/);
   expect((await collect(repository, "--allow-tooling-changes")).json).toMatchObject({
     state: "failed",
     landing: { receipt: null },
@@ -259,6 +267,8 @@ test("list shows what another machine sent, sees a squash merge land, and names 
   repository.publish();
   expect((await states(repository))["iss-1"]).toBe("landed");
   expect((await states(elsewhere))["iss-1"]).toBe("landed");
+  const handedBackTip = repository.originGit("rev-parse", "fake/abcd-wip/iss-1");
   repository.originGit("branch", "-D", "fake/abcd-wip/iss-1");
+  expect(repository.git("rev-parse", "--glob=refs/abcd/handed-back/iss-1")).toBe(handedBackTip);
   expect((await shown(repository, "iss-1", "--diff")).diff).toBe(diff);
 });

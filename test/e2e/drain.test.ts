@@ -128,6 +128,14 @@ test("a missing login pauses the drain and marks no issue; resumed with a key, i
   });
 });
 
+test("a resumed drain leaves an issue that the person has reserved meanwhile", async () => {
+  const repository = await backlog(mine, [issue(2)], { launch: "exit 4" });
+  expect((await drain(repository, "--wait")).json.state).toBe("paused");
+  expect((await repository.abcd(["reserve", "iss-2"])).exitCode).toBe(0);
+  const resumed = await repository.abcd(["drain", "resume", "--wait", "--json"]);
+  expect([results(resumed)["iss-2"], launched(repository)]).toEqual(["passed-over", ["iss-2"]]);
+});
+
 test("it returns at once, says when everything is launched, and pause and stop leave its hand-offs running", async () => {
   const repository = await backlog(mine, [issue(2), issue(3)], { launch: "echo id=s" });
   expect((await drain(repository, "--parallel", "2")).json.state).toBe("running");

@@ -83,7 +83,7 @@ describe.runIf(inject("hasBubblewrap"))("in the sandbox", () => {
     writeFiles(machine.env.HOME, {
       ".ssh/id_test": "read key\n",
       ".abcd.noindex/planted": "read abcd's home\n",
-      "tools/bin/tool": "#!/bin/sh\necho tool ran\n",
+      ".cache/tools/bin/tool": "#!/bin/sh\necho tool ran\n",
     });
     const repository = await project(machine);
     const outside = [join(machine.env.HOME, "written"), join(repository.root, "written")];
@@ -92,7 +92,7 @@ describe.runIf(inject("hasBubblewrap"))("in the sandbox", () => {
     repository.publish({ ".abcd/cloud.json": JSON.stringify({ version: 1, sandbox, ...gate(run) }) });
     repository.write({ private: "read checkout\n" });
     const { json } = await preflight(repository, {
-      env: { PATH: `${machine.env.HOME}/tools/bin:${machine.env.PATH}` },
+      env: { PATH: `${machine.env.HOME}/.cache/tools/bin:${machine.env.PATH}` },
     });
     expect(readFileSync(/Its log is (.*)/.exec(json.error.message)[1], "utf8")).toBe(expected);
     expect(outside.map(existsSync)).toEqual(outside.map(() => sandbox === "off"));

@@ -34,10 +34,12 @@ function setTraps() {
       const call = { activity, programs: 0 };
       spring(activity, "before");
       try {
-        return await running.run(call, () => run(...args));
+        call.result = await running.run(call, () => run(...args));
+        return call.result;
       } finally {
         call.isOver = true;
-        spring(activity, "after");
+        // A look that found no report is followed by another, so the step is not over.
+        if (activity !== "readReport" || call.result) spring(activity, "after");
       }
     };
   const { Worker } = require("@temporalio/worker");

@@ -13,6 +13,9 @@ export const REPO = "owner/project";
 
 const LOGINS = { owner: "owner", collaborator: "collaborator", stranger: "stranger", actions: "github-actions[bot]" };
 
+/** On a busy machine, a connection that is kept open can be closed by the emulator just as it is used again. */
+const JSON_CALL = { "content-type": "application/json", connection: "close" };
+
 /** Someone who acts on the emulator directly, so their calls meet no route and stay out of the log. */
 class Account {
   constructor(url, login, token) {
@@ -23,7 +26,7 @@ class Account {
   async api(method, path, body) {
     const response = await fetch(`${this.url}${absolute(path)}`, {
       method,
-      headers: { authorization: `token ${this.token}`, "content-type": "application/json" },
+      headers: { ...JSON_CALL, authorization: `token ${this.token}` },
       body: JSON.stringify(body),
     });
     const answer = await response.text();
@@ -145,7 +148,7 @@ export class Github {
     if (!isKnown) return { status: 401, body: { message: "Bad credentials" } };
     const response = await fetch(`${this.url}${path}${search}`, {
       method,
-      headers: { authorization: headers.authorization, "content-type": "application/json" },
+      headers: { ...JSON_CALL, authorization: headers.authorization },
       body: JSON.stringify(body),
     });
     const content = (await response.text()).replaceAll(this.emulator.url, `http://${HOST}`);

@@ -43,7 +43,7 @@ export function exposeDrainStatus(input: DrainInput): DrainStatus {
       if (current.failuresInARow >= FAILURES_THAT_PAUSE) status.pause(reasonFor("three-failures", {}));
     },
     finish() {
-      if (current.state !== "stopped") status.update({ state: "finished" });
+      if (current.state !== "stopped") status.update({ state: "finished", reason: null });
       return current;
     },
   };

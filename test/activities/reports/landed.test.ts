@@ -21,3 +21,13 @@ test("a resolved record marks work that was edited on its way, but not a later c
   expect([await isLanded(first, early), await isLanded(second, early)]).toEqual([true, false]);
   expect(await isLanded(second, repository.commit({ "review.txt": "A fix, reworded.\n" }))).toBe(true);
 });
+
+test("a record that someone else has closed marks no work that is built on top of it", async () => {
+  const closed = { [issuePath("iss-1", "wontfix")]: issueText("iss-1", { wontfix_reason: "Not needed" }) };
+  const repository = testMachine().repository({ ...closed, "total.txt": "5\n" });
+  repository.git("switch", "-c", "work");
+  const commit = repository.commit({ "total.txt": "6\n" });
+  repository.git("switch", "trunk");
+  const base = repository.commit({ "total.txt": "7\n" });
+  expect(await readLanded(repository.root, { base }, [], [{ item: "iss-1", commit }])).toEqual(new Set());
+});
