@@ -43,7 +43,9 @@ export function exposeDrainStatus(input: DrainInput): DrainStatus {
       if (current.failuresInARow >= FAILURES_THAT_PAUSE) status.pause(reasonFor("three-failures", {}));
     },
     finish() {
-      if (current.state !== "stopped") status.update({ state: "finished", reason: null });
+      // A pause explains the end only if it kept issues from being taken.
+      const reason = current.isExhausted ? null : current.reason;
+      if (current.state !== "stopped") status.update({ state: "finished", reason });
       return current;
     },
   };
