@@ -114,3 +114,18 @@ test("a server of another version is kept from the database", async () => {
     (await server("start", { env: { ABCD_TEMPORAL_BIN: join(machine.folder, "newer/temporal") } })).error.code,
   ).toBe("server-version");
 });
+
+test("a server that exits as it starts is started again, and one that always does says why", async () => {
+  const failingUntil = (starts) => `#!/bin/sh
+[ "$1" = server ] && echo >>"$0.starts" && [ $(wc -l <"$0.starts") -lt ${starts} ] && echo 'address already in use' && exit 2
+exec '${machine.env.ABCD_TEMPORAL_BIN}' "$@"
+`;
+  writeFiles(machine.folder, { "unlucky/temporal": failingUntil(3), "broken/temporal": failingUntil(99) });
+  const startWith = (name) => server("start", { env: { ABCD_TEMPORAL_BIN: join(machine.folder, name, "temporal") } });
+  await server("stop");
+  expect((await startWith("broken")).error).toMatchObject({
+    code: "start-failed",
+    message: expect.stringContaining("address already in use"),
+  });
+  expect(isAlive((await startWith("unlucky")).serverPid)).toBe(true);
+});

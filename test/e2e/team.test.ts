@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { Client, Connection } from "@temporalio/client";
 import { execa } from "execa";
 import getPort from "get-port";
-import { afterAll, beforeAll, expect, inject, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, expect, inject, onTestFinished, test, vi } from "vitest";
 import { SEARCH_ATTRIBUTES } from "../../workers/server/namespace.ts";
 import { HAND_OFF, handOffOptions } from "../../workflows/contract.ts";
 import { namespaceScript } from "../support/compose.ts";
@@ -28,7 +28,14 @@ beforeAll(async () => {
     ...["server", "start-dev", "--headless", "--ip", "127.0.0.1", "--port", address.split(":")[1]],
     ...settings.flatMap((setting) => ["--dynamic-config-value", setting]),
   ];
-  server = execa(temporal, args, { env: { HOME: first.folder }, extendEnv: false, stdio: "ignore", reject: false });
+  const start = () =>
+    execa(temporal, args, { env: { HOME: first.folder }, extendEnv: false, stdio: "ignore", reject: false });
+  server = start();
+  await vi.waitUntil(async () => {
+    // It exits if another test's server takes a port that it had picked.
+    if (server.exitCode !== null) server = start();
+    return (await shell("temporal operator cluster health")).exitCode === 0;
+  }, 120_000);
   // As in docker-compose.yml, where it runs at every start.
   expect(await shell(namespaceScript())).toMatchObject({ exitCode: 0 });
   expect(await shell(namespaceScript())).toMatchObject({ exitCode: 0 });

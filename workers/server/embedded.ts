@@ -6,13 +6,15 @@ import { logTail } from "../../activities/system/log-tail.ts";
 import { endProcess, isRunning, recordOrEnd, startDetached } from "../../activities/system/processes.ts";
 import { refusal } from "../../domain/refusal.ts";
 import { freshOutputFile } from "../output-file.ts";
-import { serverBinary } from "./binary.ts";
+import { type ServerBinary, serverBinary } from "./binary.ts";
 import { databaseFor, sealDatabase } from "./database.ts";
 import { prepareNamespace, SEARCH_ATTRIBUTES } from "./namespace.ts";
 import { addressOf, lastServer, recordServer, runningServer, type ServerState } from "./state.ts";
 
 export const LOOPBACK = "127.0.0.1";
 const START_TIMEOUT_MS = 90_000;
+/** The server picks several ports some time before it binds them, and exits if another program was quicker. */
+const START_TRIES = 3;
 const POLL_MS = 100;
 const GRACE_MS = 3_000;
 
@@ -31,6 +33,10 @@ export async function ensureServer(say: (text: string) => void, withUi = false):
   await ensureHome();
   const binary = await serverBinary(say);
   await stopServer();
+  return startServer(binary, withUi, START_TRIES);
+}
+
+async function startServer(binary: ServerBinary, withUi: boolean, triesLeft: number): Promise<ServerState> {
   const database = await databaseFor(binary);
   // The same port as before, where it is free, lets a running worker reconnect by itself.
   clearLockedPorts();
@@ -53,6 +59,7 @@ export async function ensureServer(say: (text: string) => void, withUi = false):
   const state = { process, port, uiPort, isReady: false };
   await recordOrEnd(process, () => recordServer(state));
   if (!(await becomesReady(state))) {
+    if (triesLeft > 1 && !(await isRunning(process))) return startServer(binary, withUi, triesLeft - 1);
     await stopServer();
     throw refusal("start-failed", { process: "Temporal server", log }, await logTail(log));
   }
