@@ -2,12 +2,14 @@ import { hintHandBack } from "../workers/hand-offs.ts";
 import { currentTarget } from "../workers/life-cycle.ts";
 import { withTarget } from "../workers/temporal.ts";
 import { locateItem } from "./hand-offs/item.ts";
+import { readInput } from "./input.ts";
 import type { Outcome } from "./output.ts";
 
 /** Sessions run this, so it starts nothing and gives the worker no environment. */
-export async function run(typed: string): Promise<Outcome> {
+export async function run(typed: string, { onInput }: { onInput?: true }): Promise<Outcome> {
   const { checkout, item } = await locateItem(typed);
-  const target = await currentTarget();
+  const isWanted = !onInput || (await readInput("-")).length > 0;
+  const target = isWanted && (await currentTarget());
   const count = target
     ? await withTarget(target, checkout, ({ client, place }) => hintHandBack(client, place, item))
     : 0;

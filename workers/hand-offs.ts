@@ -56,16 +56,15 @@ export async function openRuns(client: Client, home: string): Promise<Progress[]
 
 /** Tells every open hand-off of the item to look for its report, and gives their number. */
 export async function hintHandBack(client: Client, place: Place, item: ItemId): Promise<number> {
-  const ids = new Set([handOffId(place, item)]);
-  for await (const { workflowId } of list(client, { origin: place.origin, item }, true)) ids.add(workflowId);
-  const signalled = await Promise.all(
-    [...ids].map((id) =>
-      client.workflow
-        .getHandle(id)
-        .signal(HAND_BACK_SIGNAL)
-        .then(() => true, ifNotFound),
-    ),
-  );
+  const hint = (id: string): Promise<boolean | undefined> =>
+    client.workflow
+      .getHandle(id)
+      .signal(HAND_BACK_SIGNAL)
+      .then(() => true, ifNotFound);
+  const own = handOffId(place, item);
+  const signalled = [await hint(own)];
+  for await (const { workflowId } of list(client, { origin: place.origin, item }, true))
+    if (workflowId !== own) signalled.push(await hint(workflowId));
   return signalled.filter(Boolean).length;
 }
 

@@ -1,4 +1,3 @@
-import { execa } from "execa";
 import { ATTRIBUTION_LIFTED } from "../../domain/config.ts";
 import { type ItemId, parseItemId } from "../../domain/ids.ts";
 import { asRefusal, isRefusal, type Refusal, refusal } from "../../domain/refusal.ts";
@@ -8,7 +7,6 @@ import { openItemsForReport } from "../checklist/open-items.ts";
 import { type Checkout, openCheckout } from "../git/checkout.ts";
 import { fetchOrigin } from "../git/fetch.ts";
 import { maskText } from "../scan/text.ts";
-import { environment } from "../system/scope.ts";
 import { claimToday } from "./claim.ts";
 import {
   type ReportDraft,
@@ -17,6 +15,7 @@ import {
   uncommittedFiles,
   withWhyPushFailed,
 } from "./compose-report.ts";
+import { withHint } from "./hint.ts";
 import { type BriefValues, findPlace, type Place, sessionOf } from "./place.ts";
 import { type Delivery, pushReportAlone, pushWork, workTip } from "./push-work.ts";
 import { postReport } from "./report-comment.ts";
@@ -37,8 +36,6 @@ export interface HandedBack {
   /** Set when the work did not reach origin. */
   readonly failure?: Refusal;
 }
-
-const NOTIFY_TIMEOUT_MS = 15_000;
 
 /** Sends the work and its report: by the branch, or the report alone by the branch, or the report by a comment. */
 export async function handBack(root: string, typed: HandBackInput): Promise<HandedBack> {
@@ -64,13 +61,18 @@ export async function handBack(root: string, typed: HandBackInput): Promise<Hand
   const isSuperseded = origin !== undefined && (await claimToday(root, origin, session)).isSuperseded;
   const delivery = { root, session, attribution, origin, isSuperseded };
   if (input.isUnattended && input.state === "stopped") await salvageWork(delivery);
-  const pushed = await pushWork(delivery, draft, uncommitted);
-  const outcome =
-    pushed.why === undefined
-      ? { report: reportText(draft, "branch"), channel: "branch" as const }
-      : await fallBack(checkout, place, delivery, draft, pushed.why);
-  if (outcome.channel) await announce(root, session);
-  return { ...outcome, branch: session.branch, notes };
+  return withHint(root, session.item, async (hint) => {
+    const pushed = await pushWork(delivery, draft, uncommitted);
+    const outcome =
+      pushed.why === undefined
+        ? { report: reportText(draft, "branch"), channel: "branch" as const }
+        : await fallBack(checkout, place, delivery, draft, pushed.why);
+    if (outcome.channel) {
+      hint();
+      await noteReported(root, session);
+    }
+    return { ...outcome, branch: session.branch, notes };
+  });
 }
 
 async function printOnly(root: string, { item: typed, state, kind, sections }: HandBackInput): Promise<HandedBack> {
@@ -124,11 +126,7 @@ async function fallBack(
   }
 }
 
-/** Notes that the session has reported, and tells the hand-off where abcd is installed. Otherwise its watcher will. */
-async function announce(root: string, session: SessionState): Promise<void> {
+async function noteReported(root: string, session: SessionState): Promise<void> {
   const { tip } = await workTip({ root, session }, { state: "stopped" });
   await writeSessionState(root, { ...session, reportedAt: tip });
-  const cli = environment().ABCD_CLI;
-  const [program = "", ...args] = [...(cli ? [process.execPath, cli] : ["abcd"]), "notify", session.item];
-  await execa(program, args, { cwd: root, stdio: "ignore", reject: false, timeout: NOTIFY_TIMEOUT_MS });
 }

@@ -52,6 +52,7 @@ export function declareHandOffVerbs(program: Program): void {
     .action(runs(() => import("../wait.ts")));
   verb(program, "notify", "tell a hand-off to look for its report now")
     .argument("<item>", ITEM)
+    .option("--on-input", "get ready now, and tell it once standard input ends, unless that was empty")
     .action(runs(() => import("../notify.ts")));
   verb(program, "collect", "build a landing branch from handed-back work, and run the gates on it")
     .argument("<item>", ITEM)

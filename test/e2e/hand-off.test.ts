@@ -130,6 +130,14 @@ test("a stopped report runs no gate, and neither it nor another attempt's ends t
   expect((await notifyAndWait(repository)).json).toMatchObject({ state: "passed", attempt: second.attempt });
 });
 
+test("notify --on-input tells the hand-off only if its input held something", async () => {
+  const repository = await project(machine);
+  await send(repository);
+  const notify = async (input) => (await repository.abcd(["notify", "--on-input", "iss-1", "--json"], { input })).json;
+  expect(await notify("")).toEqual({ item: "iss-1", signalled: false });
+  expect(await notify("\n")).toEqual({ item: "iss-1", signalled: true });
+});
+
 test("a local agent that dies ends the wait with its last words", async () => {
   const connectors = localAgent(machine, "echo out of credit; exit 1");
   const repository = await project(machine, { config: { connectors, poll: "300ms" } });
