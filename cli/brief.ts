@@ -2,9 +2,10 @@ import { loadEmbargo } from "../activities/embargo/store.ts";
 import { resolveCommit } from "../activities/git/history.ts";
 import { workingTree } from "../activities/git/tree.ts";
 import { checkedBrief, previewFacts } from "../activities/hand-off/sendable.ts";
-import { fromLedger, isGithubItem, readIssueItem } from "../activities/items/work-item.ts";
+import { fromLedger, readIssueItem } from "../activities/items/work-item.ts";
 import { readReadyItem } from "../activities/ledger/items.ts";
 import { chooseConnector, readProject } from "../activities/project/project.ts";
+import { isGithubItem } from "../domain/ids.ts";
 import { locateItem } from "./hand-offs/item.ts";
 import { note, type Outcome } from "./output.ts";
 

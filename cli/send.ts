@@ -1,9 +1,9 @@
 import { type Checkout, openCheckout } from "../activities/git/checkout.ts";
-import { isGithubItem, readIssueItem } from "../activities/items/work-item.ts";
+import { readIssueItem } from "../activities/items/work-item.ts";
 import { Exit } from "../domain/exit.ts";
 import type { Draft, SendRequest } from "../domain/hand-off/request.ts";
 import { rowOf } from "../domain/hand-off/row.ts";
-import type { ItemId } from "../domain/ids.ts";
+import { type ItemId, isGithubItem } from "../domain/ids.ts";
 import { asRefusal, exitCodeOf, refusal, withDetail } from "../domain/refusal.ts";
 import { itemIn } from "./hand-offs/item.ts";
 import { type Sent, sendItem } from "./hand-offs/start.ts";

@@ -1,8 +1,8 @@
 import { knowProcess } from "../activities/system/processes.ts";
 import { refusal } from "../domain/refusal.ts";
-import type { Target } from "../workers/connection.ts";
 import { currentTarget, ensureTarget, recordWorker, stopWorker } from "../workers/life-cycle.ts";
 import { withLifeCycleLock } from "../workers/server/state.ts";
+import type { Target } from "../workers/target.ts";
 import { type RunningWorker, startWorker } from "../workers/worker.ts";
 import { note, type Outcome, present } from "./output.ts";
 

@@ -45,3 +45,7 @@ export function parseRecordId(typed: string, what: string): ItemId {
   if (id.startsWith("gh-")) throw refusal("not-a-record", { id, what, number: id.slice("gh-".length) });
   return id;
 }
+
+export function isGithubItem(id: ItemId): boolean {
+  return id.startsWith("gh-");
+}

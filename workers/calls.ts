@@ -1,8 +1,9 @@
 import { type Client, isGrpcServiceError, NamespaceNotFoundError, ServiceError } from "@temporalio/client";
 import { refusal } from "../domain/refusal.ts";
 import { shellWord } from "../domain/text.ts";
-import { clientOf, type Target } from "./connection.ts";
+import { clientOf } from "./connection.ts";
 import { RETENTION_DAYS, SEARCH_ATTRIBUTES } from "./server/namespace.ts";
+import type { Target } from "./target.ts";
 
 const CALL_TIMEOUT_MS = 30_000;
 const PROBE_TIMEOUT_MS = 10_000;

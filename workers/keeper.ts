@@ -5,9 +5,9 @@ import { homePath } from "../activities/home/home.ts";
 import { endProcess } from "../activities/system/processes.ts";
 import { inScope } from "../activities/system/scope.ts";
 import { ATTRIBUTES } from "../workflows/contract.ts";
-import type { Target } from "./connection.ts";
 import { ensureServer } from "./server/embedded.ts";
 import { addressOf, runningServer, withLifeCycleLock } from "./server/state.ts";
+import type { Target } from "./target.ts";
 
 export interface Keeping {
   readonly client: Client;

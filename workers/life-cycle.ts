@@ -7,11 +7,12 @@ import { logTail } from "../activities/system/log-tail.ts";
 import { endProcess, isRunning, KnownProcess, recordOrEnd, startDetached } from "../activities/system/processes.ts";
 import { refusal } from "../domain/refusal.ts";
 import { requirePrepared } from "./calls.ts";
-import { embeddedTarget, externalTarget, type Target } from "./connection.ts";
+import { embeddedTarget } from "./connection.ts";
 import { type Greeting, greetWorker, type WorkerIdentity } from "./control.ts";
 import { freshOutputFile } from "./output-file.ts";
 import { ensureServer, stopServer } from "./server/embedded.ts";
 import { runningServer, withLifeCycleLock } from "./server/state.ts";
+import { externalTarget, type Target } from "./target.ts";
 
 const START_TIMEOUT_MS = 90_000;
 const POLL_MS = 50;

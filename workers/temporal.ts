@@ -3,19 +3,13 @@ import type { Checkout } from "../activities/git/checkout.ts";
 import { homeId } from "../activities/home/home.ts";
 import type { Place } from "../workflows/contract.ts";
 import { withClient } from "./calls.ts";
-import { externalTarget, type Target } from "./connection.ts";
 import { ensureRunning } from "./life-cycle.ts";
-import { hasDatabase } from "./server/database.ts";
+import type { Target } from "./target.ts";
 
 /** A verb's line to Temporal, for one checkout. */
 export interface Temporal {
   readonly client: Client;
   readonly place: Place;
-}
-
-/** False in a home that has never run a workflow: a verb that only reads then starts nothing. */
-export async function mayHaveRuns(): Promise<boolean> {
-  return externalTarget() !== undefined || hasDatabase();
 }
 
 /** Starts what is not running, gives the worker this shell's environment for the checkout and `requests`, and does `work`. */

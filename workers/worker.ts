@@ -8,7 +8,7 @@ import { knowProcess } from "../activities/system/processes.ts";
 import type { SendRequest } from "../domain/hand-off/request.ts";
 import { preflightQueue, taskQueue } from "../workflows/contract.ts";
 import { authorised } from "./authorised.ts";
-import { clientOf, type Target } from "./connection.ts";
+import { clientOf } from "./connection.ts";
 import { listenForVerbs } from "./control.ts";
 import { Environments } from "./environments.ts";
 import { keep } from "./keeper.ts";
@@ -16,6 +16,7 @@ import { buildId, nameOf } from "./life-cycle.ts";
 import { openWorkerLog } from "./log.ts";
 import { stopServer } from "./server/embedded.ts";
 import { withLifeCycleLock } from "./server/state.ts";
+import type { Target } from "./target.ts";
 import { UiFront } from "./ui-front.ts";
 import { Watcher } from "./watcher.ts";
 

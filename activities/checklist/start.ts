@@ -1,6 +1,6 @@
 import { type Entry, freshId, TITLE_MAX_CHARACTERS } from "../../domain/checklist/checklist.ts";
 import { parseMarkdown } from "../../domain/forge/markdown.ts";
-import type { ItemId } from "../../domain/ids.ts";
+import { type ItemId, isGithubItem } from "../../domain/ids.ts";
 import { criteriaIn } from "../../domain/ledger/intent.ts";
 import { asRefusal } from "../../domain/refusal.ts";
 import { oneLine } from "../../domain/text.ts";
@@ -9,7 +9,6 @@ import { readOpenIssue } from "../forge/issues.ts";
 import type { Checkout } from "../git/checkout.ts";
 import type { Origin } from "../git/fetch.ts";
 import { commitTree } from "../git/tree.ts";
-import { isGithubItem } from "../items/work-item.ts";
 import { readItem } from "../ledger/items.ts";
 import type { SessionState } from "../session/state.ts";
 import { rulesBrokenBy } from "./check.ts";

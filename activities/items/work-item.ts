@@ -1,5 +1,5 @@
 import type { BriefFacts } from "../../domain/brief.ts";
-import type { ItemId } from "../../domain/ids.ts";
+import { type ItemId, isGithubItem } from "../../domain/ids.ts";
 import type { LedgerItem } from "../../domain/ledger/item.ts";
 import { isRefusal, refusal } from "../../domain/refusal.ts";
 import { openForge } from "../forge/client.ts";
@@ -23,10 +23,6 @@ export interface WorkItem {
   readonly openBlockers: readonly string[];
   readonly byOutsider: boolean;
   readonly notes: readonly string[];
-}
-
-export function isGithubItem(id: ItemId): boolean {
-  return id.startsWith("gh-");
 }
 
 /** The item, if it is ready and already on origin. */

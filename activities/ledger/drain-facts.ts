@@ -1,10 +1,9 @@
 import { anchorOf } from "../../domain/drain/deferral.ts";
 import type { IssueFacts } from "../../domain/drain/disposition.ts";
-import { factsOf, intentsToConsult, readOpenIssue, type Surroundings } from "../../domain/drain/ledger-facts.ts";
+import { factsOf, readOpenIssue, type Surroundings } from "../../domain/drain/ledger-facts.ts";
 import { DECISIONS_FOLDER, type DrainRule, drainRuleOf } from "../../domain/drain/rule.ts";
 import type { ItemId } from "../../domain/ids.ts";
 import { distinctRecords, filesOf, idKey, refuseDuplicate } from "../../domain/ledger/catalog.ts";
-import { parseIntent } from "../../domain/ledger/intent.ts";
 import { MAX_RECORD_BYTES, orFault } from "../../domain/ledger/record.ts";
 import { refusal } from "../../domain/refusal.ts";
 import type { Checkout } from "../git/checkout.ts";
@@ -27,12 +26,15 @@ export async function readLedgerFacts(checkout: Checkout, tree: Tree, only?: Ite
     : distinctRecords(catalog).filter(isOpenIssue);
   const texts = await tree.read(files, MAX_RECORD_BYTES);
   const readings = files.map((file, index) => readOpenIssue(catalog, file, texts[index]));
-  const issues = readings.flatMap((reading) => ("issue" in reading ? [reading.issue] : []));
+  const issues = readings.filter((reading) => "intentsToConsult" in reading);
   const [intents, anchor] = await Promise.all([
-    readIntents(ledger, issues.flatMap(intentsToConsult)),
-    issues.some((issue) => issue.deferred_after) ? readAnchor(checkout) : undefined,
+    readIntents(
+      ledger,
+      issues.flatMap((issue) => issue.intentsToConsult),
+    ),
+    issues.some((issue) => issue.deferral) ? readAnchor(checkout) : undefined,
   ]);
-  return readings.map((reading) => factsOf(reading, { catalog, intents, anchor }));
+  return readings.map((reading) => factsOf(reading, { intents, anchor }));
 }
 
 function isOpenIssue(file: RecordFile): boolean {
@@ -40,6 +42,9 @@ function isOpenIssue(file: RecordFile): boolean {
 }
 
 async function readIntents({ tree, catalog }: Ledger, ids: readonly string[]): Promise<Surroundings["intents"]> {
+  if (ids.length === 0) return new Map();
+  // It brings a Markdown parser, which most plans never need.
+  const { parseIntent } = await import("../../domain/ledger/intent.ts");
   const files = [...new Set(ids)].flatMap((id) => filesOf(catalog, id));
   const texts = await tree.read(files, MAX_RECORD_BYTES);
   return new Map(

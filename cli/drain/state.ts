@@ -3,7 +3,8 @@ import type { Checkout } from "../../activities/git/checkout.ts";
 import { readRequest } from "../../activities/home/requests.ts";
 import type { DrainProgress } from "../../domain/drain/progress.ts";
 import { type DrainRun, ownDrain } from "../../workers/drains.ts";
-import { mayHaveRuns, withTemporal } from "../../workers/temporal.ts";
+import { mayHaveRuns } from "../../workers/target.ts";
+import { withTemporal } from "../../workers/temporal.ts";
 import { note } from "../output.ts";
 
 export async function readDrain(checkout: Checkout): Promise<DrainRun | undefined> {

@@ -5,8 +5,7 @@ import { readRemote, type UnreadSource } from "../../activities/reports/remote-f
 import { type RemoteFacts, type Row, type Run, rowOf } from "../../domain/hand-off/row.ts";
 import type { ItemId } from "../../domain/ids.ts";
 import { asRefusal, refusal, withDetail } from "../../domain/refusal.ts";
-import { newestRuns, ownRun } from "../../workers/hand-offs.ts";
-import { mayHaveRuns, type Temporal, withTemporal } from "../../workers/temporal.ts";
+import { mayHaveRuns } from "../../workers/target.ts";
 import { note } from "../output.ts";
 
 /** A row with what it was made from. */
@@ -28,7 +27,7 @@ export async function readHandOffs(checkout: Checkout, only?: ItemId): Promise<L
     (source: string) =>
     (error: unknown): undefined =>
       void unread.push({ source, refusal: asRefusal(error) });
-  const runs = (await readRuns(checkout, only).catch(without("Temporal"))) ?? new Map<ItemId, Run>();
+  const runs = (await readAnyRuns(checkout, only).catch(without("Temporal"))) ?? new Map<ItemId, Run>();
   const remote = await readRemote(checkout, runs, only).catch(without("origin"));
   unread.push(...(remote?.unread ?? []));
   const caveats = unread.map(({ source }) =>
@@ -72,17 +71,7 @@ export async function detailedRow(item: ItemId, run: Run | undefined, remote?: R
   };
 }
 
-async function readRuns(checkout: Checkout, only: ItemId | undefined): Promise<Map<ItemId, Run> | undefined> {
-  if (!(await mayHaveRuns())) return undefined;
-  return withTemporal(checkout, { say: note }, (temporal) =>
-    only ? runsOfItem(temporal, only) : newestRuns(temporal.client, temporal.place.origin),
-  );
-}
-
-async function runsOfItem({ client, place }: Temporal, item: ItemId): Promise<Map<ItemId, Run>> {
-  const [own, listed] = await Promise.all([ownRun(client, place, item), newestRuns(client, place.origin, item)]);
-  const other = listed.get(item)?.progress;
-  // Visibility lags a little, so it wins only with a later run, which on a shared server may be a colleague's.
-  const isLater = other && other.request !== own?.progress.request && other.updatedAt > (own?.progress.updatedAt ?? "");
-  return own && (own.isOpen || !isLater) ? new Map([[item, own]]) : listed;
+/** Temporal's client takes longer to load than a list takes to make, so it loads only where there may be runs. */
+async function readAnyRuns(checkout: Checkout, only: ItemId | undefined): Promise<Map<ItemId, Run> | undefined> {
+  return (await mayHaveRuns()) ? (await import("./runs.ts")).readRuns(checkout, only) : undefined;
 }

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { homePath } from "../../activities/home/home.ts";
-import { externalTarget } from "../../workers/connection.ts";
 import { ensureRunning, runningWorker, stopRunning } from "../../workers/life-cycle.ts";
 import { addressOf, runningServer } from "../../workers/server/state.ts";
+import { externalTarget } from "../../workers/target.ts";
 import { note, type Outcome } from "../output.ts";
 
 export async function start(): Promise<Outcome> {

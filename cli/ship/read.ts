@@ -5,7 +5,8 @@ import type { CommitId, ItemId } from "../../domain/ids.ts";
 import { refusal } from "../../domain/refusal.ts";
 import type { ReviewStanding, ShipProgress, ShipRun } from "../../domain/ship/progress.ts";
 import { ownShip } from "../../workers/ships.ts";
-import { mayHaveRuns, withTemporal } from "../../workers/temporal.ts";
+import { mayHaveRuns } from "../../workers/target.ts";
+import { withTemporal } from "../../workers/temporal.ts";
 import { note } from "../output.ts";
 
 /** The public shape of `ship`, and of the `ship` field of `show`. */

@@ -4,14 +4,14 @@ import type { Intent } from "../ledger/intent.ts";
 import { type Issue, parseIssue } from "../ledger/issue.ts";
 import { orFault } from "../ledger/record.ts";
 import { Refusal } from "../refusal.ts";
-import type { IssueFacts } from "./disposition.ts";
+import type { IssueFacts, IssueFields } from "./disposition.ts";
 
-/** An open record, or why the drain cannot trust it. */
-export type Reading = { readonly id: ItemId } & ({ readonly issue: Issue } | { readonly unreadable: string });
+/** What an open record says by itself, or why the drain cannot trust it. It keeps nothing else of the parsed record. */
+export type Reading =
+  (IssueFields & { readonly intentsToConsult: readonly string[] }) | Exclude<IssueFacts, IssueFields>;
 
 /** What an issue's facts depend on, besides its own record. */
 export interface Surroundings {
-  readonly catalog: Catalog;
   /** By id, the intents that `intentsToConsult` named, where they have a record. */
   readonly intents: ReadonlyMap<string, Intent | Refusal>;
   readonly anchor: string | undefined;
@@ -24,7 +24,19 @@ export function readOpenIssue(catalog: Catalog, place: Place, text: string | und
     return parseIssue(place, text);
   });
   if (issue instanceof Refusal) return { id, unreadable: issue.message };
-  return issue.strayKeys.length > 0 ? { id, unreadable: issue.strayKeys.join(" ") } : { id, issue };
+  if (issue.strayKeys.length > 0) return { id, unreadable: issue.strayKeys.join(" ") };
+  const isFinding = isConsistencyFinding(issue);
+  return {
+    id,
+    category: issue.category,
+    severity: issue.severity,
+    remedy: issue.remedy,
+    openBlockers: issue.blocked_by.filter((blocker) => isOpen(catalog, blocker)),
+    promotedTo: isFinding ? [] : issue.related_intents,
+    decisionNeeded: issue.record.fields.has("decision_needed"),
+    deferral: issue.deferred_after ? { after: issue.deferred_after, anchor: undefined } : undefined,
+    intentsToConsult: isFinding ? issue.related_intents : [],
+  };
 }
 
 /** A consistency finding names the intents that it is about, which is no promotion unless one names it back. */
@@ -33,28 +45,15 @@ function isConsistencyFinding({ category, source, found_during }: Issue): boolea
   return category === "inconsistency" && source === "agent-finding" && isFiledByTheCheck;
 }
 
-export function intentsToConsult(issue: Issue): readonly string[] {
-  return isConsistencyFinding(issue) ? issue.related_intents : [];
-}
-
-export function factsOf(reading: Reading, { catalog, intents, anchor }: Surroundings): IssueFacts {
-  if ("unreadable" in reading) return reading;
-  const { id, issue } = reading;
-  const consulted = intentsToConsult(issue).map((intent) => intents.get(intent));
-  const fault = consulted.find((intent) => intent instanceof Refusal);
-  if (fault) return { id, unreadable: `One of its intents may have taken it over. ${fault.message}` };
-  const namesItBack = (_: string, index: number): boolean => {
-    const intent = consulted[index];
-    return !(intent instanceof Refusal) && intent?.related_issues.includes(idKey(id)) === true;
-  };
-  return {
-    id,
-    category: issue.category,
-    severity: issue.severity,
-    remedy: issue.remedy,
-    openBlockers: issue.blocked_by.filter((blocker) => isOpen(catalog, blocker)),
-    promotedTo: isConsistencyFinding(issue) ? issue.related_intents.filter(namesItBack) : issue.related_intents,
-    decisionNeeded: issue.record.fields.has("decision_needed"),
-    deferral: issue.deferred_after ? { after: issue.deferred_after, anchor } : undefined,
-  };
+export function factsOf(reading: Reading, { intents, anchor }: Surroundings): IssueFacts {
+  if ("unreadable" in reading || (reading.intentsToConsult.length === 0 && !reading.deferral)) return reading;
+  const { id, intentsToConsult, deferral } = reading;
+  const promotedTo = [...reading.promotedTo];
+  for (const name of intentsToConsult) {
+    const intent = intents.get(name);
+    if (intent instanceof Refusal)
+      return { id, unreadable: `One of its intents may have taken it over. ${intent.message}` };
+    if (intent?.related_issues.includes(idKey(id))) promotedTo.push(name);
+  }
+  return { ...reading, promotedTo, deferral: deferral && { ...deferral, anchor } };
 }
