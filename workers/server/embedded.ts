@@ -53,7 +53,8 @@ async function startServer(binary: ServerBinary, withUi: boolean, triesLeft: num
   const log = await freshOutputFile("server");
   const { process } = await startDetached(command, {
     cwd: homePath(),
-    env: { HOME: homePath(), PATH: "/usr/bin:/bin" },
+    // By default Go lets its heap double between collections. The server mostly waits, so memory matters more than time.
+    env: { HOME: homePath(), PATH: "/usr/bin:/bin", GOGC: "50" },
     log,
   });
   const state = { process, port, uiPort, isReady: false };
