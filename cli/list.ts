@@ -29,6 +29,8 @@ export async function run(options: Options): Promise<Outcome> {
 
 function view({ handOffs }: Listing, { state }: Options): Outcome {
   const rows = inListOrder(handOffs.map(({ row }) => row).filter((row) => state?.includes(row.state) ?? true));
+  if (state && rows.length === 0 && handOffs.length > 0)
+    return { json: rows, text: `No hand-off is ${state.join(" or ")}.\nNext: \`abcd list\` shows them all.` };
   return { json: rows, text: describeList(rows, process.stdout.columns || Infinity, new Date()) };
 }
 

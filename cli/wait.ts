@@ -9,7 +9,7 @@ import { live, type Outcome } from "./output.ts";
 import { adviceToShip } from "./ship/advice.ts";
 import { describeHandOff, exitAtEnd } from "./views/hand-off.ts";
 
-const ELSEWHERE_POLL_MS = 5_000;
+const ORIGIN_POLL_MS = 5_000;
 
 export async function run(typed: string, options: { timeout?: string }): Promise<Outcome> {
   const endsAt = Date.now() + (options.timeout === undefined ? Infinity : parseDuration(options.timeout, "wait"));
@@ -29,7 +29,7 @@ export async function run(typed: string, options: { timeout?: string }): Promise
         exit: exitAtEnd(row, isPending),
       };
     }
-    live(`${item}: ${row.state}, sent from elsewhere`);
-    await delay(Math.min(ELSEWHERE_POLL_MS, endsAt - Date.now()));
+    live(`${item}: ${row.state}, going by origin`);
+    await delay(Math.min(ORIGIN_POLL_MS, endsAt - Date.now()));
   }
 }

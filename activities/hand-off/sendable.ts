@@ -25,6 +25,8 @@ export interface Sendable {
   readonly connector: Connector;
   readonly item: WorkItem;
   readonly notes: string[];
+  /** This working copy holds the item already. */
+  readonly isReserved: boolean;
 }
 
 /** Every rule for sending an item. It starts nothing, and writes only remote-tracking refs. */
@@ -39,11 +41,12 @@ export async function requireSendable(checkout: Checkout, draft: Draft<SendReque
   const { warnings } = await checkedBrief(facts, item.text, await loadEmbargo(root, origin.base));
 
   if (!draft.retry) await requireNoWorkWaiting(root, origin, id);
-  requireAvailable(standingOf(await readReservationTip(root, origin, id), await readHolder(root), new Date()), id);
+  const standing = standingOf(await readReservationTip(root, origin, id), await readHolder(root), new Date());
+  requireAvailable(standing, id);
   const handBack = await readStandingHandBack(root, origin, id, item.record);
   const notes = [...item.notes, ...warnings, ...((await connector.driver.notes?.(checkout)) ?? [])];
   if (handBack) notes.push(`${id} was handed back as ${handBack.kind}, and its record has not changed since.`);
-  return { origin, project, connector, item, notes };
+  return { origin, project, connector, item, notes, isReserved: standing.is === "mine" };
 }
 
 /** The rules for sending that need no item. */

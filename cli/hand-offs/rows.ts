@@ -1,10 +1,12 @@
 import type { Checkout } from "../../activities/git/checkout.ts";
+import { lostLaunch } from "../../activities/hand-off/lost.ts";
 import { readKeptReason } from "../../activities/home/requests.ts";
 import { didYouMean } from "../../activities/ledger/typed-id.ts";
 import { readRemote, type UnreadSource } from "../../activities/reports/remote-facts.ts";
+import type { SendRequest } from "../../domain/hand-off/request.ts";
 import { type RemoteFacts, type Row, type Run, rowOf } from "../../domain/hand-off/row.ts";
 import type { ItemId } from "../../domain/ids.ts";
-import { asRefusal, refusal, withDetail } from "../../domain/refusal.ts";
+import { asRefusal, reasonFor, refusal, withDetail } from "../../domain/refusal.ts";
 import { mayHaveRuns } from "../../workers/target.ts";
 import { note } from "../output.ts";
 
@@ -13,6 +15,8 @@ export interface HandOff {
   readonly row: Row;
   readonly run: Run | undefined;
   readonly remote: RemoteFacts | undefined;
+  /** The request of a session that no workflow waits for any more. */
+  readonly lost: SendRequest | undefined;
 }
 
 export interface Listing {
@@ -28,6 +32,7 @@ export async function readHandOffs(checkout: Checkout, only?: ItemId): Promise<L
     (error: unknown): undefined =>
       void unread.push({ source, refusal: asRefusal(error) });
   const runs = (await readAnyRuns(checkout, only).catch(without("Temporal"))) ?? new Map<ItemId, Run>();
+  const areRunsKnown = unread.length === 0;
   const remote = await readRemote(checkout, runs, only).catch(without("origin"));
   unread.push(...(remote?.unread ?? []));
   const caveats = unread.map(({ source }) =>
@@ -37,7 +42,9 @@ export async function readHandOffs(checkout: Checkout, only?: ItemId): Promise<L
   for (const item of remote?.facts.keys() ?? runs.keys()) {
     const [run, facts] = [runs.get(item), remote?.facts.get(item)];
     const row = await detailedRow(item, run, facts);
-    handOffs.push({ row: { ...row, notes: [...row.notes, ...caveats] }, run, remote: facts });
+    const lost = areRunsKnown ? await lostLaunch(checkout, item, run, facts) : undefined;
+    const reason = row.reason ?? (lost ? reasonFor("workflow-lost", { item }) : null);
+    handOffs.push({ row: { ...row, reason, notes: [...row.notes, ...caveats] }, run, remote: facts, lost });
   }
   return { handOffs, unread };
 }
@@ -50,6 +57,10 @@ export async function readHandOff(checkout: Checkout, item: ItemId): Promise<Han
   if (!handOff) throw unread[0]?.refusal ?? refusal("no-hand-off", { item }, await didYouMean(checkout.root, item));
   warnUnread(unread);
   return handOff;
+}
+
+export async function readLost(checkout: Checkout, item: ItemId): Promise<SendRequest | undefined> {
+  return (await readHandOffs(checkout, item)).handOffs[0]?.lost;
 }
 
 export function warnUnread(unread: readonly UnreadSource[]): void {

@@ -9,13 +9,13 @@ import type { Draft, HandOffRequest, SendRequest } from "../../domain/hand-off/r
 import type { Row, Run } from "../../domain/hand-off/row.ts";
 import { isLaunching } from "../../domain/hand-off/states.ts";
 import type { ItemId } from "../../domain/ids.ts";
-import { exitCodeOf, isRefusal } from "../../domain/refusal.ts";
+import { exitCodeOf, isRefusal, refusal } from "../../domain/refusal.ts";
 import { ownRun, startHandOff } from "../../workers/hand-offs.ts";
 import { mayHaveRuns } from "../../workers/target.ts";
 import { withTemporal } from "../../workers/temporal.ts";
 import { note } from "../output.ts";
 import { follow } from "./follow.ts";
-import { detailedRow } from "./rows.ts";
+import { detailedRow, readLost } from "./rows.ts";
 
 export interface Sent {
   readonly row: Row;
@@ -47,7 +47,8 @@ export async function sendItem(checkout: Checkout, draft: Draft<SendRequest>): P
   if (!(await openRun(checkout, item))) {
     // The workflow checks again. Checking here too means that a refusal starts nothing, and hides no earlier run.
     await requireValidHere(checkout.root);
-    await requireSendable(checkout, draft);
+    const { isReserved } = await requireSendable(checkout, draft);
+    if (isReserved && (await readLost(checkout, item))) throw refusal("workflow-lost", { item });
     request = await start<SendRequest>(checkout, draft);
   }
   if (!request) note(`${item} was already on its way, so nothing new was started.`);

@@ -9,6 +9,6 @@ export async function run(typed: string, options: { diff?: true; log?: true }): 
   const { checkout, item } = await locateItem(typed);
   const handOff = await readHandOff(checkout, item);
   if (options.diff) return showDiff(checkout, handOff);
-  if (options.log) return showLogs(handOff);
+  if (options.log) return showLogs(checkout, handOff);
   return showStory(checkout, handOff);
 }

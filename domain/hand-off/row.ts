@@ -43,6 +43,13 @@ export function rowOf(item: ItemId, run: Run | undefined, remote: RemoteFacts | 
   return reservation && !reservation.isMine && !found ? theirs : own;
 }
 
+/** This working copy holds the item and no report has come, yet no workflow waits for one. */
+export function isUnattended(item: ItemId, run: Run | undefined, remote: RemoteFacts | undefined): boolean {
+  if (!remote?.reservation?.isMine) return false;
+  const { state, reason } = rowOf(item, run, remote);
+  return run ? reason?.code === "terminated" : state === "working";
+}
+
 function isOlder({ report }: FoundReport, own: Row): boolean {
   // A report of another attempt from before this run began, such as an old comment, is history and no news.
   const began = own.timeline[0]?.at;

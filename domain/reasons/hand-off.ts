@@ -64,6 +64,12 @@ export const handOffReasons = {
     cause: "The hand-off of {item} is still running.",
     fix: "Follow it with `abcd wait {item}`, or end it with `abcd cancel {item}`.",
   },
+  "workflow-lost": {
+    exit: Exit.pending,
+    cause:
+      "A session was started for {item} and may still be at work, but its workflow is gone, as when the database is removed.",
+    fix: "Wait for its report with `abcd wait {item}`, then run `abcd collect {item}`. Or end it with `abcd cancel {item}`.",
+  },
   "no-hand-off": {
     exit: Exit.refused,
     cause: "Neither this machine nor origin knows of a hand-off of {item}.",
@@ -124,6 +130,6 @@ export const handOffReasons = {
   terminated: {
     exit: Exit.refused,
     cause: "The workflow was ended from outside abcd, so its session may still be running.",
-    fix: "Run `abcd release {item}`. A report that still comes will show in `abcd list`.",
+    fix: "Run `abcd cancel {item}` to end it and free the item. A report that still comes will show in `abcd list`.",
   },
 } as const satisfies ReasonTable;

@@ -80,3 +80,23 @@ test("with the database deleted, list and collect still work from the remote", a
   expect((await repository.abcd(["list", "--json"])).json).toMatchObject([{ item: "iss-1", state: "handed-back" }]);
   expect((await repository.abcd(["collect", "iss-1", "--json"])).json.state).toBe("passed");
 });
+
+test("the database is deleted under a running server mid-wait: one server, no second launch, and the work comes back", async () => {
+  const repository = await project(machine);
+  await send(repository);
+  const { serverPid } = await status();
+  rmSync(join(machine.home, "server"), { recursive: true });
+  for (const verb of ["send", "retry"]) {
+    expect(await repository.abcd([verb, "iss-1", "--json"])).toMatchObject({
+      exitCode: 8,
+      json: { error: { code: "workflow-lost" } },
+    });
+  }
+  expect((await repository.abcd(["show", "iss-1", "--json"])).json).toMatchObject({
+    state: "working",
+    reason: { code: "workflow-lost" },
+  });
+  await finish(repository);
+  expect((await repository.abcd(["collect", "iss-1", "--json"])).json.state).toBe("passed");
+  expect([repository.briefs().length, isAlive(serverPid)]).toEqual([1, false]);
+});

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import {
@@ -145,6 +145,27 @@ test("a local agent that dies ends the wait with its last words", async () => {
   const { state, reason } = (await waitFor(repository)).json;
   expect([state, reason.code]).toEqual(["failed", "session-ended"]);
   expect(reason.message).toContain("out of credit");
+});
+
+test("with the database deleted, a session's log is still shown, and cancel ends it and frees the item", async () => {
+  const pidFile = join(machine.folder, "lost-agent.pid");
+  const repository = await project(machine, {
+    config: { connectors: localAgent(machine, `echo at work; tail -f /dev/null & echo $! > '${pidFile}'; wait`) },
+  });
+  await send(repository);
+  await expect.poll(() => existsSync(pidFile) && readFileSync(pidFile, "utf8")).toMatch(/\d\n/);
+  const pid = Number(readFileSync(pidFile, "utf8"));
+  await machine.abcd(["server", "stop"]);
+  rmSync(join(machine.home, "server"), { recursive: true });
+  expect((await repository.abcd(["show", "iss-1", "--log"])).stdout).toContain("at work");
+  expect((await repository.abcd(["cancel", "iss-1", "--json"])).json).toMatchObject({
+    state: "cancelled",
+    reason: { message: expect.stringContaining("The session was stopped.") },
+  });
+  await expect.poll(() => isAlive(pid)).toBe(false);
+  expect((await send(repository)).state).toBe("working");
+  expect((await repository.abcd(["list", "--state", "passed"])).stdout).toContain("No hand-off is passed.");
+  await repository.abcd(["cancel", "iss-1"]);
 });
 
 test("cancel ends a local session's processes, and releases the item", async () => {

@@ -43,7 +43,7 @@ export const FAULTS = {
     inject(world) {
       const pids = [world.pidOf("worker"), world.pidOf("server")];
       for (const name of ["worker", "server"]) world.kill(name);
-      for (const name of ["worker.json", "server/state.json"]) {
+      for (const name of ["worker.json", "server.json"]) {
         const file = join(world.machine.home, name);
         const text = readFileSync(file, "utf8");
         world.ifRoom(() =>

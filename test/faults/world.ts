@@ -140,7 +140,7 @@ export class World {
   }
 
   pidOf(name) {
-    const file = join(this.machine.home, name === "worker" ? "worker.json" : "server/state.json");
+    const file = join(this.machine.home, `${name}.json`);
     const known = existsSync(file) ? JSON.parse(readFileSync(file, "utf8")) : {};
     return known.pid ?? known.process?.pid;
   }

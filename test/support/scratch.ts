@@ -82,7 +82,7 @@ export class Machine {
 
   async dispose() {
     for (const step of this.beforeDisposal) await step();
-    if (existsSync(join(this.home, "worker.json")) || existsSync(join(this.home, "server")))
+    if (existsSync(join(this.home, "worker.json")) || existsSync(join(this.home, "server.json")))
       await this.abcd(["server", "stop"]);
     rmSync(this.folder, { recursive: true, force: true });
   }

@@ -3,6 +3,7 @@ import { homePath } from "../../activities/home/home.ts";
 import { readStored, writeStored } from "../../activities/system/files.ts";
 import { withLock } from "../../activities/system/lock.ts";
 import { isRunning, KnownProcess } from "../../activities/system/processes.ts";
+import { hasDatabase } from "./database.ts";
 
 const ServerState = z.object({
   process: KnownProcess,
@@ -12,20 +13,22 @@ const ServerState = z.object({
 });
 export type ServerState = z.infer<typeof ServerState>;
 
-const STATE_FILE = ["server", "state.json"];
+/** Outside the database's folder, so that a server whose folder is removed can still be found and ended. */
+const STATE_FILE = "server.json";
 
 /** The last server that was started. A damaged file counts as none: it holds nothing that cannot be made again. */
 export async function lastServer(): Promise<ServerState | undefined> {
-  return readStored(homePath(...STATE_FILE), ServerState).catch(() => undefined);
+  return readStored(homePath(STATE_FILE), ServerState).catch(() => undefined);
 }
 
+/** One whose database has been removed does not count: what it stored from then on would be lost. */
 export async function runningServer(): Promise<ServerState | undefined> {
   const state = await lastServer();
-  return state?.isReady && (await isRunning(state.process)) ? state : undefined;
+  return state?.isReady && (await isRunning(state.process)) && (await hasDatabase()) ? state : undefined;
 }
 
 export async function recordServer(state: ServerState): Promise<void> {
-  await writeStored(homePath(...STATE_FILE), state);
+  await writeStored(homePath(STATE_FILE), state);
 }
 
 export function addressOf({ port }: Pick<ServerState, "port">): string {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { rowOf } from "../../../domain/hand-off/row.ts";
+import { isUnattended, rowOf } from "../../../domain/hand-off/row.ts";
 import { detailsOf } from "../../../domain/hand-off/words.ts";
 import { firstProgress } from "../../../workflows/contract.ts";
 
@@ -84,4 +84,15 @@ test("every public field is there, and null until it exists", () => {
 test("an agent's words stay text in the Web UI", () => {
   const details = detailsOf({ ...base, report: { state: "stopped", summary: "![x](http://a) <b>\n# y" } });
   expect(details).toContain("stopped\\: \\!\\[x\\]\\(http\\://a\\) \\<b\\> \\# y");
+});
+
+test.each([
+  ["my reservation with no run", undefined, remote(reserved(true)), true],
+  ["my reservation, and a run that was terminated", run("working"), remote(reserved(true)), true],
+  ["my reservation, and an open run", run("working", {}, true), remote(reserved(true)), false],
+  ["my reservation, and a run that ended", run("timed-out"), remote(reserved(true)), false],
+  ["my reservation, and a report", undefined, remote({ ...reserved(true), found: found("b", "handed-back") }), false],
+  ["another's reservation", undefined, remote(reserved(false)), false],
+])("whether a session is unattended: %s", (_, newest, facts, expected) => {
+  expect(isUnattended("iss-1", newest, facts)).toBe(expected);
 });
