@@ -37,7 +37,7 @@ export function present(outcome: Outcome, asJson: boolean): void {
 
 export function describeReason({ code, message, fix }: Reason): string {
   const [cause, ...detail] = message.split("\n");
-  return [cause, ...detail.map(indented), `Next: ${fix} (docs/troubleshooting.md#${code})`].join("\n");
+  return [cause, ...detail.map(indented), `Next: ${fix} (abcd's docs/troubleshooting.md#${code})`].join("\n");
 }
 
 /** The one place where a refusal becomes a message and an exit code. */

@@ -9,6 +9,8 @@ import type { LedgerItem, Readiness } from "../domain/ledger/item.ts";
 import { indented } from "../domain/text.ts";
 import { note, type Outcome } from "./output.ts";
 
+const MEND = "Next: mend its record, and run this again.";
+
 export async function run(typed: string | undefined): Promise<Outcome> {
   const root = await repositoryRoot(process.cwd());
   const tree = workingTree(root);
@@ -22,7 +24,7 @@ async function judgeOne(tree: Tree, id: ItemId): Promise<Outcome> {
   const details = [...causes, ...item.notes.map((text) => `Note: ${text}`)];
   return {
     json: row({ item, causes }),
-    text: [verdict, ...details.map(indented)].join("\n"),
+    text: [verdict, ...details.map(indented), isReady ? nextFor(id) : MEND].join("\n"),
     exit: isReady ? Exit.done : Exit.refused,
   };
 }
@@ -34,8 +36,16 @@ async function listReady(tree: Tree): Promise<Outcome> {
   const lines = items.map((item) => `${item.id.padEnd(width)}  ${item.title}${blocked(item)}`);
   return {
     json: items.map((item) => row({ item, causes: [] })),
-    text: lines.join("\n") || 'No item is ready. Add one with `abcd capture "<text>"`.',
+    text:
+      lines.length > 0
+        ? [...lines, nextFor("<item>")].join("\n")
+        : 'No item is ready. Add one with `abcd capture "<text>"`.',
   };
+}
+
+/** Readiness is the record's alone, so it knows nothing of hand-offs. */
+function nextFor(item: string): string {
+  return `Next: \`abcd send ${item}\`, unless \`abcd list\` shows that it has been sent.`;
 }
 
 function blocked({ openBlockers }: LedgerItem): string {

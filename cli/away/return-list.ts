@@ -9,7 +9,8 @@ import { isRefusal, refusal } from "../../domain/refusal.ts";
 import { describeReason, note, type Outcome } from "../output.ts";
 import { describeReturnList } from "./view.ts";
 
-const NOTHING = "Nothing is under way.\nNext: `abcd ready` lists what can be sent, and `abcd --help` every verb.";
+const NOTHING =
+  "Nothing is under way.\nNext: `abcd ready` lists the open items that are ready, and `abcd --help` every verb.";
 
 export async function run(): Promise<Outcome> {
   const checkout = await setUpCheckout();

@@ -13,6 +13,6 @@ export function describeChecks(checks: readonly Diagnosis[]): string {
   const verdict =
     failed.length > 0
       ? `Next: mend ${failed.join(", ")}, then run \`abcd doctor\` again.`
-      : "Nothing fails.\nNext: `abcd ready` lists what can be sent, and `abcd doctor --gates` rehearses the gates.";
+      : "Nothing fails.\nNext: `abcd ready` lists the open items that are ready, and `abcd doctor --gates` rehearses the gates.";
   return `${rows.join("\n")}\n\n${verdict}`;
 }

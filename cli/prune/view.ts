@@ -27,6 +27,7 @@ export function describePruning({ dryRun, freedBytes, removed, kept, branches }:
     ...section(dryRun ? "Would remove" : "Removed", going),
     ...section("Kept", staying),
     going.length > 0 ? `${dryRun ? "That would free" : "Freed"} ${sizeOf(freedBytes)}.` : "There is nothing to remove.",
+    dryRun && going.length > 0 ? "Next: run it again without --dry-run." : "Next: `abcd list` shows the hand-offs.",
   ].join("\n\n");
 }
 

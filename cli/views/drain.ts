@@ -11,7 +11,7 @@ export interface DrainSummary extends Pick<DrainProgress, "state" | "reason"> {
 }
 
 export const ALL_LAUNCHED =
-  "Everything that it may take has been launched. Hosted sessions go on if you shut this computer, and their work is checked when it wakes.";
+  "Nothing is left for it to launch. Hosted sessions go on if you shut this computer, and their work is checked when it wakes.";
 
 const TITLES: Readonly<Record<Group, string>> = {
   done: "Done",

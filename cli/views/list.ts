@@ -1,3 +1,4 @@
+import cliTruncate from "cli-truncate";
 import type { Row } from "../../domain/hand-off/row.ts";
 import type { State } from "../../domain/hand-off/states.ts";
 import { inWords, oneLine } from "../../domain/text.ts";
@@ -39,7 +40,10 @@ export function describeList(rows: readonly Row[], columns: number, now: Date): 
   );
   const lines = cells.map((line) => {
     const start = widths.map((width, column) => `${line[column]?.padEnd(width)}  `).join("");
-    return (start + oneLine(line[3] ?? "", Math.max(10, columns - start.length))).trimEnd();
+    const title = oneLine(line[3] ?? "", Infinity);
+    return (
+      start + (columns === Infinity ? title : cliTruncate(title, Math.max(10, columns - start.length)))
+    ).trimEnd();
   });
   return `${lines.join("\n")}\n\nNext: \`abcd show <item>\` says what to do with each.`;
 }

@@ -11,7 +11,7 @@ export const MEANING: Readonly<Record<State, string>> = {
   preflight: "running the gates",
   passed: "a landing branch is ready",
   landed: "the work is on the default branch",
-  failed: "the work did not pass",
+  failed: "it ended without work that passes",
   stopped: "the session stopped",
   refused: "a rule refused it",
   "timed-out": "no report came by the deadline",

@@ -107,16 +107,20 @@ function numberOf(id: string): bigint {
   return BigInt(id.slice(id.indexOf("-") + 1));
 }
 
-/** An id of which `typed` is a long part, or else one that is a single slip of the finger away. */
+/** An id of which `typed` is a long part, or else one that is a single slip of the finger away, whole or by its end. */
 function nearest(items: readonly Place[], typed: string): Place | undefined {
   const digits = String(numberOf(typed));
+  const end = typed.slice(typed.indexOf("-") + 1);
   return (
     items.find(({ id }) => digits.length >= 4 && id.includes(digits)) ??
-    items.find(({ id }) => {
-      let same = 0;
-      while (same < id.length && id[same] === typed[same]) same++;
-      const [a, b] = [id.slice(same), typed.slice(same)];
-      return a.slice(1) === b.slice(1) || a.slice(1) === b || a === b.slice(1) || a === `${b[1]}${b[0]}${b.slice(2)}`;
-    })
+    items.find(({ id }) => isOneSlipFrom(id, typed)) ??
+    items.find(({ id }) => end.length >= 4 && isOneSlipFrom(id.slice(-end.length), end))
   );
+}
+
+function isOneSlipFrom(meant: string, typed: string): boolean {
+  let same = 0;
+  while (same < meant.length && meant[same] === typed[same]) same++;
+  const [a, b] = [meant.slice(same), typed.slice(same)];
+  return a.slice(1) === b.slice(1) || a.slice(1) === b || a === b.slice(1) || a === `${b[1]}${b[0]}${b.slice(2)}`;
 }

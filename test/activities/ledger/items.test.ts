@@ -180,6 +180,8 @@ test.each([
   ["iss-0327", " Did you mean iss-327?"],
   ["itd-327", " Did you mean iss-327?"],
   ["iss-4821", " Did you mean iss-2612011000004821?"],
+  ["iss-4822", " Did you mean iss-2612011000004821?"],
+  ["iss-4812", " Did you mean iss-2612011000004821?"],
   ["iss-2612011000004822", " Did you mean iss-2612011000004821?"],
   ["iss-9", ""],
 ])("the unknown id %s gets the hint %j", async (id, hint) => {
