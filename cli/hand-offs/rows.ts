@@ -1,10 +1,10 @@
 import type { Checkout } from "../../activities/git/checkout.ts";
-import { lostLaunch } from "../../activities/hand-off/lost.ts";
+import { lastLaunches } from "../../activities/hand-off/last-launches.ts";
 import { readKeptReason } from "../../activities/home/requests.ts";
 import { didYouMean } from "../../activities/ledger/typed-id.ts";
 import { readRemote, type UnreadSource } from "../../activities/reports/remote-facts.ts";
 import type { SendRequest } from "../../domain/hand-off/request.ts";
-import { type RemoteFacts, type Row, type Run, rowOf } from "../../domain/hand-off/row.ts";
+import { isUnattended, type RemoteFacts, type Row, type Run, rowOf } from "../../domain/hand-off/row.ts";
 import type { ItemId } from "../../domain/ids.ts";
 import { asRefusal, reasonFor, refusal, withDetail } from "../../domain/refusal.ts";
 import { mayHaveRuns } from "../../workers/target.ts";
@@ -38,11 +38,17 @@ export async function readHandOffs(checkout: Checkout, only?: ItemId): Promise<L
   const caveats = unread.map(({ source }) =>
     `${source} could not be read, so this may be out of date.`.replace(/^t/, "T"),
   );
+  const items = [...(remote?.facts.keys() ?? runs.keys())];
+  const unattended = items.filter(
+    (item) => areRunsKnown && isUnattended(item, runs.get(item), remote?.facts.get(item)),
+  );
+  // An item that was only reserved by hand looks the same on origin, but has no launch.
+  const lostLaunches = await lastLaunches(checkout, unattended);
   const handOffs: HandOff[] = [];
-  for (const item of remote?.facts.keys() ?? runs.keys()) {
+  for (const item of items) {
     const [run, facts] = [runs.get(item), remote?.facts.get(item)];
     const row = await detailedRow(item, run, facts);
-    const lost = areRunsKnown ? await lostLaunch(checkout, item, run, facts) : undefined;
+    const lost = lostLaunches.get(item);
     const reason = row.reason ?? (lost ? reasonFor("workflow-lost", { item }) : null);
     handOffs.push({ row: { ...row, reason, notes: [...row.notes, ...caveats] }, run, remote: facts, lost });
   }

@@ -1,5 +1,5 @@
 import type { Checkout } from "../../activities/git/checkout.ts";
-import { lastLaunch } from "../../activities/hand-off/lost.ts";
+import { lastLaunches } from "../../activities/hand-off/last-launches.ts";
 import { logsOf } from "../../activities/home/requests.ts";
 import { logTail } from "../../activities/system/log-tail.ts";
 import { refusal } from "../../domain/refusal.ts";
@@ -9,7 +9,7 @@ import type { Outcome } from "../output.ts";
 
 /** The end of each log of the newest run, under its path. A whole log can be far too long for a terminal. */
 export async function showLogs(checkout: Checkout, { row: { item }, run }: HandOff): Promise<Outcome> {
-  const request = run?.progress.request ?? (await lastLaunch(checkout, item))?.id;
+  const request = run?.progress.request ?? (await lastLaunches(checkout, [item])).get(item)?.id;
   const paths = request ? await logsOf(request) : [];
   if (paths.length === 0) throw refusal("no-log", { item });
   const logs = await Promise.all(paths.map(async (path) => ({ path, tail: await logTail(path) })));
