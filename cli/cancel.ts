@@ -11,8 +11,8 @@ import { cancelShip } from "../workers/ships.ts";
 import { withTemporal } from "../workers/temporal.ts";
 import { follow } from "./hand-offs/follow.ts";
 import { locateItem } from "./hand-offs/item.ts";
-import { detailedRow, readHandOffs } from "./hand-offs/rows.ts";
-import { openRun } from "./hand-offs/start.ts";
+import { openRun } from "./hand-offs/open-run.ts";
+import { detailedRow, requireHandOffs } from "./hand-offs/rows.ts";
 import { note, type Outcome } from "./output.ts";
 import { followShip } from "./ship/follow.ts";
 import { detailedShip, newestShip } from "./ship/read.ts";
@@ -24,7 +24,7 @@ export async function run(typed: string): Promise<Outcome> {
   const open = await openRun(checkout, item);
   if (open) return endRun(checkout, item, open.progress.request);
   if ((await newestShip(checkout, item))?.isOpen) return endShip(checkout, item);
-  const [handOff] = (await readHandOffs(checkout, item)).handOffs;
+  const [handOff] = await requireHandOffs(checkout, item);
   if (!handOff?.lost) throw refusal("not-running", { item });
   return endLost(handOff.row, handOff.lost);
 }

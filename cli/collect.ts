@@ -9,6 +9,7 @@ import { hintHandBack } from "../workers/hand-offs.ts";
 import { withTemporal } from "../workers/temporal.ts";
 import { follow } from "./hand-offs/follow.ts";
 import { locateItem } from "./hand-offs/item.ts";
+import { awaitClosing } from "./hand-offs/open-run.ts";
 import { detailedRow, readHandOff } from "./hand-offs/rows.ts";
 import { start } from "./hand-offs/start.ts";
 import { note, type Outcome } from "./output.ts";
@@ -19,6 +20,7 @@ import { describeHandOff, exitAtEnd } from "./views/hand-off.ts";
 export async function run(typed: string, options: { allowToolingChanges?: true }): Promise<Outcome> {
   const { checkout, item } = await locateItem(typed);
   await requireNotShipping(checkout, item);
+  await awaitClosing(checkout, item);
   const before = await readHandOff(checkout, item);
   if (before.row.state === "landed") throw refusal("already-landed", { item });
   const branch = newestBranch(await readWorkBranches(checkout.root, await fetchOrigin(checkout), [item]));

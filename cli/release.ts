@@ -3,7 +3,7 @@ import { readOpenItem } from "../activities/items/work-item.ts";
 import { release } from "../activities/reservations/reservations.ts";
 import { refusal } from "../domain/refusal.ts";
 import { locateItem } from "./hand-offs/item.ts";
-import { openRun } from "./hand-offs/start.ts";
+import { openRun } from "./hand-offs/open-run.ts";
 import type { Outcome } from "./output.ts";
 import { requireNotShipping } from "./ship/read.ts";
 

@@ -6,6 +6,7 @@ import { readFeedback, shippedLanding } from "../activities/ship/feedback.ts";
 import type { SendRequest } from "../domain/hand-off/request.ts";
 import { refusal } from "../domain/refusal.ts";
 import { locateItem } from "./hand-offs/item.ts";
+import { awaitClosing } from "./hand-offs/open-run.ts";
 import { type HandOff, readHandOff } from "./hand-offs/rows.ts";
 import { sendItem } from "./hand-offs/start.ts";
 import type { Outcome } from "./output.ts";
@@ -16,6 +17,7 @@ import { describeHandOff } from "./views/hand-off.ts";
 export async function run(typed: string, options: SendOptions): Promise<Outcome> {
   const { checkout, item } = await locateItem(typed);
   await requireNotShipping(checkout, item);
+  await awaitClosing(checkout, item);
   const handOff = await readHandOff(checkout, item);
   const { row, run: newest } = handOff;
   if (newest?.isOpen) throw refusal("still-running", { item });

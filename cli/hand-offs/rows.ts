@@ -65,8 +65,12 @@ export async function readHandOff(checkout: Checkout, item: ItemId): Promise<Han
   return handOff;
 }
 
-export async function readLost(checkout: Checkout, item: ItemId): Promise<SendRequest | undefined> {
-  return (await readHandOffs(checkout, item)).handOffs[0]?.lost;
+/** For a verb that acts on what it does not find: it refuses unless both Temporal and origin could be read. */
+export async function requireHandOffs(checkout: Checkout, only?: ItemId): Promise<HandOff[]> {
+  const { handOffs, unread } = await readHandOffs(checkout, only);
+  const blind = unread.find(({ source }) => source === "Temporal" || source === "origin");
+  if (blind) throw blind.refusal;
+  return handOffs;
 }
 
 export function warnUnread(unread: readonly UnreadSource[]): void {

@@ -6,26 +6,19 @@ import { readPersonalSettings } from "../../activities/project/personal.ts";
 import { readProject } from "../../activities/project/project.ts";
 import { Exit, type ExitCode } from "../../domain/exit.ts";
 import type { Draft, HandOffRequest, SendRequest } from "../../domain/hand-off/request.ts";
-import type { Row, Run } from "../../domain/hand-off/row.ts";
-import { isLaunching } from "../../domain/hand-off/states.ts";
-import type { ItemId } from "../../domain/ids.ts";
+import type { Row } from "../../domain/hand-off/row.ts";
+import { hasEnded, isLaunching } from "../../domain/hand-off/states.ts";
 import { exitCodeOf, isRefusal, refusal } from "../../domain/refusal.ts";
-import { ownRun, startHandOff } from "../../workers/hand-offs.ts";
-import { mayHaveRuns } from "../../workers/target.ts";
+import { startHandOff } from "../../workers/hand-offs.ts";
 import { withTemporal } from "../../workers/temporal.ts";
 import { note } from "../output.ts";
 import { follow } from "./follow.ts";
-import { detailedRow, readLost } from "./rows.ts";
+import { openRun } from "./open-run.ts";
+import { detailedRow, requireHandOffs } from "./rows.ts";
 
 export interface Sent {
   readonly row: Row;
   readonly exit: ExitCode;
-}
-
-export async function openRun(checkout: Checkout, item: ItemId): Promise<Run | undefined> {
-  if (!(await mayHaveRuns())) return undefined;
-  const run = await withTemporal(checkout, { say: note }, ({ client, place }) => ownRun(client, place, item));
-  return run?.isOpen ? run : undefined;
 }
 
 /** Records the request and starts its workflow. Gives undefined when the item's hand-off is running already. */
@@ -48,13 +41,13 @@ export async function sendItem(checkout: Checkout, draft: Draft<SendRequest>): P
     // The workflow checks again. Checking here too means that a refusal starts nothing, and hides no earlier run.
     await requireValidHere(checkout.root);
     const { isReserved } = await requireSendable(checkout, draft);
-    if (isReserved && (await readLost(checkout, item))) throw refusal("workflow-lost", { item });
+    if (isReserved && (await requireHandOffs(checkout, item))[0]?.lost) throw refusal("workflow-lost", { item });
     request = await start<SendRequest>(checkout, draft);
   }
   if (!request) note(`${item} was already on its way, so nothing new was started.`);
   const run = await follow(checkout, item, {
     request: request?.id,
-    until: ({ progress }) => !isLaunching(progress.state),
+    until: ({ progress: { state } }) => !isLaunching(state) && !hasEnded(state),
   });
   const row = await detailedRow(item, run);
   if (row.state === "unconfirmed") return { row, exit: Exit.pending };

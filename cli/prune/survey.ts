@@ -9,8 +9,8 @@ import {
 } from "../../activities/prune/folders.ts";
 import { isOfTrial, listTrials, whyUnfetched } from "../../activities/prune/trials.ts";
 import type { ItemId } from "../../domain/ids.ts";
-import { type HandOff, readHandOffs } from "../hand-offs/rows.ts";
-import { openRun } from "../hand-offs/start.ts";
+import { openRun } from "../hand-offs/open-run.ts";
+import { type HandOff, requireHandOffs } from "../hand-offs/rows.ts";
 import { newestShip } from "../ship/read.ts";
 
 /** Files that go, or stay, together. */
@@ -31,9 +31,7 @@ async function heapOf(what: string, paths: readonly string[], why: string | null
 export async function surveyHandOffs(checkout: Checkout): Promise<{ heaps: Heap[]; finished: ItemId[] }> {
   // Listed first, so that a request made during the survey is never among them.
   const requests = (await itemRequests()).filter(({ originKey }) => originKey === checkout.originKey);
-  const { handOffs, unread } = await readHandOffs(checkout);
-  const [blind] = unread.filter(({ source }) => source === "Temporal" || source === "origin");
-  if (blind) throw blind.refusal;
+  const handOffs = await requireHandOffs(checkout);
   const heaps: Heap[] = [];
   const finished: ItemId[] = [];
   for (const handOff of handOffs) {

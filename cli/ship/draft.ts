@@ -12,6 +12,7 @@ import type { Config } from "../../domain/config.ts";
 import type { Draft, ShipRequest } from "../../domain/hand-off/request.ts";
 import type { ItemId } from "../../domain/ids.ts";
 import { reasonFor, refusal } from "../../domain/refusal.ts";
+import { awaitClosing } from "../hand-offs/open-run.ts";
 import { readHandOff } from "../hand-offs/rows.ts";
 import { confirm } from "../prompt.ts";
 
@@ -24,6 +25,7 @@ export interface ShipOptions {
 export async function draftShip(checkout: Checkout, item: ItemId, options: ShipOptions): Promise<Draft<ShipRequest>> {
   const { root } = checkout;
   const forge = await openForge(checkout);
+  await awaitClosing(checkout, item);
   const { row, run, remote } = await readHandOff(checkout, item);
   if (run?.isOpen) throw refusal("still-running", { item });
   if (row.state === "landed") throw refusal("already-landed", { item });

@@ -10,8 +10,9 @@ import { CommitId } from "../../domain/ids.ts";
 import { isRefusal, Refusal, refusal } from "../../domain/refusal.ts";
 import { run as collect } from "../collect.ts";
 import { follow } from "../hand-offs/follow.ts";
-import { detailedRow, readHandOffs } from "../hand-offs/rows.ts";
-import { openRun, sendItem } from "../hand-offs/start.ts";
+import { openRun } from "../hand-offs/open-run.ts";
+import { detailedRow, requireHandOffs } from "../hand-offs/rows.ts";
+import { sendItem } from "../hand-offs/start.ts";
 import { untilInterrupted } from "../interrupt.ts";
 import { note, type Outcome, present } from "../output.ts";
 import { draftFor } from "../send.ts";
@@ -46,7 +47,7 @@ export async function run(typed: string | undefined, options: Options): Promise<
 /** Takes the trial from wherever it stands to its end. */
 async function handOff(checkout: Checkout, trial: Trial, allowToolingChanges: true | undefined): Promise<Row> {
   const { item } = trial;
-  const [known] = (await readHandOffs(checkout, item)).handOffs;
+  const [known] = await requireHandOffs(checkout, item);
   if (!known?.run) await send(checkout, trial, allowToolingChanges);
   note(`This is trial ${trial.name}. Ctrl-C stops the watching, not the agent.`);
   const row = await detailedRow(item, await follow(checkout, item));

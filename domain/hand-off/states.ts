@@ -21,6 +21,11 @@ export function isOpenState(state: State): boolean {
   return OPEN_STATES.some((open) => open === state);
 }
 
+/** A state that a run never leaves, though it may not have closed yet. */
+export function hasEnded(state: State): boolean {
+  return !isOpenState(state) && state !== "handed-back";
+}
+
 export function isLaunching(state: State): boolean {
   return state === "checking" || state === "launching";
 }

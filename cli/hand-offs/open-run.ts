@@ -1,0 +1,27 @@
+import type { Checkout } from "../../activities/git/checkout.ts";
+import type { Run } from "../../domain/hand-off/row.ts";
+import { hasEnded } from "../../domain/hand-off/states.ts";
+import type { ItemId } from "../../domain/ids.ts";
+import { ownRun } from "../../workers/hand-offs.ts";
+import { mayHaveRuns } from "../../workers/target.ts";
+import { withTemporal } from "../../workers/temporal.ts";
+import { note } from "../output.ts";
+import { follow } from "./follow.ts";
+
+/**
+ * A run shows its end before it closes, since it has the person left to tell. A verb that acts on that end must not
+ * find it running, so it waits here first. Gives this home's newest run of the item.
+ */
+export async function awaitClosing(checkout: Checkout, item: ItemId): Promise<Run | undefined> {
+  if (!(await mayHaveRuns())) return undefined;
+  const run = await withTemporal(checkout, { say: note }, ({ client, place }) => ownRun(client, place, item));
+  if (!run?.isOpen || !hasEnded(run.progress.state)) return run;
+  note(`The last hand-off of ${item} has ended. Waiting for it to close, which it does after any notify command.`);
+  return follow(checkout, item, { until: ({ progress }) => !hasEnded(progress.state) });
+}
+
+/** This home's run of the item, if it is still at work. */
+export async function openRun(checkout: Checkout, item: ItemId): Promise<Run | undefined> {
+  const run = await awaitClosing(checkout, item);
+  return run?.isOpen ? run : undefined;
+}
