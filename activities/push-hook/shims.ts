@@ -47,9 +47,12 @@ updates=$(cat)
 updates() { [ -z "$updates" ] || printf '%s\\n' "$updates"; }
 updates | "$node" "\${0%/*}/${HOOK_CODE}" hook pre-push -- "$1" "$2" || exit
 
-[ -x "$own" ] || exit 0
 # Work in progress is unchecked by design, and the repository's checks must not trap it on this machine.
-[ -z "$updates" ] || updates | grep -Eqv ' refs/heads/${wipPrefix}[^ ]+ [0-9a-f]+$' || exit 0
-updates | "$own" "$@"
+if [ -x "$own" ] && { [ -z "$updates" ] || updates | grep -Eqv ' refs/heads/${wipPrefix}[^ ]+ [0-9a-f]+$'; }; then
+  updates | "$own" "$@"
+# Git LFS uploads from the repository's hook. Without that, only the pointers to its files would leave.
+elif [ -d "$(git rev-parse --git-common-dir)/lfs/objects" ] && git lfs version >/dev/null 2>&1; then
+  updates | git lfs pre-push "$@"
+fi
 `;
 }

@@ -26,6 +26,7 @@ export default async function setup(project) {
   if (!browser && process.env.ABCD_BROWSER === "required") throw new Error("Chromium or Chrome is required on PATH.");
   if (!browser) console.warn("No Chromium or Chrome on PATH: the Web UI is not opened in a browser.");
   project.provide("browser", browser);
+  project.provide("gitLfs", await condaTool("git-lfs", "git-lfs=3.7.1"));
   project.provide("compose", await condaTool("docker-compose", "docker-compose=5.5.1"));
 }
 
