@@ -45,7 +45,7 @@ const [workflows] = await Promise.all([
     minifyWhitespace: true,
     lineLimit: 200,
     plugins: [leanProtobufs],
-    external: ["@temporalio/worker", "@temporalio/activity", "open"],
+    external: ["@temporalio/worker", "@temporalio/activity", "open", "undici"],
     banner: { js: requireShim },
   }),
   build({
@@ -53,6 +53,8 @@ const [workflows] = await Promise.all([
     entryPoints: ["cli/cloud/main.ts"],
     outfile: "dist/cloud/abcd.mjs",
     minify: true,
+    // Only a launch loads this, and nothing is launched from a session.
+    external: ["undici"],
     banner: {
       js: `/* eslint-disable */\n// @ts-nocheck\n// Written by \`abcd init\`. Do not edit: run \`abcd init\` to update it.\n${requireShim}`,
     },

@@ -6,6 +6,7 @@ import { homePath } from "../../activities/home/home.ts";
 import { findProgram } from "../../activities/system/find-program.ts";
 import { withLock } from "../../activities/system/lock.ts";
 import { environment } from "../../activities/system/scope.ts";
+import { fetchWeb, webFault } from "../../activities/system/web.ts";
 import { isRefusal, refusal } from "../../domain/refusal.ts";
 
 export interface ServerBinary {
@@ -105,7 +106,9 @@ async function fromDownload(scratch: string, say: (text: string) => void): Promi
   say(`Downloading Temporal's server (CLI ${PINNED_CLI}) from temporal.download. This happens once.`);
   const arch = process.arch === "x64" ? "amd64" : process.arch;
   const url = `https://temporal.download/cli/archive/v${PINNED_CLI}?platform=${process.platform}&arch=${arch}`;
-  const response = await fetch(url, { signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS) });
+  const response = await fetchWeb(url, { signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS) }).catch((error: Error) => {
+    throw new Error(webFault(error).words);
+  });
   if (!response.ok) throw new Error(`it answered ${response.status}`);
   const folder = join(scratch, "download");
   await mkdir(folder);

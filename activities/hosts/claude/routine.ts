@@ -1,9 +1,11 @@
+import type { Response } from "undici";
 import * as z from "zod";
 import type { Session } from "../../../domain/hand-off/progress.ts";
 import { BUNDLE_PATH } from "../../../domain/paths.ts";
 import { type Refusal, refusal } from "../../../domain/refusal.ts";
 import { inWords, oneLine } from "../../../domain/text.ts";
 import { journal } from "../../home/requests.ts";
+import { fetchWeb, webFault } from "../../system/web.ts";
 import { readToken } from "../token.ts";
 import type { Launch } from "./by-tool.ts";
 import { HostedId, jsonIn } from "./output.ts";
@@ -15,12 +17,9 @@ export const SAVED_PROMPT = `I fire this routine with abcd. The routine-fire-pay
 const LONGEST_TEXT = 65_536;
 const LONGEST_QUOTE = 1_000;
 const TIMEOUT_MS = 60_000;
-/** Faults in finding the host, connecting or checking its certificate, when no byte of the request has left. */
-const BEFORE_SENDING = /^(ENOTFOUND|EAI_AGAIN|ECONNREFUSED|UND_ERR_CONNECT_TIMEOUT)$|CERT|^UNABLE_TO_VERIFY/;
 
 const Fired = z.object({ claude_code_session_id: HostedId, claude_code_session_url: z.url().nullable().catch(null) });
 const Complaint = z.object({ error: z.object({ message: z.string() }) });
-const Fault = z.object({ cause: z.object({ code: z.string() }) });
 
 const ADVICE: Readonly<Record<number, string>> = {
   400: "Check that the routine is not paused.",
@@ -36,12 +35,10 @@ export async function fireRoutine(
   const token = await readToken(connector, routine.token, context.checkout.root);
   const unconfirmed = async (what: string): Promise<undefined> =>
     void (await journal(context.attempt, `No session was named: look at the routine's runs. ${what}`));
-  const answer = await post(routine.url, token, brief).catch(
-    (error: Error) => Fault.safeParse(error).data?.cause.code ?? error.name,
-  );
-  if (typeof answer === "string") {
-    const detail = `${new URL(routine.url).host}: ${answer}`;
-    if (BEFORE_SENDING.test(answer)) throw refusal("host-unreachable", { connector }, detail);
+  const answer = await post(routine.url, token, brief).catch(webFault);
+  if ("isUnsent" in answer) {
+    const detail = `${new URL(routine.url).host}: ${answer.words}`;
+    if (answer.isUnsent) throw refusal("host-unreachable", { connector }, detail);
     return unconfirmed(detail);
   }
 
@@ -56,7 +53,7 @@ export async function fireRoutine(
 }
 
 async function post(url: string, token: string, text: string): Promise<{ response: Response; body: string }> {
-  const response = await fetch(url, {
+  const response = await fetchWeb(url, {
     method: "POST",
     headers: {
       authorization: `Bearer ${token}`,

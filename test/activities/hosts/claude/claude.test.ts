@@ -1,6 +1,8 @@
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { claude } from "../../../../activities/hosts/claude/claude.ts";
 import { readRoute } from "../../../../activities/hosts/claude/route.ts";
 import { SAVED_PROMPT } from "../../../../activities/hosts/claude/routine.ts";
@@ -164,5 +166,25 @@ describe("through a routine", () => {
     const host = await claudeByRoutine();
     await host.routine.close();
     await expect(host.send()).rejects.toMatchObject(refused("host-unreachable"));
+  });
+
+  test("the request goes through HTTPS_PROXY, with or without its scheme, and one that the proxy refuses started nothing", async () => {
+    const host = await claudeByRoutine();
+    const asked = [];
+    const proxy = createServer().listen(0, "127.0.0.1");
+    proxy.on("connect", ({ url }, socket) => asked.push(url) && socket.end("HTTP/1.1 407 No\r\n\r\n"));
+    onTestFinished(() => proxy.close());
+    await once(proxy, "listening");
+    const address = `127.0.0.1:${proxy.address().port}`;
+    const target = new URL(host.routine.keys.baseUrl).host;
+    personal(host.repository, { ...host.routine.keys, baseUrl: `https://${target}` });
+    for (const HTTPS_PROXY of [`http://${address}`, address]) {
+      Object.assign(host.machine.env, { HTTPS_PROXY });
+      const detail = `${target}: the proxy in HTTPS_PROXY answered 407`;
+      await expect(host.send()).rejects.toMatchObject({ ...refused("host-unreachable"), detail });
+    }
+    host.machine.env.NO_PROXY = "127.0.0.1";
+    await host.send().catch(() => {});
+    expect(asked).toEqual([target, target]);
   });
 });
