@@ -9,8 +9,6 @@ import type { LedgerItem, Readiness } from "../domain/ledger/item.ts";
 import { indented } from "../domain/text.ts";
 import { note, type Outcome } from "./output.ts";
 
-const MEND = "Next: mend its record, and run this again.";
-
 export async function run(typed: string | undefined): Promise<Outcome> {
   const root = await repositoryRoot(process.cwd());
   const tree = workingTree(root);
@@ -24,7 +22,7 @@ async function judgeOne(tree: Tree, id: ItemId): Promise<Outcome> {
   const details = [...causes, ...item.notes.map((text) => `Note: ${text}`)];
   return {
     json: row({ item, causes }),
-    text: [verdict, ...details.map(indented), isReady ? nextFor(id) : MEND].join("\n"),
+    text: [verdict, ...details.map(indented), isReady ? nextFor(id) : adviceFor(item)].join("\n"),
     exit: isReady ? Exit.done : Exit.refused,
   };
 }
@@ -46,6 +44,12 @@ async function listReady(tree: Tree): Promise<Outcome> {
 /** Readiness is the record's alone, so it knows nothing of hand-offs. */
 function nextFor(item: string): string {
   return `Next: \`abcd send ${item}\`, unless \`abcd list\` shows that it has been sent.`;
+}
+
+function adviceFor({ finished, openBlockers }: LedgerItem): string {
+  if (finished) return "Next: `abcd ready` lists the items that can be sent.";
+  if (openBlockers.length > 0) return `Next: finish ${openBlockers.join(", ")}, and run this again.`;
+  return "Next: settle each point above in the file that it names, and run this again.";
 }
 
 function blocked({ openBlockers }: LedgerItem): string {

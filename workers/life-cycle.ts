@@ -13,11 +13,10 @@ import { freshOutputFile } from "./output-file.ts";
 import { ensureServer, stopServer } from "./server/embedded.ts";
 import { runningServer, withLifeCycleLock } from "./server/state.ts";
 import { externalTarget, type Target } from "./target.ts";
+import { workerCommand } from "./worker-command.ts";
 
 const START_TIMEOUT_MS = 90_000;
 const POLL_MS = 50;
-/** After a burst of work V8 keeps tens of megabytes for new objects in each thread, which a waiting worker does not need. */
-const SMALL_YOUNG_HEAP = "--max-semi-space-size=4";
 /** Longer than the worker gives its activities to wind up. */
 const STOP_GRACE_MS = 15_000;
 
@@ -99,7 +98,7 @@ export async function stopWorker(): Promise<void> {
 async function replaceWorker(greeting: Greeting): Promise<void> {
   await stopWorker();
   const log = await freshOutputFile("worker");
-  const command = [process.execPath, SMALL_YOUNG_HEAP, builtFile("abcd.js"), "worker", "--background"];
+  const command = [...workerCommand(), "--background"];
   const started = await startDetached(command, {
     cwd: homePath(),
     env: { ...process.env, ABCD_HOME: homePath() },

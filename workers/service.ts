@@ -4,9 +4,9 @@ import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { ensureHome, homeId, homePath } from "../activities/home/home.ts";
 import { writePrivate } from "../activities/system/files.ts";
-import { builtFile } from "../activities/system/installation.ts";
 import { launchdAgent, type Service, systemdUnit } from "../domain/service.ts";
 import { shellWord } from "../domain/text.ts";
+import { workerCommand } from "./worker-command.ts";
 
 interface Form {
   readonly file: string;
@@ -28,7 +28,7 @@ export async function installService(): Promise<Pick<Form, "file" | "startNow">>
     value && FILES.test(key) ? [[key, resolve(value)]] : value && NAMES.test(key) ? [[key, value]] : [],
   );
   const variables = { ...Object.fromEntries(kept), ABCD_HOME: homePath() };
-  await writePrivate(file, render({ name, command: [process.execPath, builtFile("abcd.js"), "worker"], variables }));
+  await writePrivate(file, render({ name, command: workerCommand(), variables }));
   if (link) {
     await mkdir(dirname(link), { recursive: true });
     await rm(link, { force: true });

@@ -61,6 +61,13 @@ test("ready gives a captured intent's causes, and lists what is ready past a bro
   expect(all.stderr).toContain("iss-2-total.md: line 5");
 });
 
+test("ready's next step fits the cause", async () => {
+  const mine = testMachine().repository({ ...issue(1), ...intent(1, { blocked_by: ["iss-1"] }), ...spec(9) });
+  expect((await mine.abcd(["ready", "itd-1"])).stdout).toContain("Next: finish iss-1");
+  await mine.abcd(["resolve", "iss-1", "Done."]);
+  expect((await mine.abcd(["ready", "iss-1"])).stdout).toContain("Next: `abcd ready` lists");
+});
+
 test("bad input is refused, and changes nothing", async () => {
   const mine = testMachine().repository({ ...issue(1), ...intent(1, { state: "drafts" }) });
   for (const [args, code, input] of [
