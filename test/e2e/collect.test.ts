@@ -106,6 +106,18 @@ test("a tooling change shows its diffstat and the approving command, and origin'
   });
 });
 
+test("a submodule that cannot be fetched is named, and the landing branch stays", async () => {
+  const repository = await handedBack((it) => {
+    it.write({ ".gitmodules": '[submodule "library"]\npath = library\nurl = ../nowhere.git\n' });
+    mkdirSync(join(it.root, "library"));
+    it.git("update-index", "--add", "--cacheinfo", `160000,${"1".repeat(40)},library`);
+    it.work(MENDED);
+  });
+  const { json } = await collect(repository, "--allow-tooling-changes");
+  expect(json).toMatchObject({ reason: { code: "submodule-unavailable" }, landing: { receipt: null } });
+  expect(landingBranches(repository)).toContain("collect/iss-1");
+});
+
 test("a path that folds onto another is refused whatever the flags", async () => {
   const repository = await handedBack((it) => it.work({ ...MENDED, "readme.MD": "x" }));
   expect((await collect(repository, "--allow-tooling-changes")).json.reason.code).toBe("path-collision");

@@ -100,3 +100,22 @@ test("the database is deleted under a running server mid-wait: one server, no se
   expect((await repository.abcd(["collect", "iss-1", "--json"])).json.state).toBe("passed");
   expect([repository.briefs().length, isAlive(serverPid)]).toEqual([1, false]);
 });
+
+test("a workflow is terminated mid-wait: cancel needs origin to see that, then frees the item for a new send", async () => {
+  const repository = await project(machine);
+  await send(repository);
+  const temporal = [machine.env.ABCD_TEMPORAL_BIN, "--address", (await status()).address, "workflow"];
+  const running = ["list", "--query", "ExecutionStatus = 'Running'", "--output", "json"];
+  const listed = async () => JSON.parse((await machine.run([...temporal, ...running])).stdout);
+  await expect.poll(listed).toHaveLength(1);
+  await machine.run([...temporal, "terminate", "--workflow-id", (await listed())[0].execution.workflowId]);
+  const code = async (verb) => (await repository.abcd([verb, "iss-1", "--json"])).json.error?.code;
+  expect(await code("send")).toBe("workflow-lost");
+
+  renameSync(repository.origin, `${repository.origin}-away`);
+  expect(await code("cancel")).toBe("origin-unreachable");
+  renameSync(`${repository.origin}-away`, repository.origin);
+  expect((await repository.abcd(["cancel", "iss-1", "--json"])).json.state).toBe("cancelled");
+  await send(repository);
+  expect(repository.briefs()).toHaveLength(2);
+});

@@ -53,6 +53,7 @@ test("a rejected push comes back as a comment on page 3, past a stranger's forge
   await repository.abcd(["notify", "iss-1"]);
 
   const cloud = await githubSession(github, repository);
+  await cloud.cloud(["checklist", "add", "Mend the rounding too"]);
   writeFiles(repository.origin, {
     "hooks/update": '#!/bin/sh\ncase "$1" in *abcd-wip*) echo "branch is locked"; exit 1;; esac\n',
   });
@@ -67,5 +68,7 @@ test("a rejected push comes back as a comment on page 3, past a stranger's forge
   };
   expect((await waitFor(repository)).json).toMatchObject(expected);
   expect((await repository.abcd(["list", "--json"])).json.find(({ item }) => item === "iss-1")).toMatchObject(expected);
-  expect((await repository.abcd(["show", "iss-1"])).stdout).toContain("remote: branch is locked");
+  const { stdout } = await repository.abcd(["show", "iss-1"]);
+  expect(stdout).toContain("remote: branch is locked");
+  expect(stdout).toContain("Mend the rounding too");
 });
