@@ -4,8 +4,12 @@ import { execaSync } from "execa";
 import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import which from "which";
 import { inScope } from "../../activities/system/scope.ts";
+import { fetchWeb } from "../../activities/system/web.ts";
 import { serverBinary } from "../../workers/server/binary.ts";
 import { scratchFolder, writeFiles } from "../support/scratch.ts";
+
+// Temporal's download site cannot be reached from a test, so this stands in for its answers.
+vi.mock("../../activities/system/web.ts", async (original) => ({ ...(await original()), fetchWeb: vi.fn() }));
 
 const program = (version) => `#!/bin/sh\necho "temporal version 0.0.0-DEV (Server ${version}, UI 2.0.0)"\n`;
 let folder = "";
@@ -14,8 +18,7 @@ const find = (more) => inScope({ environment: { PATH: join(folder, "path"), ...m
 beforeEach(() => {
   folder = scratchFolder();
   vi.stubEnv("ABCD_HOME", join(folder, "home"));
-  // Temporal's download site cannot be reached from a test, so these stand in for its answers.
-  vi.stubGlobal("fetch", async () => new Response(null, { status: 404 }));
+  fetchWeb.mockReset().mockResolvedValue(new Response(null, { status: 404 }));
   onTestFinished(() => rmSync(folder, { recursive: true }));
 });
 
@@ -30,10 +33,9 @@ test("abcd keeps the first server it finds on PATH, whatever is installed there 
 test("with nothing on the machine it downloads the pinned version, past another program named temporal", async () => {
   writeFiles(folder, { "path/temporal": "#!/bin/sh\necho a calendar\n", "archive/temporal": program("1.31.0") });
   execaSync("tar", ["-czf", "temporal.tgz", "-C", "archive", "temporal"], { cwd: folder });
-  const download = vi.fn(async () => new Response(readFileSync(join(folder, "temporal.tgz"))));
-  vi.stubGlobal("fetch", download);
+  fetchWeb.mockResolvedValue(new Response(readFileSync(join(folder, "temporal.tgz"))));
   expect((await find()).version).toBe("1.31.0");
-  expect(download.mock.calls[0][0]).toContain("/v1.7.0?platform=");
+  expect(fetchWeb.mock.calls[0][0]).toContain("/v1.7.0?platform=");
 });
 
 test("when every source fails, each is named", async () => {
