@@ -6,8 +6,8 @@ const SLASH = String.raw`\\?/`;
 const NAME = String.raw`[\p{L}_](?:[\p{L}\p{N}\p{M}_.-]{0,62}[\p{L}\p{N}\p{M}])?`;
 const UNIX_HOMES = `(?:/var|/usr|/export|/mnt/[a-z]|/[a-z]|/System/Volumes/Data)?${SLASH}(?:home|Users)${SLASH}`;
 const WINDOWS_HOMES = String.raw`[A-Za-z]:[\\/]{1,4}[Uu]sers[\\/]{1,4}`;
-/** After an HTTP method it is a route, as in `GET /home/feed`. */
-const NO_ROUTE = String.raw`(?<!\b(?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS) )`;
+/** After an HTTP method, /home is a route. HEAD is left out, since git has it before paths. */
+const NO_ROUTE = String.raw`(?!(?<=\b(?:GET|POST|PUT|PATCH|DELETE) )/home/)`;
 const HOME = new RegExp(
   String.raw`${PATH_START}(?:${NO_ROUTE}${UNIX_HOMES}(${NAME})|${WINDOWS_HOMES}(${NAME}(?: ${NAME}(?=\\))?))`,
   "gu",

@@ -58,6 +58,8 @@ const STOPPED = [
   ["high home-path", `File "${homeOf("ada")}/app.py", line 3`],
   ["high home-path", `at file://${homeOf("ada")}/x.js:1`],
   ["high home-path", `TARGET ${homeOf("ada")}/out`],
+  ["high home-path", `git diff HEAD ${homeOf("ada")}/x.js`],
+  ["high home-path", `GET /Us${"ers"}/ada/x.js`],
   ["high home-path", `cc -I${homeOf("ada")}/include`],
   ["high home-path", `/Us${"ers"}/zoë`],
   ["high home-path", `C:\\Us${"ers"}\\nat\\x`],
