@@ -22,7 +22,7 @@ async function judgeOne(tree: Tree, id: ItemId): Promise<Outcome> {
   const details = [...causes, ...item.notes.map((text) => `Note: ${text}`)];
   return {
     json: row({ item, causes }),
-    text: [verdict, ...details.map(indented), isReady ? nextFor(id) : adviceFor(item)].join("\n"),
+    text: [verdict, ...details.map(indented), adviceFor({ item, causes })].join("\n"),
     exit: isReady ? Exit.done : Exit.refused,
   };
 }
@@ -46,10 +46,10 @@ function nextFor(item: string): string {
   return `Next: \`abcd send ${item}\`, unless \`abcd list\` shows that it has been sent.`;
 }
 
-function adviceFor({ finished, openBlockers }: LedgerItem): string {
+function adviceFor({ item: { id, finished, openBlockers }, causes }: Readiness): string {
   if (finished) return "Next: `abcd ready` lists the items that can be sent.";
   if (openBlockers.length > 0) return `Next: finish ${openBlockers.join(", ")}, and run this again.`;
-  return "Next: settle each point above in the file that it names, and run this again.";
+  return causes.length > 0 ? "Next: settle each point above, and run this again." : nextFor(id);
 }
 
 function blocked({ openBlockers }: LedgerItem): string {

@@ -38,7 +38,9 @@ Café total: off by $(one)
 ---
 More.
 `);
-  expect((await mine.abcd(["ready", json.id])).stdout).toContain("is ready (blocked by iss-1, iss-2)");
+  expect((await mine.abcd(["ready", json.id])).stdout).toMatch(
+    /is ready \(blocked by iss-1, iss-2\).*\nNext: finish iss-1, iss-2/,
+  );
 });
 
 test("the commands that capture prints put the record on origin", async () => {
