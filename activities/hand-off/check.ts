@@ -40,6 +40,7 @@ export async function check(request: SendRequest): Promise<Checked> {
     trackingIssue: trackingIssue ?? null,
     pollMs: poll,
     deadlineMs: deadlines.report,
+    collect,
   });
   return {
     facts: {

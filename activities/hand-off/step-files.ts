@@ -22,6 +22,7 @@ const STEP_FILES = {
     trackingIssue: z.int().nullable(),
     pollMs: z.number(),
     deadlineMs: z.number(),
+    collect: z.enum(["auto", "manual"]),
   }),
   reservation: z.object({ commit: CommitId }),
   launch: z.object({

@@ -29,7 +29,7 @@ async function runInGap(repository, args, letClose, words = "Waiting for it to c
 }
 
 async function endedButOpen(state) {
-  const repository = await project(machine);
+  const repository = await project(machine, { config: { collect: state === "handed-back" ? "manual" : "auto" } });
   const letClose = holdOpen(repository);
   const { attempt } = await send(repository);
   pushByHand(repository, (clone) => clone.work({ "total.txt": "7\n" }), {
@@ -43,6 +43,7 @@ async function endedButOpen(state) {
 
 test.for([
   ["retry", "failed"],
+  ["retry", "handed-back"],
   ["send", "stopped"],
 ])("%s starts a new attempt as soon as the last one shows as %s", async ([verb, state]) => {
   const { repository, letClose, attempt } = await endedButOpen(state);
