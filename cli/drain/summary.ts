@@ -19,21 +19,25 @@ export async function summarise(checkout: Checkout, wait: boolean): Promise<Outc
   if (!first) throw refusal("no-drain", { which: "drain" });
   const { progress } = wait ? await followDrain(checkout, first.progress) : first;
   const { request, state, reason, running } = progress;
-  const [{ loosened, dispositions }, turns, listing] = await Promise.all([
+  // In this order, so that an issue which is taken meanwhile never counts as launched.
+  const isLastTaken = await hasNoMoreToTake(progress);
+  const takings = takingsOf(await readTurns(request));
+  const sent = [...takings].flatMap(([id, { is }]) => (is === "sent" ? [id] : []));
+  const [{ loosened, dispositions }, listing] = await Promise.all([
     readSurvey(request),
-    readTurns(request),
-    readHandOffs(checkout),
+    readHandOffs(checkout, undefined, sent),
   ]);
   warnUnread(listing.unread);
-  const takings = takingsOf(turns);
-  const rows = new Map<ItemId, Row>(listing.handOffs.map(({ row }) => [row.item, row]));
+  const handOffs = new Map(listing.handOffs.map((handOff) => [handOff.row.item, handOff]));
   const isLive = (id: ItemId): boolean => running.includes(id) && state !== "stopped";
   const issues = dispositions.map((disposition) =>
-    summaryEntry(disposition, takings.get(disposition.id), rows.get(disposition.id), isLive(disposition.id)),
+    summaryEntry(disposition, takings.get(disposition.id), handOffs.get(disposition.id)?.row, isLive(disposition.id)),
   );
   const allLaunched =
-    (await hasNoMoreToTake(progress)) &&
-    !issues.some(({ id, group }) => group === "inProgress" && isLaunching(rows.get(id)?.state ?? "checking"));
+    isLastTaken &&
+    !issues.some(
+      ({ id, group }) => group === "inProgress" && isLaunching(handOffs.get(id)?.run?.progress.state ?? "checking"),
+    );
   const summary = { state, reason, loosened, allLaunched, counts: countGroups(issues), issues };
   return { json: summary, text: describeDrain(summary), exit: wait && reason ? exitCodeOf(reason) : undefined };
 }

@@ -24,14 +24,17 @@ export interface Listing {
   readonly unread: UnreadSource[];
 }
 
-/** Merges Temporal's runs with the remote's branches. A source that cannot be read is named, and the other still counts. */
-export async function readHandOffs(checkout: Checkout, only?: ItemId): Promise<Listing> {
+/**
+ * Merges Temporal's runs with the remote's branches. A source that cannot be read is named, and the other still counts.
+ * The runs of `only` and `exact` are never out of date.
+ */
+export async function readHandOffs(checkout: Checkout, only?: ItemId, exact: readonly ItemId[] = []): Promise<Listing> {
   const unread: UnreadSource[] = [];
   const without =
     (source: string) =>
     (error: unknown): undefined =>
       void unread.push({ source, refusal: asRefusal(error) });
-  const runs = (await readAnyRuns(checkout, only).catch(without("Temporal"))) ?? new Map<ItemId, Run>();
+  const runs = (await readAnyRuns(checkout, only, exact).catch(without("Temporal"))) ?? new Map<ItemId, Run>();
   const areRunsKnown = unread.length === 0;
   const remote = await readRemote(checkout, runs, only).catch(without("origin"));
   unread.push(...(remote?.unread ?? []));
@@ -93,6 +96,10 @@ export async function detailedRow(item: ItemId, run: Run | undefined, remote?: R
 }
 
 /** Temporal's client takes longer to load than a list takes to make, so it loads only where there may be runs. */
-async function readAnyRuns(checkout: Checkout, only: ItemId | undefined): Promise<Map<ItemId, Run> | undefined> {
-  return (await mayHaveRuns()) ? (await import("./runs.ts")).readRuns(checkout, only) : undefined;
+async function readAnyRuns(
+  checkout: Checkout,
+  only: ItemId | undefined,
+  exact: readonly ItemId[],
+): Promise<Map<ItemId, Run> | undefined> {
+  return (await mayHaveRuns()) ? (await import("./runs.ts")).readRuns(checkout, only, exact) : undefined;
 }

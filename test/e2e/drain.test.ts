@@ -8,10 +8,10 @@ import { fileMachine, testMachine } from "../support/scratch.ts";
 const [mine, theirs] = [fileMachine(), fileMachine()];
 
 /** A host whose session is over by the time its launch returns. Plain git, since these tests launch dozens. */
-const INSTANT_SESSION = `(set -e; work=$(mktemp -d); git clone -q "$(git remote get-url origin)" "$work"; cd "$work"
+const INSTANT_SESSION = `(set -e; work=$(mktemp -d); git clone -q --no-local "$(git remote get-url origin)" "$work"; cd "$work"
 echo done > "$ABCD_ITEM.txt"; git add -A; git commit -qm "Do it" -m "Assisted-by: None"; mkdir -p .abcd/work/cloud-reports
 printf -- '---\\nitem: %s\\nstate: handed-back\\nchannel: branch\\nfinished_at: %s\\n---\\nDone.\\n' "$ABCD_ITEM" "$(date -u +%FT%TZ)" > ".abcd/work/cloud-reports/$ABCD_ITEM.md"
-git add -A; git commit -qm Report; git push -q origin "HEAD:refs/heads/$ABCD_BRANCH"; rm -rf "$work") && echo id=s`;
+git add -A; git commit -qm Report; git push -q origin "HEAD:refs/heads/$ABCD_BRANCH"; rm -rf "$work"; echo id=s)`;
 
 function backlog(machine, issues, { rule = drainRule(), config, launch = INSTANT_SESSION } = {}) {
   const gates = [{ name: "work", run: "ls *-*.txt" }];
@@ -148,20 +148,26 @@ test("it returns at once, says when everything is launched, and pause and stop l
   ]);
 });
 
-test("two machines drain 20 issues at once, and one's worker is killed: each issue is launched exactly once", async () => {
+test("two machines drain 20 issues at once, and one's worker is killed: no issue is launched twice, or left out", async () => {
   const ids = Array.from({ length: 20 }, (_, index) => index + 2);
   const here = await backlog(
     mine,
     ids.map((number) => issue(number)),
-    { config: { collect: "manual" } },
+    { config: { collect: "manual", deadlines: { report: "30s" } } },
   );
   const draining = Promise.all(
     [here, theirs.clone(here.origin)].map((clone) => drain(clone, "--parallel", "3", "--wait")),
   );
   await expect.poll(() => here.briefs().length).toBeGreaterThan(4);
   process.kill((await mine.abcd(["server", "status", "--json"])).json.workerPid, "SIGKILL");
-  expect((await draining).map(({ json }) => json.state)).toEqual(["finished", "finished"]);
-  expect(launched(here).sort()).toEqual(ids.map((number) => `iss-${number}`).sort());
+  const drains = await draining;
+  expect(drains.map(({ json }) => json.state)).toEqual(["finished", "finished"]);
+  // A kill between a launch's marker and the host's start leaves an issue unconfirmed, until its deadline.
+  const cutOff = Object.entries(results(drains[0])).flatMap(([id, result]) =>
+    result === "timed-out" && !launched(here).includes(id) ? [id] : [],
+  );
+  expect(cutOff.length).toBeLessThanOrEqual(3);
+  expect([...launched(here), ...cutOff].sort()).toEqual(ids.map((number) => `iss-${number}`).sort());
   expect(
     here.originGit("for-each-ref", "--format=%(subject)", "refs/heads/abcd-reserved").match(/released/g),
   ).toHaveLength(20);

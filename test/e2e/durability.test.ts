@@ -51,6 +51,7 @@ test("a report pushed while server and worker were down past the deadline is col
 test("the worker is killed during a gate: that gate's processes end, and the gates run again in a fresh clone", async () => {
   const [first, pidFile] = [join(machine.folder, "first-run"), join(machine.folder, "gate.pid")];
   writeFileSync(first, "");
+  rmSync(join(machine.home, "gate-process.json"), { force: true });
   const hangOnce = `test ! -e litter || exit 1; touch litter; if rm '${first}'; then echo $$ > '${pidFile}'; exec tail -f /dev/null; fi`;
   const repository = await project(machine, {
     config: { sandbox: "off", gates: [{ name: "slow", run: hangOnce }, GATE] },
