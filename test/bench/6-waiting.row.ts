@@ -11,7 +11,8 @@ import { importCommits, numbers, publishIssues, workBranch } from "./support/ori
 import { forAll, joinHome, usageOf } from "./support/temporal.ts";
 import { leaveWaiting } from "./support/waiting.ts";
 
-const ROUNDS = 3;
+/** Two minutes at the default poll, since the server works in bursts about that far apart. */
+const ROUNDS = 8;
 /** Longer than any pause within a round, and shorter than the pause between two. */
 const QUIET_MS = 2_000;
 /** As many workflows as the worker keeps in memory. */

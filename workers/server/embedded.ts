@@ -53,8 +53,7 @@ async function startServer(binary: ServerBinary, withUi: boolean, triesLeft: num
   const log = await freshOutputFile("server");
   const { process } = await startDetached(command, {
     cwd: homePath(),
-    // By default Go lets its heap double between collections. The server mostly waits, so memory matters more than time.
-    env: { HOME: homePath(), PATH: "/usr/bin:/bin", GOGC: "50" },
+    env: { HOME: homePath(), PATH: "/usr/bin:/bin" },
     log,
   });
   const state = { process, port, uiPort, isReady: false };
