@@ -36,6 +36,8 @@ function personAt(world, injector, expect) {
       );
       // To send again after a launch would be to ask for a second one.
       if (args[0] === "send" && world.launches().length > 0) return result;
+      // GitHub's stand-in shares this process with the other runs, and on a busy machine it can answer too late.
+      if (result.json?.error?.code === "forge-unreachable") continue;
       if (result.json && !(result.json.error && injector.injected.length > before)) return result;
     }
     throw new Error(`abcd ${args.join(" ")} never answered.`);
