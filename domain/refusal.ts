@@ -1,3 +1,4 @@
+import { type Blame, blameForFault } from "./blame.ts";
 import { Exit, type ExitCode } from "./exit.ts";
 import type { ReasonTable } from "./reasons/entry.ts";
 import { type ReasonCode, reasons } from "./reasons/table.ts";
@@ -6,6 +7,8 @@ export interface Reason {
   readonly code: string;
   readonly message: string;
   readonly fix: string;
+  /** Missing from a failure that release 0.1.0 recorded. */
+  readonly blame?: Blame;
 }
 
 type Blanks<Text> = Text extends `${string}{${infer Name}}${infer Rest}` ? Name | Blanks<Rest> : never;
@@ -16,7 +19,8 @@ const table: ReasonTable = reasons;
 export function reasonFor<Code extends ReasonCode>(code: Code, fillings: Fillings<Code>): Reason {
   const values: Record<string, string | number> = fillings;
   const fill = (text: string): string => text.replace(/\{(\w+)\}/g, (_, name: string) => String(values[name]));
-  return { code, message: fill(reasons[code].cause), fix: fill(reasons[code].fix) };
+  const { cause, fix, blame } = reasons[code];
+  return { code, message: fill(cause), fix: fill(fix), blame };
 }
 
 export function exitCodeOf(reason: Reason): ExitCode {
@@ -43,6 +47,10 @@ export class Refusal extends Error {
     this.reason = reason;
     this.detail = detail?.trimEnd() || undefined;
   }
+
+  blaming(blame: Blame): Refusal {
+    return new Refusal({ ...this.reason, blame }, this.detail);
+  }
 }
 
 export function refusal<Code extends ReasonCode>(code: Code, fillings: Fillings<Code>, detail?: string): Refusal {
@@ -54,5 +62,7 @@ export function isRefusal(error: unknown, ...codes: ReasonCode[]): error is Refu
 }
 
 export function asRefusal(error: unknown): Refusal {
-  return isRefusal(error) ? error : refusal("internal", {}, error instanceof Error ? error.message : String(error));
+  if (isRefusal(error)) return error;
+  const complaint = error instanceof Error ? error.message : String(error);
+  return refusal("internal", {}, complaint).blaming(blameForFault(complaint));
 }

@@ -1,6 +1,6 @@
 import type { IssueFacts } from "../../domain/drain/disposition.ts";
 import { githubFacts } from "../../domain/drain/github-facts.ts";
-import { isMachineFault } from "../../domain/drain/outcomes.ts";
+import { isSetUpFault } from "../../domain/drain/outcomes.ts";
 import type { ItemId } from "../../domain/ids.ts";
 import { isRefusal } from "../../domain/refusal.ts";
 import { type Forge, openForge } from "../forge/client.ts";
@@ -32,7 +32,7 @@ async function readIssue(forge: Forge, id: ItemId, label: string): Promise<Label
     return isLabelled ? { facts: githubFacts(item, blockers), blob: item.blob } : undefined;
   } catch (error) {
     if (isRefusal(error, "issue-closed", "issue-missing", "issue-is-pull-request")) return undefined;
-    if (!isRefusal(error) || isMachineFault(error.reason)) throw error;
+    if (!isRefusal(error) || isSetUpFault(error.reason)) throw error;
     return { facts: { id, unreadable: error.reason.message } };
   }
 }

@@ -1,4 +1,4 @@
-import { isMachineFault } from "../../domain/drain/outcomes.ts";
+import { isSetUpFault } from "../../domain/drain/outcomes.ts";
 import type { Taking } from "../../domain/drain/progress.ts";
 import type { DrainRequest, SendRequest } from "../../domain/hand-off/request.ts";
 import type { CommitId, ItemId } from "../../domain/ids.ts";
@@ -19,7 +19,7 @@ export async function take(request: DrainRequest, item: ItemId, acquaintance: Ac
   try {
     return await reserveAndJudge(request, item, acquaintance);
   } catch (error) {
-    if (!isRefusal(error) || isMachineFault(error.reason)) throw error;
+    if (!isRefusal(error) || isSetUpFault(error.reason)) throw error;
     return { is: "passed-over", item, why: error.reason.message };
   }
 }
@@ -60,7 +60,7 @@ async function reserveAndJudge(
   await claim(checkout, { item, footprint, leaseMs: LONGEST_LEASE_MS, require, remember });
 
   const judgement = await judge(id, checkout, sendable).catch((error: unknown) => {
-    if (isMachineFault(asRefusal(error).reason)) throw error;
+    if (isSetUpFault(asRefusal(error).reason)) throw error;
     return undefined;
   });
   if (judgement === "take")

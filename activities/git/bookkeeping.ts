@@ -50,5 +50,8 @@ export async function tryPush(
 export async function pushOwn({ root, gitFolder }: Checkout, commit: CommitId, branch: string): Promise<void> {
   // A push writes the tracking ref, which would fail a fetch under way.
   const result = await withLock(join(gitFolder, "abcd-fetch"), () => tryPush(root, commit, branch));
-  if (result.exitCode !== 0) throw refusal("push-refused", { branch }, complaint(result.stderr));
+  if (result.exitCode === 0) return;
+  // An origin that answered has refused this one branch. Any other failure would meet the next push too.
+  const wasAnswered = /\[(?:remote )?rejected\]/.test(result.stderr);
+  throw refusal("push-refused", { branch }, complaint(result.stderr)).blaming(wasAnswered ? "item" : "machine");
 }

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { simpleGit } from "simple-git";
+import { blameForFault } from "../../domain/blame.ts";
 import { withoutCredentials } from "../../domain/origin.ts";
 import { type Refusal, refusal } from "../../domain/refusal.ts";
 import { cancelSignal, type Environment, environment } from "../system/scope.ts";
@@ -87,7 +88,7 @@ export async function gitIfAny(folder: string, args: readonly string[]): Promise
 }
 
 export function gitFailure(args: readonly string[], stderr: string): Refusal {
-  return refusal("git-failed", { command: args[0] ?? "" }, complaint(stderr));
+  return refusal("git-failed", { command: args[0] ?? "" }, complaint(stderr)).blaming(blameForFault(stderr));
 }
 
 /** The end of what git said, without progress lines or the credentials in a URL. */

@@ -4,7 +4,28 @@ import { exitCodeOf, isTransient, type Reason } from "../refusal.ts";
 
 export const FAILURES_THAT_PAUSE = 3;
 
-const MACHINE_CODES = [
+export type DrainEffect = "success" | "failure" | "pause" | "none";
+
+type Ending = Pick<Progress, "state" | "reason" | "report">;
+
+/** A fault that says nothing of the issue, and would meet the next one too. */
+export function isSetUpFault({ blame, code }: Reason): boolean {
+  // A host's plain no may be about this one brief, so it takes three in a row.
+  return blame === "machine" || (blame === "host" && code !== "host-refused");
+}
+
+/** What an ended hand-off tells the drain about going on. */
+export function effectOnDrain(ending: Ending): DrainEffect {
+  const { state, reason, report } = ending;
+  if (!reason) return "success";
+  if (!reason.blame) return effectWithoutBlame(ending, reason);
+  if (isSetUpFault(reason)) return "pause";
+  if (reason.blame === "person" || (reason.blame === "item" && state === "refused")) return "none";
+  // A session that names a kind has judged the issue, which is the system working. One that is stuck has not.
+  return report?.kind && report.kind !== "stuck" ? "none" : "failure";
+}
+
+const SET_UP_CODES = [
   "host-tool-missing",
   "host-environment-unknown",
   "host-environment-wrong-kind",
@@ -14,8 +35,7 @@ const MACHINE_CODES = [
   "folder-gone",
   "gh-missing",
 ];
-/** Rules that the agent broke, or a host's no: three in a row suggest that every session will go the same way. */
-const FAILING_REFUSALS = [
+const FAILING_CODES = [
   "host-refused",
   "attribution",
   "no-work",
@@ -24,28 +44,12 @@ const FAILING_REFUSALS = [
   "merge-in-work",
 ];
 
-/** A fault of this machine, its configuration or a login. It says nothing of the issue, and would meet the next one too. */
-export function isMachineFault(reason: Reason): boolean {
+/** Release 0.1.0's rule, for the failures that it recorded. Their histories replay only while this stays as it is. */
+function effectWithoutBlame({ state, report }: Ending, reason: Reason): DrainEffect {
   const exit = exitCodeOf(reason);
   const needsConsent = exit === Exit.confirm && reason.code !== "outsider-issue";
-  return (
-    isTransient(reason) ||
-    exit === Exit.login ||
-    exit === Exit.usage ||
-    needsConsent ||
-    MACHINE_CODES.includes(reason.code)
-  );
-}
-
-/** What an ended hand-off tells the drain about going on. */
-export function bearingOf({
-  state,
-  reason,
-  report,
-}: Pick<Progress, "state" | "reason" | "report">): "success" | "failure" | "machine-fault" | "none" {
-  if (!reason) return "success";
-  if (isMachineFault(reason)) return "machine-fault";
-  if (state === "refused") return FAILING_REFUSALS.includes(reason.code) ? "failure" : "none";
-  // A session that names a kind has judged the issue, which is the system working.
+  const needsSetUp = exit === Exit.login || exit === Exit.usage || SET_UP_CODES.includes(reason.code);
+  if (isTransient(reason) || needsConsent || needsSetUp) return "pause";
+  if (state === "refused") return FAILING_CODES.includes(reason.code) ? "failure" : "none";
   return state === "cancelled" || report?.kind ? "none" : "failure";
 }

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { BLAMES } from "../blame.ts";
 import { CommitId, ItemId, RequestId } from "../ids.ts";
 import { HandBackKind, ReportChannel, ReportState } from "../report.ts";
 import { STATES } from "./states.ts";
@@ -23,7 +24,12 @@ export const Landing = z.object({
 });
 export type Landing = z.infer<typeof Landing>;
 
-export const StoredReason = z.object({ code: z.string(), message: z.string(), fix: z.string() });
+export const StoredReason = z.object({
+  code: z.string(),
+  message: z.string(),
+  fix: z.string(),
+  blame: z.enum(BLAMES).optional(),
+});
 
 /** What one run of the hand-off workflow says of itself, in its memo and its `status` query. A stored format. */
 export const Progress = z.object({

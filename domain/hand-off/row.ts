@@ -1,6 +1,6 @@
 import type { FoundReport } from "../found-report.ts";
 import type { ItemId } from "../ids.ts";
-import { reasonFor } from "../refusal.ts";
+import { type Reason, reasonFor } from "../refusal.ts";
 import type { Report } from "../report.ts";
 import type { Progress, ReportSummary } from "./progress.ts";
 import { isOpenState } from "./states.ts";
@@ -11,6 +11,8 @@ export type Row = Omit<Progress, "request" | "reportId" | "updatedAt"> & { updat
 export interface Run {
   readonly progress: Progress;
   readonly isOpen: boolean;
+  /** Why an open run is not getting on, such as a step that keeps failing. */
+  readonly stall?: Reason;
 }
 
 /** What origin and the forge say of an item. */
@@ -57,12 +59,12 @@ function isOlder({ report }: FoundReport, own: Row): boolean {
   return Date.parse(report.finishedAt) < Date.parse(began) - 1000;
 }
 
-function runRow({ progress, isOpen }: Run): Row {
+function runRow({ progress, isOpen, stall }: Run): Row {
   const { request: _request, reportId: _reportId, ...row } = progress;
   const wasCutOff = !isOpen && isOpenState(row.state);
   return wasCutOff
     ? { ...row, state: "cancelled", reason: reasonFor("terminated", { item: row.item }), deadline: null }
-    : row;
+    : { ...row, reason: row.reason ?? stall ?? null };
 }
 
 function remoteRow(item: ItemId, remote: RemoteFacts | undefined): Row {

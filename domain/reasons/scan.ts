@@ -4,21 +4,25 @@ import type { ReasonTable } from "./entry.ts";
 export const scanReasons = {
   "scan-high": {
     exit: Exit.refused,
+    blame: "item",
     cause: "The text holds something that must stay private.\n{findings}",
     fix: "Mend each line that is named, then run the command again. No flag overrides a HIGH finding.",
   },
   "embargo-unreadable": {
     exit: Exit.refused,
+    blame: "machine",
     cause: "The embargo cannot be checked: {problem}.",
     fix: "{remedy}, then run the command again. docs/scanner.md says where the store is.",
   },
   "embargo-unwritable": {
     exit: Exit.refused,
+    blame: "machine",
     cause: "The embargo store could not be written ({problem}), and is as it was.",
     fix: "Check the permissions and free space of abcd's home, then run `abcd embargo intake` again.",
   },
   attribution: {
     exit: Exit.refused,
+    blame: "agent",
     cause: "Some commits break the attribution rules.\n{faults}",
     fix: "Mend the last commit with `git commit --amend`, or earlier ones with `git rebase -i`.",
   },

@@ -1,6 +1,6 @@
 import { CancellationScope, condition, continueAsNew, workflowInfo } from "@temporalio/workflow";
 import type { drainActivities } from "../../activities/drain/activities.ts";
-import { bearingOf } from "../../domain/drain/outcomes.ts";
+import { effectOnDrain } from "../../domain/drain/outcomes.ts";
 import type { DrainProgress } from "../../domain/drain/progress.ts";
 import { activities, reasonOf } from "../activity-policy.ts";
 import type { DrainInput } from "../contract.ts";
@@ -55,12 +55,12 @@ async function takeTurn(input: DrainInput, status: DrainStatus): Promise<void> {
   if (!child) return;
   status.update({ running: [...status.current.running, next.item] });
   void child.ended.then(async (ended) => {
-    const bearing = bearingOf(ended);
-    if (bearing === "machine-fault" && ended.reason) {
+    const effect = effectOnDrain(ended);
+    if (effect === "pause" && ended.reason) {
       status.pause(ended.reason);
       await putBack(input.request, turn).catch(reasonOf);
       status.update({ isExhausted: false });
-    } else if (bearing === "success" || bearing === "failure") status.count(bearing);
+    } else if (effect === "success" || effect === "failure") status.count(effect);
     status.update({ running: status.current.running.filter((item) => item !== next.item) });
   });
 }

@@ -10,7 +10,7 @@ export interface DrainStatus {
   update(change: Partial<DrainProgress>): void;
   pause(reason: Reason): undefined;
   stop(): void;
-  count(bearing: "success" | "failure"): void;
+  count(effect: "success" | "failure"): void;
   finish(): DrainProgress;
 }
 
@@ -38,8 +38,8 @@ export function exposeDrainStatus(input: DrainInput): DrainStatus {
       if (current.state === "running") status.update({ state: "paused", reason });
     },
     stop: () => status.update({ state: "stopped", reason: null }),
-    count(bearing) {
-      status.update({ failuresInARow: bearing === "failure" ? current.failuresInARow + 1 : 0 });
+    count(effect) {
+      status.update({ failuresInARow: effect === "failure" ? current.failuresInARow + 1 : 0 });
       if (current.failuresInARow >= FAILURES_THAT_PAUSE) status.pause(reasonFor("three-failures", {}));
     },
     finish() {
