@@ -1,5 +1,6 @@
 import type { Checkout } from "../activities/git/checkout.ts";
 import { fetchOrigin } from "../activities/git/fetch.ts";
+import { lastLaunches } from "../activities/hand-off/last-launches.ts";
 import { retryAfter } from "../activities/hand-off/retry.ts";
 import { readRequest } from "../activities/home/requests.ts";
 import { readFeedback, shippedLanding } from "../activities/ship/feedback.ts";
@@ -24,20 +25,28 @@ export async function run(typed: string, options: SendOptions): Promise<Outcome>
   if (row.state === "landed") throw refusal("already-landed", { item });
   const request = newest && (await readRequest(newest.progress.request));
   const earlier = request?.kind === "send" ? request : undefined;
+  const lastSend = earlier ?? (await lastLaunches(checkout, [item])).get(item);
   // A retry that never got a session has nothing to add to what the one before it knew.
   const retry =
     (row.report === null && row.session === null && earlier?.retry) ||
-    (await planRetry(checkout, handOff, earlier?.retry?.number ?? 1));
+    (await planRetry(checkout, handOff, lastSend?.retry?.number ?? 1));
   const draft = await draftFor(checkout, item, {
     ...options,
     connector: options.connector ?? row.connector ?? undefined,
+    note: withEarlierNote(lastSend?.note, options.note),
   });
   const sent = await sendItem(checkout, {
     ...draft,
-    confirmedText: draft.confirmedText ?? earlier?.confirmedText,
+    confirmedText: draft.confirmedText ?? lastSend?.confirmedText,
     retry,
   });
   return { json: sent.row, text: describeHandOff(sent.row), exit: sent.exit };
+}
+
+/** What the person told an earlier session still holds. An empty note takes it back. */
+function withEarlierNote(earlier: string | undefined, note: string | undefined): string | undefined {
+  if (note?.trim() === "") return undefined;
+  return earlier && note && !earlier.split("\n\n").includes(note) ? `${earlier}\n\n${note}` : (earlier ?? note);
 }
 
 async function planRetry(checkout: Checkout, { row, remote }: HandOff, number: number): Promise<SendRequest["retry"]> {
@@ -45,7 +54,7 @@ async function planRetry(checkout: Checkout, { row, remote }: HandOff, number: n
   // Work that has a pull request stays the base when a later attempt builds nothing. Only a conflict gives it up.
   const shipped = row.reason?.code === "conflict" ? null : await shippedLanding(checkout, origin, row.item);
   const landing = row.landing ?? (shipped && { commit: shipped });
-  return retryAfter(checkout.root, origin.base, {
+  return retryAfter(checkout, row.item, origin.base, {
     number,
     reason: row.reason,
     report: remote?.found?.report,

@@ -17,6 +17,11 @@ export function landingBranch(item: ItemId): string {
   return LANDING_PREFIX + item;
 }
 
+/** Names new work until it has passed, while the landing branch has earlier work that did. It is never pushed. */
+export function uncheckedBranch(item: ItemId): string {
+  return `${landingBranch(item)}-unchecked`;
+}
+
 export interface PushedLanding {
   readonly name: string;
   readonly tip: CommitId;

@@ -1,12 +1,15 @@
 import { parse } from "yaml";
 import * as z from "zod";
 import { HAND_BACK_KINDS } from "./hand-back-kinds.ts";
-import { ItemId } from "./ids.ts";
+import { CommitId, ItemId } from "./ids.ts";
+import { isoTime } from "./iso-time.ts";
+import { reasons } from "./reasons/table.ts";
 import { oneLine } from "./text.ts";
 
 export const REPORT_MAX_BYTES = 65_536;
 const LAST_FRONTMATTER_LINE = 10;
 const SUMMARY_MAX_CHARACTERS = 200;
+const UNFIT_MACHINE = ["session-as-root", "author-not-person", "gate-tool-missing"] as const;
 
 export const HandBackKind = z.enum(HAND_BACK_KINDS);
 export type HandBackKind = z.infer<typeof HandBackKind>;
@@ -19,10 +22,15 @@ const Frontmatter = z.object({
   item: ItemId,
   state: ReportState,
   channel: ReportChannel,
-  finished_at: z.iso.datetime({ offset: true }),
+  finished_at: z
+    .string()
+    .transform(isoTime)
+    .pipe(z.iso.datetime({ offset: true })),
   attempt: z.union([z.literal(""), AttemptId]).optional(),
   // A newer session may know more kinds.
   kind: HandBackKind.optional().catch(undefined),
+  base: CommitId.optional().catch(undefined),
+  blame: z.literal("host").optional().catch(undefined),
 });
 
 export interface ReportHead {
@@ -32,6 +40,10 @@ export interface ReportHead {
   readonly finishedAt: string;
   readonly attempt?: string;
   readonly kind?: HandBackKind;
+  /** The commit of the default branch that the work is built on. */
+  readonly base?: CommitId;
+  /** `begin` refused the session's machine, so the report says nothing of the item. It then has no kind. */
+  readonly blame?: "host";
 }
 
 export interface Report extends ReportHead {
@@ -48,8 +60,8 @@ export interface ReportSections {
 }
 
 export function renderReport(head: ReportHead, sections: ReportSections): string {
-  const { item, state, channel, finishedAt, attempt, kind } = head;
-  const fields = Object.entries({ item, state, channel, finished_at: finishedAt, attempt, kind });
+  const { item, state, channel, finishedAt, attempt, kind, base, blame } = head;
+  const fields = Object.entries({ item, state, channel, finished_at: finishedAt, attempt, kind, base, blame });
   const section = (title: string, text: string): string => `## ${title}\n\n${text.trim() || "Nothing."}`;
   const parts = [
     ["---", ...fields.flatMap(([key, value]) => (value ? [`${key}: ${value}`] : [])), "---"].join("\n"),
@@ -82,13 +94,21 @@ export function parseReport(text: string): Report | { problem: string } {
   const { finished_at: finishedAt, attempt, ...head } = fields.data;
   const body = lines.slice(end + 1);
   const summary = body.find((line) => line.trim() !== "" && !/^ {0,3}#{1,6}(\s|$)/.test(line)) ?? "";
+  const isHostFault = head.state === "stopped" && (head.blame === "host" || (!head.base && quotesUnfitMachine(text)));
   return {
     ...head,
+    kind: isHostFault ? undefined : head.kind,
+    blame: isHostFault ? "host" : undefined,
     finishedAt,
     attempt: attempt || undefined,
     summary: oneLine(summary, SUMMARY_MAX_CHARACTERS),
     body: body.join("\n").trim(),
   };
+}
+
+/** A bundle of release 0.1.0 writes neither a base nor a blame, but its brief has the agent quote what `begin` said. */
+function quotesUnfitMachine(text: string): boolean {
+  return UNFIT_MACHINE.some((code) => text.includes(code) || text.includes(reasons[code].cause.replace(/[.,:].*/, "")));
 }
 
 /** Frontmatter as `hand-back` writes it, where YAML has one reading. The library is too slow for a list of reports. */

@@ -101,6 +101,21 @@ export function renderReservation(reservation: Reservation): string {
   return fits ? message : renderReservation({ ...reservation, footprint: footprint.slice(0, -1) });
 }
 
+export function isFutureDated({ reservation, committedAt }: ReservationTip, now: Date): boolean {
+  return (reservation?.claimedAt ?? committedAt).getTime() > now.getTime() + GRACE_MS;
+}
+
+/** A claim made by a clock that is ahead keeps its length, and counts from a time at which it is known to have existed. */
+export function backdated({ reservation, committedAt }: ReservationTip, seenAt: Date): ReservationTip {
+  const claimedAt = committedAt < seenAt ? committedAt : seenAt;
+  if (!reservation) return { reservation, committedAt: claimedAt };
+  const leaseMs = reservation.expiresAt.getTime() - reservation.claimedAt.getTime();
+  return {
+    reservation: { ...reservation, claimedAt, expiresAt: new Date(claimedAt.getTime() + leaseMs) },
+    committedAt,
+  };
+}
+
 /** Who has the item at `now`. A record that is finished on the default branch is held by nobody. */
 export function standingOf(
   tip: ReservationTip | undefined,

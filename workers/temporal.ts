@@ -1,5 +1,6 @@
 import type { Client } from "@temporalio/client";
 import type { Checkout } from "../activities/git/checkout.ts";
+import { rememberCheckout } from "../activities/home/copies.ts";
 import { homeId } from "../activities/home/home.ts";
 import type { Place } from "../workflows/contract.ts";
 import { withClient } from "./calls.ts";
@@ -18,6 +19,8 @@ export async function withTemporal<Result>(
   { requests = [], say }: { requests?: readonly string[]; say: (text: string) => void },
   work: (temporal: Temporal) => Promise<Result>,
 ): Promise<Result> {
+  // A full disk must not keep the person from looking.
+  await rememberCheckout(checkout).catch(() => {});
   return withTarget(await ensureRunning([checkout.root, ...requests], say), checkout, work);
 }
 

@@ -21,6 +21,8 @@ export interface HandedBack {
   readonly tip: CommitId;
   /** Origin's default branch today. */
   readonly base: CommitId;
+  /** Where it has been, at the session's start among other times. */
+  readonly earlierBases: readonly CommitId[];
   readonly config: Config;
   readonly allowToolingChanges: boolean;
 }
@@ -31,7 +33,7 @@ const DIFFSTAT_MAX_PATHS = 2000;
 export async function judgeWork(root: string, handedBack: HandedBack, pushed?: CommitId): Promise<Commit[]> {
   const { item, tip, base, config } = handedBack;
   // A pushed landing branch may hold people's own commits and merges, which are not the agent's to answer for.
-  const range = [tip, "--not", base, ...(pushed ? [pushed] : [])];
+  const range = [tip, "--not", base, ...handedBack.earlierBases, ...(pushed ? [pushed] : [])];
   const commits = await readCommits(root, ["--first-parent", `--max-count=${MAX_COMMITS + 1}`, ...range]);
   const work = workToCollect(commits, item, pushed !== undefined);
   const changes = await changesAgainstFirstParent(root, work);

@@ -1,63 +1,90 @@
-import { landingBranch, pushedLanding } from "../../domain/branches.ts";
-import type { Commit } from "../../domain/commit.ts";
+import { LANDING_PREFIX, landingBranch, uncheckedBranch } from "../../domain/branches.ts";
 import type { CommitId, ItemId } from "../../domain/ids.ts";
 import { refusal } from "../../domain/refusal.ts";
+import { hasEverPassed } from "../gates/receipts.ts";
 import { fetchCommits } from "../git/clone.ts";
-import type { Origin } from "../git/fetch.ts";
 import { git } from "../git/git.ts";
-import { isAncestor, mergeConflicts, resolveCommit } from "../git/history.ts";
+import { isAncestor, resolveCommit } from "../git/history.ts";
 import { landedAmong } from "../git/landed.ts";
 
-const lastBuiltRef = (item: ItemId): string => `refs/abcd/landing/${item}`;
-const supersededRef = (item: ItemId): string => `refs/abcd/superseded/${item}`;
-
-/** The pushed landing branch's tip, where new work can go on top of it: it has not landed, and still merges. */
-export async function growingLanding(root: string, origin: Origin, item: ItemId): Promise<CommitId | undefined> {
-  const tip = pushedLanding(origin.branches, item)?.tip;
-  if (!tip || (await landedAmong(root, origin.base, [{ item, tip }])).size > 0) return undefined;
-  return (await mergeConflicts(root, origin.base, tip)).length === 0 ? tip : undefined;
+/** Where abcd last put a branch, which tells its own commits from the person's. */
+function lastBuiltRef(branch: string): string {
+  return `refs/abcd/landing/${branch.slice(LANDING_PREFIX.length)}`;
 }
 
-/** The work that `pushed` lacks, under any commit id. */
-export async function missingFrom(root: string, pushed: CommitId, work: readonly Commit[]): Promise<Commit[]> {
-  const last = work.at(-1);
-  const missing = last ? await git(root, ["rev-list", "--cherry-pick", "--right-only", `${pushed}...${last.id}`]) : "";
-  return work.filter(({ id }) => missing.includes(id));
+/**
+ * Brings the clone's commit into the checkout, and gives the branch that names it. That is `collect/<item>`, unless that has
+ * work which passed and has not landed: the new commit must then pass first.
+ */
+export async function publishLanding(
+  root: string,
+  clone: string,
+  item: ItemId,
+  commit: CommitId,
+  base: CommitId,
+): Promise<string> {
+  await fetchCommits(root, clone, [commit]);
+  const tip = await requireMovable(root, item, landingBranch(item), commit);
+  const holdsPassedWork =
+    tip && tip !== commit && hasEverPassed(root, tip) && (await landedAmong(root, base, [{ item, tip }])).size === 0;
+  const branch = holdsPassedWork ? uncheckedBranch(item) : landingBranch(item);
+  await moveBranch(root, item, branch, commit);
+  return branch;
 }
 
-/** Records that the landing branch was built afresh, knowing of this pushed tip. */
-export async function supersede(root: string, item: ItemId, pushed: CommitId): Promise<void> {
-  await git(root, ["update-ref", supersededRef(item), pushed]);
-}
-
-/** The branch on origin that takes `head` as a fast-forward. It is a new one only where collect gave up the old. */
-export async function branchToPush(root: string, origin: Origin, item: ItemId, head: CommitId): Promise<string> {
-  const pushed = pushedLanding(origin.branches, item);
-  if (!pushed) return landingBranch(item);
-  if (await isAncestor(root, pushed.tip, head)) return pushed.name;
-  if (pushed.tip === (await resolveCommit(root, supersededRef(item)))) return pushed.successor;
-  throw refusal("landing-behind", { item, branch: pushed.name });
+/** Points `collect/<item>` at a commit that has passed. */
+export async function promoteLanding(root: string, item: ItemId, commit: CommitId): Promise<void> {
+  await moveBranch(root, item, landingBranch(item), commit);
+  const unchecked = uncheckedBranch(item);
+  const ref = `refs/heads/${unchecked}`;
+  if ((await resolveCommit(root, ref)) === commit && !(await isCheckedOut(root, ref)))
+    await git(root, ["update-ref", "--stdin"], {
+      input: `delete ${ref} ${commit}\ndelete ${lastBuiltRef(unchecked)}\n`,
+    });
 }
 
 /** Moves the landing branch to a commit with the same tree, which leaves a working tree that has it checked out clean. */
 export async function replaceLanding(root: string, item: ItemId, old: CommitId, next: CommitId): Promise<void> {
-  await git(root, ["update-ref", `refs/heads/${landingBranch(item)}`, next, old]);
-  if (old === (await resolveCommit(root, lastBuiltRef(item))))
-    await git(root, ["update-ref", lastBuiltRef(item), next]);
+  const branch = landingBranch(item);
+  await git(root, ["update-ref", `refs/heads/${branch}`, next, old]);
+  if (old === (await resolveCommit(root, lastBuiltRef(branch))))
+    await git(root, ["update-ref", lastBuiltRef(branch), next]);
 }
 
-/** Points `collect/<item>` at the clone's commit, unless that would move the person's working tree or lose a commit of theirs. */
-export async function publishLanding(root: string, clone: string, item: ItemId, commit: CommitId): Promise<void> {
-  const branch = landingBranch(item);
-  const [ref, lastBuilt] = [`refs/heads/${branch}`, lastBuiltRef(item)];
+async function moveBranch(root: string, item: ItemId, branch: string, commit: CommitId): Promise<void> {
+  if ((await requireMovable(root, item, branch, commit)) === commit) return;
+  await git(root, ["update-ref", "--stdin"], {
+    input: `update refs/heads/${branch} ${commit}\nupdate ${lastBuiltRef(branch)} ${commit}\n`,
+  });
+}
+
+/** Gives the branch's tip. Refuses where moving it would move the person's working tree, or lose a commit of theirs. */
+async function requireMovable(
+  root: string,
+  item: ItemId,
+  branch: string,
+  commit: CommitId,
+): Promise<CommitId | undefined> {
+  const ref = `refs/heads/${branch}`;
   const current = await resolveCommit(root, ref);
-  if (current === commit) return;
-  if (current) {
-    await fetchCommits(root, clone, [commit]);
-    const isCheckedOut = (await git(root, ["for-each-ref", "--format=%(worktreepath)", ref])) !== "";
+  if (!current) {
+    const other = await branchInTheWay(root, branch);
+    if (other) throw refusal("landing-branch-blocked", { item, branch, other });
+  } else if (current !== commit) {
     const losesNothing =
-      current === (await resolveCommit(root, lastBuilt)) || (await isAncestor(root, current, commit));
-    if (isCheckedOut || !losesNothing) throw refusal("landing-branch-in-use", { item, branch });
+      current === (await resolveCommit(root, lastBuiltRef(branch))) || (await isAncestor(root, current, commit));
+    if (!losesNothing || (await isCheckedOut(root, ref))) throw refusal("landing-branch-in-use", { item, branch });
   }
-  await fetchCommits(root, clone, [`+${commit}:${ref}`, `+${commit}:${lastBuilt}`]);
+  return current;
+}
+
+/** git keeps branches as files, so one's name cannot be another's folder. */
+export async function branchInTheWay(root: string, branch: string): Promise<string | undefined> {
+  const folder = LANDING_PREFIX.slice(0, -1);
+  const names = (await git(root, ["for-each-ref", "--format=%(refname:lstrip=2)", `refs/heads/${folder}`])).split("\n");
+  return names.find((name) => name === folder || name.startsWith(`${branch}/`));
+}
+
+async function isCheckedOut(root: string, ref: string): Promise<boolean> {
+  return (await git(root, ["for-each-ref", "--format=%(worktreepath)", ref])) !== "";
 }

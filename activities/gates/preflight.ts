@@ -1,21 +1,22 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
-import type { Config, Gate } from "../../domain/config.ts";
-import { gateEnvironment } from "../../domain/gate-environment.ts";
+import type { Config } from "../../domain/config.ts";
+import { NOTHING_CHECKED, noteOnChangedFiles, someOf } from "../../domain/hand-off/notes.ts";
 import type { CommitId } from "../../domain/ids.ts";
-import { refusal } from "../../domain/refusal.ts";
+import { type Refusal, refusal } from "../../domain/refusal.ts";
 import type { Checkout } from "../git/checkout.ts";
-import { checkOutSubmodules, cloneAt, removeFolder } from "../git/clone.ts";
+import { cloneAt } from "../git/clone.ts";
 import { homePath } from "../home/home.ts";
-import { readPersonalSettings } from "../project/personal.ts";
+import { maskText } from "../scan/text.ts";
 import { hasCode } from "../system/files.ts";
 import { withLock } from "../system/lock.ts";
 import { logTail } from "../system/log-tail.ts";
-import { environment } from "../system/scope.ts";
-import { copyAdmittedFiles } from "./admitted-files.ts";
+import { maskAdmitted } from "./admitted-values.ts";
+import { type BaseRun, baseRun } from "./base-run.ts";
+import { furnish, type GateClone, gateProcessFile, type Step, stepsOf } from "./gate-clone.ts";
 import { mintReceipt } from "./receipts.ts";
-import { endLeftoverGate, type GatePlace, runGate } from "./run-gate.ts";
-import { sandboxCommand, workingBubblewrap } from "./sandbox.ts";
+import { endLeftoverGate, runGate } from "./run-gate.ts";
+import { workingBubblewrap } from "./sandbox.ts";
 
 export interface Preflight {
   readonly checkout: Checkout;
@@ -34,46 +35,51 @@ export interface Preflight {
   readonly say: (text: string) => Promise<void> | void;
 }
 
-interface Step extends Gate {
-  readonly label: string;
+export interface Passed {
+  /** The receipt's path. */
+  readonly receipt: string;
+  /** What the person should know of this pass. */
+  readonly notes: string[];
 }
 
-const PREPARE_TIMEOUT_MS = 30 * 60_000;
+interface Failure {
+  readonly code: "gate-failed" | "gate-fails-on-base";
+  readonly step: Step;
+  /** As the end of a sentence. */
+  readonly outcome: string;
+  readonly log: string;
+  /** The tracked files that it changed, where that is the failure. */
+  readonly changed?: readonly string[];
+}
+
 const LONGEST_QUEUE_MS = 24 * 60 * 60_000;
 const MAX_RUNS_ACROSS_SLEEP = 3;
+const CHANGED_FILES = "changed tracked files, so what it passed is not what would land";
 
-/** Runs `prepare` and the gates on exactly one commit, one preflight at a time. Gives the receipt's path, or refuses. */
-export async function runPreflight(preflight: Preflight): Promise<string> {
-  const { checkout, config, commit, clone, say } = preflight;
+/** Runs `prepare` and the gates on exactly one commit, one preflight at a time. Refuses unless they pass. */
+export async function runPreflight(preflight: Preflight): Promise<Passed> {
+  const { checkout, config, commit, clone, clones, say } = preflight;
   const bubblewrap = config.sandbox === "off" ? undefined : await workingBubblewrap();
   if (!bubblewrap && config.sandbox === "required") throw refusal("sandbox-unavailable", {});
-  if (config.gates.length === 0) await say("No gates are configured, so nothing checks this work.");
-  else if (!bubblewrap) await say("The gates run without a sandbox, so they can read and change whatever you can.");
+  if (config.gates.length > 0 && !bubblewrap)
+    await say("The gates run without a sandbox, so they can read and change whatever you can.");
+  const setting = { checkout, clones, bubblewrap };
 
-  return withLock(
-    homePath("preflight"),
-    async () => {
-      await mkdir(preflight.logs, { recursive: true, mode: 0o700 });
-      await endLeftoverGate(processFile());
-      for (let run = 1; ; run++) {
-        if (run > 1 || !preflight.isCloneFresh) await cloneAt(checkout, clone, commit);
-        const failed = await runSteps(preflight, await furnish(preflight, clone, bubblewrap));
-        if (!failed) return mintReceipt(checkout.root, commit);
-        if (failed.sleptThrough && run < MAX_RUNS_ACROSS_SLEEP) {
-          await say("The computer slept during that gate, so the gates run again.");
-          continue;
-        }
-        const { step, outcome, log } = failed;
-        const code = (await failsOnBase(preflight, step, bubblewrap)) ? "gate-fails-on-base" : "gate-failed";
-        throw refusal(
-          code,
-          { step: step.label, outcome, log, next: preflight.next },
-          `$ ${step.run}\n${await logTail(log)}`,
-        );
-      }
-    },
-    LONGEST_QUEUE_MS,
-  );
+  async function runInTurn(): Promise<Passed> {
+    await mkdir(preflight.logs, { recursive: true, mode: 0o700 });
+    await endLeftoverGate(gateProcessFile());
+    for (let run = 1; ; run++) {
+      if (run > 1 || !preflight.isCloneFresh) await cloneAt(checkout, clone, commit);
+      const [work, base] = [await furnish(setting, clone), baseRun(preflight, setting)];
+      const outcome = await runSteps(preflight, work, base, run < MAX_RUNS_ACROSS_SLEEP).finally(() =>
+        Promise.all([work.files.close(), base.close()]),
+      );
+      if (outcome === "slept") await say("The computer slept during that gate, so the gates run again.");
+      else if ("code" in outcome) throw await refusalFor(preflight, outcome);
+      else return { receipt: await mintReceipt(checkout.root, commit, config), notes: outcome };
+    }
+  }
+  return withLock(homePath("preflight"), runInTurn, LONGEST_QUEUE_MS);
 }
 
 /** Does `work` while no gate can start. Gives undefined, at once, if one is running. */
@@ -84,65 +90,47 @@ export async function unlessGatesRun<Result>(work: () => Promise<Result>): Promi
   });
 }
 
-function processFile(): string {
-  return homePath("gate-process.json");
-}
-
-function stepsOf({ prepare, gates }: Config): Step[] {
-  const steps = gates.map((gate) => ({ ...gate, label: `The gate "${gate.name}"` }));
-  return prepare
-    ? [{ name: "prepare", label: "The prepare step", run: prepare, timeout: PREPARE_TIMEOUT_MS }, ...steps]
-    : steps;
-}
-
-/** The last things done to a clone from outside. Once a gate has run there, abcd runs no git in it. */
-async function furnish(
-  { checkout, clones }: Preflight,
-  clone: string,
-  bubblewrap: string | undefined,
-): Promise<GatePlace> {
-  const { variables, files, readable } = (await readPersonalSettings(checkout.root)).gates;
-  await checkOutSubmodules(clone);
-  await copyAdmittedFiles(checkout.root, clone, files);
-  const env = gateEnvironment(environment(), variables);
-  const sandbox = { clone, cache: join(clones, "cache"), checkout: [checkout.root, checkout.gitFolder], readable, env };
-  return {
-    clone,
-    env,
-    wrapper: bubblewrap ? await sandboxCommand({ ...sandbox, bubblewrap }) : [],
-    processFile: processFile(),
-  };
-}
-
+/** Gives the notes on a pass, or the first failure. */
 async function runSteps(
-  { config, logs, say }: Preflight,
-  place: GatePlace,
-): Promise<{ step: Step; outcome: string; log: string; sleptThrough: boolean } | undefined> {
+  { config, commit, base: baseCommit, logs, say }: Preflight,
+  work: GateClone,
+  base: BaseRun,
+  mayRunAgain: boolean,
+): Promise<string[] | Failure | "slept"> {
+  const notes = config.gates.length === 0 ? [NOTHING_CHECKED] : [];
+  const hasWork = baseCommit !== commit;
   let hasSlept = false;
   for (const [index, step] of stepsOf(config).entries()) {
     const log = join(logs, `${index + 1}-${step.name.replace(/[^\w.-]+/g, "-")}.log`);
     await say(`Running ${step.name}: ${step.run}`);
-    const { failure, sleptThrough } = await runGate(step, place, log);
+    const { failure, sleptThrough } = await runGate(step, work, log);
     hasSlept ||= sleptThrough;
-    if (failure) return { step, outcome: failure, log, sleptThrough: hasSlept };
+    if (failure && hasSlept && mayRunAgain) return "slept";
+    if (failure) {
+      if (hasWork) await say(`${step.label} did not pass. Trying it on the base, without this work.`);
+      return {
+        code: hasWork && (await base.fails(index)) ? "gate-fails-on-base" : "gate-failed",
+        step,
+        outcome: failure,
+        log,
+      };
+    }
+
+    const paths = await work.files.newlyChanged();
+    if (paths.length === 0) continue;
+    if (hasWork) await say(`${step.label} changed tracked files. Trying it on the base, without this work.`);
+    const changed = hasWork ? await base.changedForWorkAlone(index, paths, work) : [];
+    if (changed.length > 0) return { code: "gate-failed", step, outcome: CHANGED_FILES, log, changed };
+    notes.push(await maskText(noteOnChangedFiles(step.label, paths)));
   }
-  return undefined;
+  return notes;
 }
 
-/** The earlier steps run too, since a gate may need what they build. */
-async function failsOnBase(preflight: Preflight, failed: Step, bubblewrap: string | undefined): Promise<boolean> {
-  if (preflight.base === preflight.commit) return false;
-  await preflight.say(`${failed.label} did not pass. Trying it on the base, without this work.`);
-  const clone = `${preflight.clone}-base`;
-  try {
-    await cloneAt(preflight.checkout, clone, preflight.base);
-    const place = await furnish(preflight, clone, bubblewrap);
-    for (const step of stepsOf(preflight.config)) {
-      const { failure } = await runGate(step, place, join(preflight.logs, "base.log"));
-      if (step.label === failed.label) return failure !== undefined;
-    }
-    return false;
-  } finally {
-    await removeFolder(clone);
-  }
+async function refusalFor(
+  { checkout, next }: Preflight,
+  { code, step, outcome, log, changed }: Failure,
+): Promise<Refusal> {
+  const tail = await maskAdmitted(checkout.root, await logTail(log));
+  const detail = [...(changed ? [`It changed: ${someOf(changed)}`] : []), `$ ${step.run}`, tail];
+  return refusal(code, { step: step.label, outcome, log, next }, detail.join("\n"));
 }

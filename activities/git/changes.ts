@@ -15,6 +15,8 @@ export interface Change {
   readonly blob: string | undefined;
   /** True when the path is a submodule afterwards. */
   readonly isSubmodule: boolean;
+  /** The mode and the object afterwards. Two changes leave a path the same exactly when this is equal. */
+  readonly entry: string;
 }
 
 const HAS_NO_BLOB = /^(?:000000|160000)$/;
@@ -50,6 +52,7 @@ async function diffTree(root: string, lines: readonly string[], flags: readonly 
     }
     const parts = field.slice(parentCount).split(" ");
     const status = parts.pop() ?? "";
+    const entry = `${parts[parentCount]} ${parts.at(-1)}`;
     const blobs = parts
       .splice(parentCount + 1)
       .map((id, side) => (HAS_NO_BLOB.test(parts[side] ?? "") ? undefined : id));
@@ -64,6 +67,7 @@ async function diffTree(root: string, lines: readonly string[], flags: readonly 
       from,
       isNewPath,
       isSubmodule,
+      entry,
       blob,
       blobsBefore: blobs.filter((id) => id !== undefined),
     });

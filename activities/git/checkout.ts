@@ -1,11 +1,10 @@
-import { createHash } from "node:crypto";
 import { realpath } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { parseOriginUrl } from "../../domain/origin.ts";
 import { LOCAL_FOLDER } from "../../domain/paths.ts";
 import { refusal } from "../../domain/refusal.ts";
 import { createOnce } from "../system/files.ts";
 import { complaint, gitIfAny, tryGit } from "./git.ts";
+import { originKeyOf } from "./origin-key.ts";
 
 /** A working tree that has an origin. */
 export interface Checkout {
@@ -14,7 +13,7 @@ export interface Checkout {
   readonly gitFolder: string;
   /** As configured, so it may hold credentials: never print or store it. */
   readonly originUrl: string;
-  /** The same for every clone of one origin, and safe to publish. */
+  /** The same for every clone of one URL, kept through a rename, and safe to publish. */
   readonly originKey: string;
 }
 
@@ -38,9 +37,7 @@ export async function openCheckout(folder: string): Promise<Checkout> {
   const originUrl = isPath
     ? await realpath(resolve(root, configured)).catch(() => resolve(root, configured))
     : configured;
-  const { host, path } = parseOriginUrl(originUrl);
-  const originKey = createHash("sha256").update(`${host}/${path}`).digest("hex").slice(0, 12);
-  return { root, gitFolder, originUrl, originKey };
+  return { root, gitFolder, originUrl, originKey: await originKeyOf({ root, gitFolder, originUrl }) };
 }
 
 export function localPath(root: string, ...parts: string[]): string {

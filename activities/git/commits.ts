@@ -70,7 +70,11 @@ export async function isHistoryCut(root: string, roots: readonly CommitId[]): Pr
   return objects.some(({ headers }) => headers.some((line) => line.startsWith("parent ")));
 }
 
-async function revList(root: string, args: readonly string[], tips: readonly CommitId[] = []): Promise<CommitId[][]> {
+export async function revList(
+  root: string,
+  args: readonly string[],
+  tips: readonly CommitId[] = [],
+): Promise<CommitId[][]> {
   const input = tips.length > 0 ? `${tips.join("\n")}\n` : undefined;
   const lines = (await git(root, ["rev-list", ...(input ? ["--stdin"] : []), ...args, "--"], { input }))
     .split("\n")

@@ -1,122 +1,165 @@
-import { execa } from "execa";
 import { isWork } from "../../domain/collect.ts";
 import type { Commit } from "../../domain/commit.ts";
 import type { CommitId, ItemId } from "../../domain/ids.ts";
+import {
+  type Candidate,
+  candidatesFor,
+  changesNothing,
+  type Edit,
+  isReverted,
+  type Landed,
+} from "../../domain/landed.ts";
+import { REPORTS_FOLDER } from "../../domain/paths.ts";
+import { changesAgainstFirstParent } from "./changes.ts";
 import { readCommits } from "./commits.ts";
-import { gitEnvironment } from "./git.ts";
-import { readObjects } from "./objects.ts";
+import { type Mainline, readMainline } from "./mainline.ts";
+import { trialMerges } from "./trial-merges.ts";
 
 export interface Work {
   readonly item: ItemId;
   /** A work-in-progress branch's tip, or a landing commit. */
   readonly tip: CommitId;
+  /** Where its session began, if its report says. */
+  readonly base?: CommitId;
+  /** The item's record is finished at the tip. A session never begins from such a commit. */
+  readonly isResolved?: boolean;
 }
 
-const SEARCHED_COMMITS = 2000;
-const CLOCK_SKEW_MS = 24 * 60 * 60 * 1000;
-const PATCHES = ["diff-tree", "--stdin", "-r", "-p", "-U0", "--no-renames", "--full-index"];
+/** A work's own commits, newest first, and the commit below them. */
+interface Branch extends Work {
+  readonly commits: readonly Commit[];
+  readonly fork: CommitId;
+}
+
+interface Search {
+  readonly tip: CommitId;
+  readonly paths: readonly string[];
+  readonly edits: readonly Edit[];
+  readonly candidates: readonly Candidate[];
+}
+
+const MOST_TRIAL_MERGES = 50;
 
 /**
- * The tips whose work is on the default branch: merged, or there as the same change under other commit ids,
- * whether commit by commit (a rebase) or all in one (a squash). A fixed number of processes serves any number of tips.
+ * The tips whose work the default branch holds: as those very commits, or as a tree that a merge of the work would not
+ * change. A tip that is left out has not landed, or may not have. A fixed number of processes serves any number of tips.
  */
-export async function landedAmong(root: string, base: CommitId, works: readonly Work[]): Promise<Set<CommitId>> {
-  if (works.length === 0) return new Set();
-  const byId = await commitsAhead(root, base, works);
-  const landed = new Set(works.filter(({ tip }) => !byId.has(tip)).map(({ tip }) => tip));
-  const branches = works.map((each) => ({ tip: each.tip, work: workOf(byId, each) }));
-  const allWork = branches.flatMap(({ work }) => work);
-  if (allWork.length === 0) return landed;
+export async function landedAmong(
+  root: string,
+  base: CommitId,
+  works: readonly Work[],
+): Promise<Map<CommitId, Landed>> {
+  if (works.length === 0) return new Map();
+  const tips = works.map(({ tip }) => tip);
+  const ahead = new Map((await readCommits(root, ["--first-parent", `^${base}`], tips)).map((each) => [each.id, each]));
+  const landed = new Map<CommitId, Landed>(tips.flatMap((tip) => (ahead.has(tip) ? [] : [[tip, "landed"]])));
+  const branches = works.flatMap((work) => (ahead.has(work.tip) ? branchOf(work, ahead) : []));
+  if (branches.length === 0) return landed;
 
-  const oldestMs = allWork.reduce((oldest, { committedAt }) => Math.min(oldest, Date.parse(committedAt)), Date.now());
-  const since = `--since=${new Date(oldestMs - CLOCK_SKEW_MS).toISOString()}`;
-  const touched = new Set(allWork.flatMap(({ paths }) => paths));
-  const onDefault = (
-    await readCommits(root, ["--first-parent", `--max-count=${SEARCHED_COMMITS}`, since, base])
-  ).filter(({ parents, paths }) => parents.length > 0 && paths.some((path) => touched.has(path)));
-  const landedChanges = new Set(
-    (
-      await patchIds(
-        root,
-        onDefault.map(({ id, parents }) => `${id} ${parents[0]}`),
-      )
-    ).values(),
+  const mainline = await readMainline(
+    root,
+    base,
+    branches.map(({ fork }) => fork),
   );
-  if (landedChanges.size === 0) return landed;
+  for (const branch of branches)
+    if (branch.commits.length === 0 && !ahead.has(branch.fork) && isForkItsWork(branch, mainline))
+      landed.set(branch.tip, "landed");
 
-  const each = await patchIds(
+  const searches = await searchesFor(root, branches, mainline);
+  const arrivals = await findArrivals(root, base, searches, mainline);
+  for (const { tip } of arrivals.keys()) landed.set(tip, "landed");
+
+  const suspects = [...arrivals].flatMap(([search, position]) => (isAllEditedAfter(search, position) ? [search] : []));
+  const today = await trialMerges(
     root,
-    allWork.map(({ id }) => id),
+    suspects.map(({ tip }) => ({ into: base, work: tip })),
   );
-  const whole = await patchIds(
-    root,
-    branches.flatMap(({ work }) => (work[0] ? [`${work[0].id} ${work.at(-1)?.parents[0]}`] : [])),
-  );
-  for (const { tip, work } of branches) {
-    const isThere = (patch: string | undefined): boolean => patch !== undefined && landedChanges.has(patch);
-    if (work[0] && (isThere(whole.get(work[0].id)) || work.every(({ id }) => isThere(each.get(id))))) landed.add(tip);
-  }
+  for (const [index, { tip, paths }] of suspects.entries())
+    if (today[index] && isReverted(today[index], paths.length)) landed.set(tip, "reverted");
   return landed;
 }
 
-/**
- * The tips for which a file that has landed can vouch. The work must have changed that file itself, and its last change
- * must not be plainly missing, as it is when one of its files is still as it was before.
- */
-export async function vouchedAmong(
+function branchOf(work: Work, ahead: ReadonlyMap<CommitId, Commit>): Branch[] {
+  const commits: Commit[] = [];
+  let fork: CommitId | undefined = work.tip;
+  for (let commit = ahead.get(fork); commit && fork !== work.base; commit = fork && ahead.get(fork)) {
+    if (isWork(commit, work.item)) commits.push(commit);
+    fork = commit.parents[0];
+  }
+  return fork ? [{ ...work, commits, fork }] : [];
+}
+
+/** Only a report is ahead of the default branch. Either the commits below it were merged, or the session made none. */
+function isForkItsWork({ base, fork, isResolved }: Branch, mainline: Mainline): boolean {
+  return base ? base !== fork : isResolved === true || mainline.isMergedIn(fork);
+}
+
+async function searchesFor(root: string, branches: readonly Branch[], mainline: Mainline): Promise<Search[]> {
+  const working = branches.filter(({ commits }) => commits.some(({ parents }) => parents.length === 1));
+  if (working.length === 0 || mainline.commits.length === 0) return [];
+  const [own, theirs] = await Promise.all([
+    changesAgainstFirstParent(
+      root,
+      working.map(({ tip, fork }) => ({ id: tip, parents: [fork] })),
+    ),
+    changesAgainstFirstParent(root, mainline.commits),
+  ]);
+  const entriesOf = new Map<string, Map<string, string>>(working.map(({ tip }) => [tip, new Map()]));
+  const editsOf = new Map<string, Edit[]>();
+  for (const { commit, path, entry } of own.filter(({ path }) => !path.startsWith(`${REPORTS_FOLDER}/`))) {
+    entriesOf.get(commit)?.set(path, entry);
+    editsOf.set(path, []);
+  }
+  const positions = new Map<string, number>(mainline.commits.map(({ id }, position) => [id, position]));
+  for (const { commit, path, entry } of theirs)
+    editsOf.get(path)?.push({ position: positions.get(commit) ?? 0, path, entry });
+
+  const searches: Search[] = [];
+  for (const { tip, fork } of working) {
+    const entries = entriesOf.get(tip) ?? new Map<string, string>();
+    const first = await mainline.firstAfter(fork);
+    const paths = [...entries.keys()];
+    const edits = paths.flatMap((path) => editsOf.get(path) ?? []).filter(({ position }) => position >= first);
+    const candidates = candidatesFor(entries, edits);
+    if (candidates.length > 0) searches.push({ tip, paths, edits, candidates });
+  }
+  return searches;
+}
+
+/** For each search that finds one, the position of a commit that holds the work. */
+async function findArrivals(
   root: string,
   base: CommitId,
-  works: readonly (Work & { readonly voucher: string })[],
-): Promise<Set<CommitId>> {
-  if (works.length === 0) return new Set();
-  const byId = await commitsAhead(root, base, works);
-  const own = works.filter((work) => workOf(byId, work).some(({ paths }) => paths.includes(work.voucher)));
-  const changes = own.flatMap((work) => {
-    const [last] = workOf(byId, work);
-    const paths = last?.paths.filter((path) => !path.includes("\n")) ?? [];
-    return paths.map((path) => ({
-      tip: work.tip,
-      versions: [`${last?.id}^`, last?.id, base].map((at) => `${at}:${path}`),
-    }));
-  });
-  const blobs = await readObjects(
-    root,
-    changes.flatMap(({ versions }) => versions),
-    0,
-  );
-  const vouched = new Set(own.map(({ tip }) => tip));
-  for (const [index, { tip }] of changes.entries()) {
-    const [before, after, today] = blobs.slice(3 * index, 3 * index + 3).map((blob) => blob?.id);
-    if (today === before && today !== after) vouched.delete(tip);
+  searches: readonly Search[],
+  { commits }: Mainline,
+): Promise<Map<Search, number>> {
+  const arrivals = new Map<Search, number>();
+  for (const search of searches) {
+    const exact = search.candidates.find(({ isExact }) => isExact);
+    if (exact) arrivals.set(search, exact.position);
   }
-  return vouched;
+  // The first candidate is nearly always the one. Today's commit is tried too, since the files may have been renamed.
+  for (const [from, to, more] of [
+    [0, 1, []],
+    [1, MOST_TRIAL_MERGES, [commits.length - 1]],
+  ] as const) {
+    const tries = searches
+      .filter((search) => !arrivals.has(search))
+      .flatMap((search) =>
+        [...search.candidates.slice(from, to).map(({ position }) => position), ...more].map((position) => ({
+          search,
+          position,
+          into: commits[position]?.id ?? base,
+          work: search.tip,
+        })),
+      );
+    const merges = await trialMerges(root, tries);
+    for (const [index, { search, position }] of tries.entries())
+      if (merges[index] && changesNothing(merges[index]) && !arrivals.has(search)) arrivals.set(search, position);
+  }
+  return arrivals;
 }
 
-async function commitsAhead(root: string, base: CommitId, works: readonly Work[]): Promise<Map<CommitId, Commit>> {
-  const tips = works.map(({ tip }) => tip);
-  return new Map((await readCommits(root, ["--first-parent", `^${base}`], tips)).map((commit) => [commit.id, commit]));
-}
-
-function workOf(commits: ReadonlyMap<CommitId, Commit>, { item, tip }: Work): Commit[] {
-  return firstParents(commits, tip).filter((commit) => isWork(commit, item) && commit.paths.length > 0);
-}
-
-/** Newest first. */
-function firstParents(commits: ReadonlyMap<CommitId, Commit>, tip: CommitId): Commit[] {
-  const chain: Commit[] = [];
-  for (let commit = commits.get(tip); commit; commit = commit.parents[0] && commits.get(commit.parents[0]))
-    chain.push(commit);
-  return chain;
-}
-
-/** Each line is a commit, then optionally the commit to compare it with. Gives each one's patch id. */
-async function patchIds(root: string, lines: readonly string[]): Promise<Map<string, string>> {
-  if (lines.length === 0) return new Map();
-  const options = { cwd: root, env: gitEnvironment(), extendEnv: false };
-  const { stdout } = await execa("git", PATCHES, { ...options, input: `${lines.join("\n")}\n`, buffer: false }).pipe(
-    "git",
-    ["patch-id", "--stable"],
-    options,
-  );
-  return new Map([...stdout.matchAll(/^(\w+) (\w+)$/gm)].map(([, patch = "", commit = ""]) => [commit, patch]));
+function isAllEditedAfter({ paths, edits }: Search, arrival: number): boolean {
+  return new Set(edits.flatMap(({ position, path }) => (position > arrival ? [path] : []))).size === paths.length;
 }

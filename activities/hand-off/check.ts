@@ -6,6 +6,7 @@ import { openCheckout } from "../git/checkout.ts";
 import { clonesFolder } from "../home/clones.ts";
 import { readWorkBranches } from "../reports/branches.ts";
 import { maskText } from "../scan/text.ts";
+import { accountOfLastAttempt } from "./retry.ts";
 import { requireSendable } from "./sendable.ts";
 import { writeStep } from "./step-files.ts";
 
@@ -41,6 +42,7 @@ export async function check(request: SendRequest): Promise<Checked> {
     pollMs: poll,
     deadlineMs: deadlines.report,
     collect,
+    earlierAttempt: request.retry ? undefined : await accountOfLastAttempt(checkout, item.id, origin.base, earlier),
   });
   return {
     facts: {

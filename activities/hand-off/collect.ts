@@ -1,13 +1,18 @@
 import { join } from "node:path";
 import { landingBranch, pushedLanding } from "../../domain/branches.ts";
+import { otherIssuesClosedBy } from "../../domain/closing-keywords.ts";
+import type { Commit } from "../../domain/commit.ts";
 import { ATTRIBUTION_LIFTED } from "../../domain/config.ts";
+import { noteOnClosedIssues, noteOnDroppedCommits } from "../../domain/hand-off/notes.ts";
 import type { Landing } from "../../domain/hand-off/progress.ts";
 import type { HandOffRequest } from "../../domain/hand-off/request.ts";
-import type { CommitId } from "../../domain/ids.ts";
+import type { CommitId, RequestId } from "../../domain/ids.ts";
 import { isRefusal, refusal } from "../../domain/refusal.ts";
+import { countDropped, knownBases, rememberedBase } from "../collect/bases.ts";
 import { cherryPick } from "../collect/cherry-pick.ts";
-import { judgeLanding, judgeWork } from "../collect/judge.ts";
-import { growingLanding, missingFrom, publishLanding, supersede } from "../collect/landing-branch.ts";
+import { type HandedBack, judgeLanding, judgeWork } from "../collect/judge.ts";
+import { publishLanding } from "../collect/landing-branch.ts";
+import { growingLanding, missingFrom, supersede } from "../collect/pushed-landing.ts";
 import { type Checkout, openCheckout } from "../git/checkout.ts";
 import { cloneAt, removeFolder } from "../git/clone.ts";
 import { fetchOrigin, type Origin } from "../git/fetch.ts";
@@ -17,17 +22,23 @@ import { clonesFolder } from "../home/clones.ts";
 import { journal } from "../home/requests.ts";
 import { readPublishedProject } from "../project/project.ts";
 import { withLock } from "../system/lock.ts";
+import { notesOnItemSince } from "./item-today.ts";
 import { readStep, requireStep, type StepFile, stepPath, writeStep } from "./step-files.ts";
 
 /** Builds the landing commit in a disposable clone, and fetches it into the checkout before any of the agent's code has run. */
-export async function collect(request: HandOffRequest): Promise<Landing> {
+export async function collect(request: HandOffRequest): Promise<Landing & { notes?: string[] }> {
   const { id, item } = request;
-  const { commit, worktree } = await withLock(stepPath(id, "landing"), async () => {
+  const {
+    commit,
+    worktree,
+    branch = landingBranch(item),
+    notes,
+  } = await withLock(stepPath(id, "landing"), async () => {
     const landing = (await readStep(id, "landing")) ?? (await build(request));
     await writeStep(id, "landing", landing);
     return landing;
   });
-  return { branch: landingBranch(item), commit, worktree, receipt: null };
+  return { branch, commit, worktree, receipt: null, notes };
 }
 
 /** A landing branch that has been pushed only grows. After a conflict the work starts a new one, on the default branch. */
@@ -35,7 +46,7 @@ async function build(request: HandOffRequest): Promise<StepFile<"landing">> {
   const { id, item } = request;
   const checkout = await openCheckout(request.checkout);
   const origin = await fetchOrigin(checkout);
-  const growing = await growingLanding(checkout.root, origin, item);
+  const growing = await growingLanding(checkout, origin, item);
   const grown = growing && (await buildOn(request, checkout, origin, growing).catch(ifConflict));
   if (grown) return grown;
   const landing = await buildOn(request, checkout, origin, undefined);
@@ -44,7 +55,7 @@ async function build(request: HandOffRequest): Promise<StepFile<"landing">> {
     await supersede(checkout.root, item, pushed.tip);
     await journal(
       id,
-      `${pushed.name} on origin has landed or conflicts, so this work is not on top of it. It goes to ${pushed.successor}.`,
+      `${pushed.name} on origin has landed, conflicts, or holds commits that were taken off the default branch, so this work is not on top of it. It goes to ${pushed.successor}.`,
     );
   }
   return landing;
@@ -61,12 +72,14 @@ async function buildOn(
   origin: Origin,
   pushed: CommitId | undefined,
 ): Promise<StepFile<"landing">> {
-  const { branch, tip } = await requireStep(id, "report");
+  const { branch, tip, base: reportedBase, attempt } = await requireStep(id, "report");
   if (!tip) throw refusal("nothing-to-collect", { item });
   const { root } = checkout;
   const { config } = await readPublishedProject(root, origin);
   if (config.attribution === "any") await journal(id, ATTRIBUTION_LIFTED);
-  const handedBack = { item, branch, tip, base: origin.base, config, allowToolingChanges };
+  const guessed = reportedBase ? undefined : await rememberedBase(root, origin.defaultBranch, tip);
+  const earlierBases = [...(await knownBases(checkout, item)), ...(guessed ? [guessed] : [])];
+  const handedBack = { item, branch, tip, base: origin.base, earlierBases, config, allowToolingChanges };
   const work = await judgeWork(root, handedBack, pushed);
   const committer = await requireIdentity(root, "committer");
   const picks = pushed ? await missingFrom(root, pushed, work) : work;
@@ -78,11 +91,31 @@ async function buildOn(
     const commit = await cherryPick(worktree, picks, committer, { item, base: origin.defaultBranch });
     const base = await forkPoint(worktree, origin.base, commit);
     await judgeLanding(worktree, { ...handedBack, base }, commit);
-    await publishLanding(root, worktree, item, commit);
+    const notes = await notesOn(checkout, handedBack, work, attempt ?? id);
+    const published = await publishLanding(root, worktree, item, commit, origin.base);
     await journal(id, `The gates will run this code, from ${branch}:\n${await diffstat(root, base, commit)}`);
-    return { settingsAt: origin.base, base, commit, worktree, clones };
+    return { settingsAt: origin.base, base, commit, worktree, clones, branch: published, notes };
   } catch (error) {
     if (!isRefusal(error, "conflict")) await removeFolder(worktree);
     throw error;
   }
+}
+
+async function notesOn(
+  checkout: Checkout,
+  { item, tip, base, earlierBases }: HandedBack,
+  work: readonly Commit[],
+  attempt: RequestId,
+): Promise<string[]> {
+  const dropped = await countDropped(checkout.root, tip, base, earlierBases);
+  const closed = otherIssuesClosedBy(
+    work.map(({ message }) => message),
+    item,
+  );
+  const then = { record: (await readStep(attempt, "plan"))?.record, base: work[0]?.parents[0] ?? base };
+  return [
+    ...(await notesOnItemSince(checkout, item, then, base)),
+    ...(dropped > 0 ? [noteOnDroppedCommits(dropped)] : []),
+    ...(closed.length > 0 ? [noteOnClosedIssues(closed)] : []),
+  ];
 }

@@ -73,7 +73,7 @@ async function writeBrief(request: SendRequest, { plan, project }: PlannedSessio
     reservation,
     config: project.config,
     note,
-    whatWentWrong: retry?.whatWentWrong,
+    whatWentWrong: retry?.whatWentWrong ?? plan.earlierAttempt,
   };
   const { brief } = await checkedBrief(facts, title, await loadEmbargo(request.checkout, plan.base));
   const file = requestPath(id, "brief.md");

@@ -1,16 +1,24 @@
+import { landingBranch } from "../../domain/branches.ts";
 import type { HandOffRequest } from "../../domain/hand-off/request.ts";
-import { runPreflight } from "../gates/preflight.ts";
+import { promoteLanding } from "../collect/landing-branch.ts";
+import { type Passed, runPreflight } from "../gates/preflight.ts";
 import { openCheckout } from "../git/checkout.ts";
 import { journal, requestPath } from "../home/requests.ts";
 import { readProjectAt } from "../project/project.ts";
 import { createOnce } from "../system/files.ts";
 import { requireStep } from "./step-files.ts";
 
-/** Runs the gates on the landing commit, and gives the receipt's path. */
-export async function preflight({ id, item, checkout }: HandOffRequest): Promise<string> {
-  const { settingsAt, base, commit, worktree, clones } = await requireStep(id, "landing");
+export interface CheckedWork extends Passed {
+  readonly branch: string;
+}
+
+/** Runs the gates on the landing commit. */
+export async function preflight({ id, item, checkout }: HandOffRequest): Promise<CheckedWork> {
+  const branch = landingBranch(item);
+  const { settingsAt, base, commit, worktree, clones, branch: built = branch } = await requireStep(id, "landing");
   const { config } = await readProjectAt(checkout, settingsAt);
-  return runPreflight({
+  const kept = built === branch ? "" : ` ${branch} still has the earlier work, which passed.`;
+  const passed = await runPreflight({
     checkout: await openCheckout(checkout),
     config,
     commit,
@@ -19,7 +27,9 @@ export async function preflight({ id, item, checkout }: HandOffRequest): Promise
     isCloneFresh: await createOnce(requestPath(id, "gates-started"), ""),
     clones,
     logs: requestPath(id, "gates"),
-    next: `Run \`abcd retry ${item}\` to send the failure back to the agent, or \`abcd collect ${item}\` to check again.`,
+    next: `Run \`abcd retry ${item}\` to send the failure back to the agent, or \`abcd collect ${item}\` to check again.${kept}`,
     say: (text) => journal(id, text),
   });
+  if (built !== branch) await promoteLanding(checkout, item, commit);
+  return { ...passed, branch };
 }

@@ -1,17 +1,15 @@
-import { shortId } from "../../domain/commit.ts";
 import { type Attempt, type CommentReport, type FoundReport, reportOfAttempt } from "../../domain/found-report.ts";
 import type { Progress } from "../../domain/hand-off/progress.ts";
 import type { CollectRequest, SendRequest } from "../../domain/hand-off/request.ts";
 import { summaryOf } from "../../domain/hand-off/row.ts";
-import type { CommitId, RequestId } from "../../domain/ids.ts";
+import { type CommitId, RequestId } from "../../domain/ids.ts";
 import { asRefusal, isRefusal, isTransient, refusal } from "../../domain/refusal.ts";
 import type { Report } from "../../domain/report.ts";
 import { openCheckout } from "../git/checkout.ts";
 import { fetchOrigin } from "../git/fetch.ts";
-import { git } from "../git/git.ts";
 import { journal } from "../home/requests.ts";
 import { readPublishedProject } from "../project/project.ts";
-import { readWorkBranches } from "../reports/branches.ts";
+import { keepHandedBack, readWorkBranches } from "../reports/branches.ts";
 import { readCommentReports } from "../reports/comments.ts";
 import { maskText } from "../scan/text.ts";
 import { plannedSession, sessionStatus } from "./session.ts";
@@ -80,10 +78,16 @@ async function keep(
   tip: CommitId | undefined,
   found: FoundReport,
 ): Promise<Reported> {
-  // The ref keeps the work even if its branch is deleted or rewritten on origin, and a later attempt follows.
-  if (tip) await git(checkout, ["update-ref", `refs/abcd/handed-back/${item}/${shortId(tip)}`, tip]);
+  if (tip) await keepHandedBack(checkout, item, tip);
   if (!found.report) throw refusal("report-unreadable", { item, problem: found.problem });
   const report: Report = { ...found.report, summary: await maskText(found.report.summary) };
-  await writeStep(id, "report", { branch, tip: report.state === "handed-back" ? tip : undefined, kind: report.kind });
+  const { state, kind, base } = report;
+  await writeStep(id, "report", {
+    branch,
+    tip: state === "handed-back" ? tip : undefined,
+    kind,
+    base,
+    attempt: RequestId.safeParse(report.attempt).data,
+  });
   return { report: summaryOf(report), reportId: found.id };
 }

@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { SendRequest } from "../../domain/hand-off/request.ts";
 import { LONGEST_LEASE_MS } from "../../domain/reservation.ts";
 import { openCheckout } from "../git/checkout.ts";
@@ -25,12 +27,25 @@ export async function release(request: SendRequest): Promise<void> {
   const plan = await readStep(request.id, "plan");
   // With no plan the check refused, and only a drain reserves before that.
   if (!plan && !request.drain) return;
+  if (plan && (await mayRunUnwatched(request, plan.deadlineMs))) return;
   const handBack = (await readStep(request.id, "report"))?.kind;
   await releaseFor(request, {
     item: request.item,
     record: plan?.record,
     handBack,
   });
+}
+
+/** The checkout went while the session was at work. It may only have been moved, and the claim keeps it from launching again. */
+async function mayRunUnwatched({ id, checkout }: SendRequest, deadlineMs: number): Promise<boolean> {
+  const [launch, report, cancel] = await Promise.all([
+    readStep(id, "launch"),
+    readStep(id, "report"),
+    readStep(id, "cancel"),
+  ]);
+  if (!launch || launch.refused || report || cancel || Date.now() >= Date.parse(launch.startedAt) + deadlineMs)
+    return false;
+  return !existsSync(join(checkout, ".git"));
 }
 
 async function claim(

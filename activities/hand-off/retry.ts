@@ -1,16 +1,22 @@
 import type { Landing } from "../../domain/hand-off/progress.ts";
 import type { SendRequest } from "../../domain/hand-off/request.ts";
-import type { CommitId, RequestId } from "../../domain/ids.ts";
+import type { CommitId, ItemId, RequestId } from "../../domain/ids.ts";
+import { reportPath } from "../../domain/paths.ts";
 import type { Reason } from "../../domain/refusal.ts";
 import type { Report } from "../../domain/report.ts";
+import { counted } from "../../domain/text.ts";
+import { holdsDropped } from "../collect/bases.ts";
 import { loadEmbargo } from "../embargo/store.ts";
-import { openCheckout } from "../git/checkout.ts";
+import { maskAdmitted } from "../gates/admitted-values.ts";
+import { type Checkout, openCheckout } from "../git/checkout.ts";
 import { mergeConflicts, resolveCommit } from "../git/history.ts";
 import { homePath } from "../home/home.ts";
 import { readKeptReason, recordRequest } from "../home/requests.ts";
 import { readProjectAt } from "../project/project.ts";
+import type { WorkBranch } from "../reports/branches.ts";
 import { maskText } from "../scan/text.ts";
 import { createOnce } from "../system/files.ts";
+import { lastLaunches } from "./last-launches.ts";
 import { requireStep, stepPath } from "./step-files.ts";
 
 export interface EarlierAttempt {
@@ -29,15 +35,18 @@ const MOST_CONFLICTS = 50;
 
 /** Where the next attempt starts, and what its brief says of this one. */
 export async function retryAfter(
-  root: string,
+  checkout: Checkout,
+  item: ItemId,
   base: CommitId,
   earlier: EarlierAttempt,
 ): Promise<NonNullable<SendRequest["retry"]>> {
+  const { root } = checkout;
   const { reason, report, tip, landing, feedback = [] } = earlier;
   const built = landing && (await resolveCommit(root, landing.commit));
   const conflicts = built ? await mergeConflicts(root, base, built) : [];
-  const from = built && conflicts.length === 0 ? built : null;
+  const from = built && conflicts.length === 0 && !(await holdsDropped(checkout, item, built, base)) ? built : null;
   const conflicted = conflicts.slice(0, MOST_CONFLICTS).map((path) => `conflict in ${path}`);
+  if (conflicts.length > MOST_CONFLICTS) conflicted.push(`and ${conflicts.length - MOST_CONFLICTS} more`);
   const account = [
     from
       ? "Your branch starts with the earlier attempt's work. Mend it with new commits."
@@ -45,10 +54,11 @@ export async function retryAfter(
     !from &&
       tip &&
       `The earlier work is in the history of commit ${tip}. Reuse what is good in it, but do not merge it.`,
-    reason && `What went wrong: ${reason.message.replace(/ Its log is .*/, "")}`,
+    reason && `What went wrong: ${await maskAdmitted(root, reason.message.replace(/ Its log is .*/, ""))}`,
     conflicts.length > 0 && `The earlier work conflicts with today's default branch.\n${conflicted.join("\n")}`,
-    feedback.length > 0 && `From its reviews and checks:\n${feedback.map((line) => `- ${line}`).join("\n")}`,
-    report && `Its report:\n${report.body.slice(0, REPORT_EXCERPT_CHARACTERS)}`,
+    feedback.length > 0 &&
+      `From its reviews and checks:\n${await maskAdmitted(root, feedback.map((line) => `- ${line}`).join("\n"))}`,
+    report && `Its report:\n${excerptOf(report, tip)}`,
   ]
     .filter(Boolean)
     .join("\n\n");
@@ -65,6 +75,40 @@ export async function retryAfter(
   };
 }
 
+function excerptOf({ item, body, channel }: Report, tip: CommitId | undefined): string {
+  const characters = [...body];
+  const rest = characters.length - REPORT_EXCERPT_CHARACTERS;
+  if (rest <= 0) return body;
+  const whole = tip && channel === "branch" ? ` Read it whole with \`git show ${tip}:${reportPath(item)}\`.` : "";
+  return `${characters.slice(0, REPORT_EXCERPT_CHARACTERS).join("")}\n[The report is cut short here: ${counted(rest, "more character")}.${whole}]`;
+}
+
+/** For an item that is sent afresh, as by a drain: what its brief says of the session before, if there was one. */
+export async function accountOfLastAttempt(
+  checkout: Checkout,
+  item: ItemId,
+  base: CommitId,
+  branch: WorkBranch | undefined,
+): Promise<string | undefined> {
+  const last = (await lastLaunches(checkout, [item])).get(item);
+  const report = branch?.found?.report;
+  if (report?.blame || (!last && !branch)) return undefined;
+  const reason = last && !report ? ((await readKeptReason(last.id, "session-ended")) ?? null) : null;
+  const { whatWentWrong } = await retryAfter(checkout, item, base, {
+    number: 1,
+    reason,
+    report,
+    tip: branch?.tip,
+    landing: null,
+  });
+  const outcome = !report
+    ? "It sent no report."
+    : report.state === "stopped"
+      ? "It stopped without finishing."
+      : "It handed its work back, and the item is open again.";
+  return `Another session has worked on this item. ${outcome}\n\n${whatWentWrong}`;
+}
+
 /** Records the next attempt, if `maxAttempts` allows one and this one failed a gate that passes on the base. */
 export async function nextAttempt(request: SendRequest): Promise<RequestId | null> {
   const { id, item, note, confirmedText, allowToolingChanges, drain } = request;
@@ -74,7 +118,7 @@ export async function nextAttempt(request: SendRequest): Promise<RequestId | nul
   if (!reason || number >= config.maxAttempts) return null;
   const checkout = await openCheckout(request.checkout);
   const earlier = { number, reason, report: undefined, tip: undefined, landing: await requireStep(id, "landing") };
-  const retry = await retryAfter(checkout.root, plan.base, earlier);
+  const retry = await retryAfter(checkout, item, plan.base, earlier);
   const next = await recordRequest<SendRequest>(checkout, {
     kind: "send",
     item,

@@ -23,6 +23,8 @@ const STEP_FILES = {
     pollMs: z.number(),
     deadlineMs: z.number(),
     collect: z.enum(["auto", "manual"]),
+    /** For the brief of an item that is sent again, and not retried. */
+    earlierAttempt: z.string().optional(),
   }),
   reservation: z.object({ commit: CommitId }),
   launch: z.object({
@@ -30,13 +32,21 @@ const STEP_FILES = {
     session: Session.optional(),
     refused: z.object({ reason: StoredReason, detail: z.string().optional() }).optional(),
   }),
-  report: z.object({ branch: z.string(), tip: CommitId.optional(), kind: HandBackKind.optional() }),
+  report: z.object({
+    branch: z.string(),
+    tip: CommitId.optional(),
+    kind: HandBackKind.optional(),
+    base: CommitId.optional(),
+    attempt: RequestId.optional(),
+  }),
   landing: z.object({
     settingsAt: CommitId,
     base: CommitId,
     commit: CommitId,
     worktree: z.string(),
-    clones: z.string(),
+    clones: z.string() /** The local branch that names the commit until it has passed. */,
+    branch: z.string().optional(),
+    notes: z.array(z.string()).optional(),
   }),
   next: z.object({ request: RequestId }),
   cancel: z.object({ askedAt: z.string() }),

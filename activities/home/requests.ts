@@ -10,6 +10,7 @@ import { type Reason, type Refusal, withDetail } from "../../domain/refusal.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { copyKeyOf } from "../reservations/holder.ts";
 import { namesIn, readStored, writeStored } from "../system/files.ts";
+import { placeOfCopy, rememberCheckout } from "./copies.ts";
 import { ensureHome, homePath } from "./home.ts";
 
 /** A file in the folder that holds all that this machine knows of one request. */
@@ -23,12 +24,14 @@ export async function recordRequest<Kind extends Request>(checkout: Checkout, dr
   const asker = { checkout: root, originKey, originUrl: withoutCredentials(originUrl), copyKey: await copyKeyOf(root) };
   const request = { ...draft, ...asker, version: 1, id, createdAt: new Date().toISOString() } as Kind;
   await ensureHome();
+  await rememberCheckout(checkout);
   await writeStored(requestPath(id, "request.json"), request);
   return request;
 }
 
 export async function readRequest(id: RequestId): Promise<Request | undefined> {
-  return readStored(requestPath(id, "request.json"), Request);
+  const request = await readStored(requestPath(id, "request.json"), Request);
+  return request && { ...request, checkout: await placeOfCopy(request.copyKey, request.checkout) };
 }
 
 /** Every request in the home, oldest first. One that is damaged is left out, and so blocks no other. */

@@ -6,9 +6,9 @@ import { readCommits } from "../git/commits.ts";
 import { fetchOrigin } from "../git/fetch.ts";
 import { complaint, tryGit } from "../git/git.ts";
 import { resolveCommit } from "../git/history.ts";
-import { landedAmong } from "../git/landed.ts";
 import { readStep } from "../hand-off/step-files.ts";
-import { readWorkBranches, type WorkBranch } from "../reports/branches.ts";
+import { keepHandedBack, readWorkBranches, type WorkBranch } from "../reports/branches.ts";
+import { readLanded } from "../reports/landed.ts";
 import { type ItemRequest, itemRequests } from "./folders.ts";
 
 export interface JudgedBranch extends WorkBranch {
@@ -25,8 +25,11 @@ export async function branchesOf(checkout: Checkout, items: readonly ItemId[]): 
     const { item, tip, found } = branch;
     const [last] = await readCommits(root, ["--max-count=1", tip]);
     const isHandedBack = found?.report?.state === "handed-back" && last !== undefined && isReportCommit(last, item);
-    const works = [tip, ...(await builtFrom(root, branch, requests))].map((commit) => ({ item, tip: commit }));
-    judged.push({ ...branch, isSpent: isHandedBack && (await landedAmong(root, origin.base, works)).size > 0 });
+    const built = (await builtFrom(root, branch, requests)).map((commit) => ({ item, commit }));
+    judged.push({
+      ...branch,
+      isSpent: isHandedBack && (await readLanded(root, origin, [branch], built)).get(item) === "landed",
+    });
   }
   return judged;
 }
@@ -46,7 +49,8 @@ async function builtFrom(
 }
 
 /** The lease rewrites nothing: it makes origin refuse the deletion if the branch has moved since it was judged. */
-export async function deleteBranch({ root }: Checkout, { name, tip }: WorkBranch): Promise<void> {
+export async function deleteBranch({ root }: Checkout, { item, name, tip }: WorkBranch): Promise<void> {
+  await keepHandedBack(root, item, tip);
   const ref = `refs/heads/${name}`;
   const args = ["push", "--no-follow-tags", `--force-with-lease=${ref}:${tip}`, "origin", `:${ref}`];
   const { exitCode, stderr } = await tryGit(root, args);

@@ -6,6 +6,7 @@ import { ATTRIBUTION_LIFTED } from "../../domain/config.ts";
 import type { CommitId } from "../../domain/ids.ts";
 import { branchOf, type RefUpdate } from "../../domain/push/update.ts";
 import { type Pushed, type PushRules, requireAdmissible, reservedItem } from "../../domain/push/verdict.ts";
+import type { Checks } from "../../domain/receipt.ts";
 import { isRefusal, type Reason, reasonFor } from "../../domain/refusal.ts";
 import { describeFindings, type Finding, isHigh } from "../../domain/scan/finding.ts";
 import { distinct } from "../../domain/scan/hits.ts";
@@ -46,8 +47,9 @@ export async function judgePush(
   ]);
   // With no readable configuration on origin, nothing is lifted and nothing is allowed.
   const config = "problem" in published ? undefined : published.config;
+  const session = await readSessionState(root);
   const rules: PushRules = {
-    isSession: existsSync(hookFile(gitFolder, "session")) || (await readSessionState(root)) !== undefined,
+    isSession: existsSync(hookFile(gitFolder, "session")) || session !== undefined,
     isOrigin,
     defaultBranch,
     attribution: config?.attribution ?? "person",
@@ -63,7 +65,13 @@ export async function judgePush(
   const refusals: Reason[] = [];
   const found: Finding[][] = [];
   for (const update of updates) {
-    const pushed = await readPushed(root, update, base, history);
+    const pushed = await readPushed(
+      root,
+      update,
+      base,
+      [...history, ...(session?.base ? [session.base] : [])],
+      config ?? { gates: [] },
+    );
     try {
       requireAdmissible(update.ref, await maskText(branchOf(update.ref) ?? update.ref, embargo), pushed, rules);
     } catch (error) {
@@ -97,6 +105,7 @@ async function readPushed(
   update: RefUpdate,
   base: CommitId,
   history: readonly string[],
+  checks: Checks,
 ): Promise<Pushed> {
   const { ref, from, to } = update;
   if (!to) return { is: "deletion" };
@@ -107,7 +116,7 @@ async function readPushed(
   const [isFastForward, isLanded, isChecked, own] = await Promise.all([
     before ? isAncestor(root, before, id) : !from,
     isAncestor(root, id, base),
-    hasReceipt(root, id),
+    hasReceipt(root, id, base, checks),
     ownCommits(root, ref, id, before, [base, ...history]),
   ]);
   return { is: "commit", id, isFastForward, isLanded, hasReceipt: isChecked, own };

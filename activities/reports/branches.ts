@@ -1,9 +1,11 @@
 import { parseWipBranch, type WipBranch } from "../../domain/branches.ts";
+import { shortId } from "../../domain/commit.ts";
 import { branchReport, type FoundReport } from "../../domain/found-report.ts";
 import type { CommitId, ItemId } from "../../domain/ids.ts";
 import { reportPath } from "../../domain/paths.ts";
 import { REPORT_MAX_BYTES } from "../../domain/report.ts";
 import type { Origin } from "../git/fetch.ts";
+import { git } from "../git/git.ts";
 import { readObjects } from "../git/objects.ts";
 import { decode } from "../system/files.ts";
 
@@ -35,4 +37,9 @@ export async function readWorkBranches(root: string, origin: Origin, items?: rea
 export function newestBranch(branches: readonly WorkBranch[]): WorkBranch | undefined {
   const time = ({ found }: WorkBranch): number => (found?.report ? Date.parse(found.report.finishedAt) : 0);
   return branches.toSorted((a, b) => time(b) - time(a))[0];
+}
+
+/** Keeps the work in this checkout, whatever becomes of its branch on origin. */
+export async function keepHandedBack(root: string, item: ItemId, tip: CommitId): Promise<void> {
+  await git(root, ["update-ref", `refs/abcd/handed-back/${item}/${shortId(tip)}`, tip]);
 }

@@ -1,35 +1,55 @@
-import { pushedLanding } from "../../domain/branches.ts";
-import type { CommitId, ItemId } from "../../domain/ids.ts";
+import { LANDING_PREFIX, landingBranch, pushedLanding, uncheckedBranch } from "../../domain/branches.ts";
+import { CommitId, type ItemId } from "../../domain/ids.ts";
+import type { Landed } from "../../domain/landed.ts";
 import { openForge } from "../forge/client.ts";
 import { isMergedInto } from "../forge/pulls.ts";
 import type { Checkout } from "../git/checkout.ts";
 import type { Origin } from "../git/fetch.ts";
+import { git } from "../git/git.ts";
 import { isAncestor, resolveCommit } from "../git/history.ts";
 import { readStep, shipsOfLandings } from "../ship/records.ts";
 import { readLanded } from "./landed.ts";
 
 /**
- * The items whose landing commit was merged together with people's own commits. A squash of both is the same change
- * as neither, so the branch as it grew is compared. Where origin has deleted that, the pull request is asked.
+ * For landing commits that the default branch does not hold as they were built. One may have been merged together with
+ * people's own commits, or changed on its way, so the branch as it grew is compared, and the pull request is asked.
  */
 export async function landedWithMore(
   checkout: Checkout,
   origin: Origin,
   landings: ReadonlyMap<ItemId, CommitId>,
-): Promise<ItemId[]> {
+): Promise<Map<ItemId, Landed>> {
+  if (landings.size === 0) return new Map();
   const { root, originKey } = checkout;
-  const ships = await shipsOfLandings(originKey, landings);
+  const [ships, local] = await Promise.all([shipsOfLandings(originKey, landings), localLandings(root)]);
   const grown: { item: ItemId; commit: CommitId }[] = [];
-  const merged: ItemId[] = [];
   for (const [item, built] of landings) {
-    const ship = ships.get(item);
-    const head = ship?.head ?? built;
-    const tip = pushedLanding(origin.branches, item)?.tip;
+    const head = ships.get(item)?.head ?? built;
     if (head !== built) grown.push({ item, commit: head });
-    if (tip && tip !== head && (await resolveCommit(root, head)) && (await isAncestor(root, head, tip)))
-      grown.push({ item, commit: tip });
-    const pull = ship && !origin.branches.has(ship.branch) && (await readStep(ship.id, "pull"));
-    if (pull && (await isMergedInto(await openForge(checkout), pull.number, origin.defaultBranch))) merged.push(item);
+    for (const tip of new Set([pushedLanding(origin.branches, item)?.tip, local.get(landingBranch(item))])) {
+      if (!tip || tip === head) continue;
+      // Work that passed stays on the landing branch after a later attempt has failed, and may be what was merged.
+      const isEarlierPass = tip === local.get(landingBranch(item)) && local.get(uncheckedBranch(item)) === built;
+      if (isEarlierPass || ((await resolveCommit(root, head)) && (await isAncestor(root, head, tip))))
+        grown.push({ item, commit: tip });
+    }
   }
-  return [...merged, ...(await readLanded(root, origin, [], grown))];
+
+  const landed = await readLanded(root, origin, [], grown);
+  for (const [item, { id }] of ships) {
+    const pull =
+      !landed.has(item) && (await readStep(id, "plan"))?.base !== origin.base && (await readStep(id, "pull"));
+    if (pull && (await isMergedInto(await openForge(checkout), pull.number, origin.defaultBranch)))
+      landed.set(item, "landed");
+  }
+  return landed;
+}
+
+async function localLandings(root: string): Promise<Map<string, CommitId>> {
+  const listing = await git(root, [
+    "for-each-ref",
+    "--format=%(refname:lstrip=2) %(objectname)",
+    `refs/heads/${LANDING_PREFIX}`,
+  ]);
+  return new Map([...listing.matchAll(/^(\S+) (\S+)$/gm)].map(([, name = "", id]) => [name, CommitId.parse(id)]));
 }

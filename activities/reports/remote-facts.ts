@@ -1,5 +1,6 @@
 import { itemOf, reservationBranch } from "../../domain/branches.ts";
 import { type CommentReport, latestReport } from "../../domain/found-report.ts";
+import { WAS_REVERTED } from "../../domain/hand-off/notes.ts";
 import type { RemoteFacts, Run } from "../../domain/hand-off/row.ts";
 import type { ItemId } from "../../domain/ids.ts";
 import { asRefusal, isRefusal, type Refusal } from "../../domain/refusal.ts";
@@ -13,6 +14,7 @@ import { readPublishedProject } from "../project/project.ts";
 import { readHolder } from "../reservations/holder.ts";
 import { readReservationTips } from "../reservations/tips.ts";
 import { newestBranch, readWorkBranches } from "./branches.ts";
+import { notesOnChanges } from "./changes-since.ts";
 import { readCommentReports } from "./comments.ts";
 import { landedWithMore } from "./grown.ts";
 import { readLanded } from "./landed.ts";
@@ -65,8 +67,18 @@ export async function readRemote(checkout: Checkout, runs: ReadonlyMap<ItemId, R
   const items = [...new Set([...runs.keys(), ...branchesOf.keys(), ...commentsOf.keys(), ...live])];
 
   const branches = items.flatMap((item) => newestBranch(branchesOf.get(item) ?? []) ?? []);
-  const landings = [...runs].flatMap(([item, { progress }]) =>
-    progress.landing ? [{ item, commit: progress.landing.commit }] : [],
+  // A run says nothing of work that was handed back after it.
+  const current = [...runs].filter(([item, { progress }]) => {
+    const found = newestBranch(branchesOf.get(item) ?? [])?.found;
+    return found?.report?.state !== "handed-back" || found.id === progress.reportId;
+  });
+  const landings = current.flatMap(
+    ([
+      item,
+      {
+        progress: { landing },
+      },
+    ]) => (landing ? [{ item, commit: landing.commit }] : []),
   );
   const untitled = items.flatMap((item) => (runs.get(item)?.progress.title ? [] : (records.get(item) ?? [])));
   const [landed, titles] = await Promise.all([
@@ -74,8 +86,13 @@ export async function readRemote(checkout: Checkout, runs: ReadonlyMap<ItemId, R
     readTitles(tree, untitled),
   ]);
   const waiting = new Map(landings.filter(({ item }) => !landed.has(item)).map(({ item, commit }) => [item, commit]));
-  for (const item of (await landedWithMore(checkout, origin, waiting).catch(without("the pull requests"))) ?? [])
-    landed.add(item);
+  for (const [item, how] of (await landedWithMore(checkout, origin, waiting).catch(without("the pull requests"))) ?? [])
+    landed.set(item, how);
+  const notes = new Map<ItemId, string[]>();
+  for (const [item, { progress }] of current) {
+    const today = { base: origin.base, config: project?.config, record: records.get(item) };
+    if (!landed.has(item)) notes.set(item, await notesOnChanges(root, progress, today));
+  }
   const titleOf = new Map(untitled.map(({ path }, index) => [path, titles[index]]));
 
   const factsOf = (item: ItemId): RemoteFacts => {
@@ -94,7 +111,8 @@ export async function readRemote(checkout: Checkout, runs: ReadonlyMap<ItemId, R
         standing && standing.is !== "free"
           ? { since: standing.since.toISOString(), until: utcSeconds(standing.until), isMine: standing.is === "mine" }
           : undefined,
-      isLanded: landed.has(item),
+      isLanded: landed.get(item) === "landed",
+      notes: landed.get(item) === "reverted" ? [WAS_REVERTED] : notes.get(item),
     };
   };
   return { facts: new Map(items.map((item) => [item, factsOf(item)])), unread };

@@ -19,6 +19,10 @@ export async function copyKeyOf(root: string): Promise<string> {
   return lastingId(await writableLocalPath(root, ...COPY_KEY));
 }
 
+export async function readCopyKey(root: string): Promise<string | undefined> {
+  return (await readText(localPath(root, ...COPY_KEY)))?.trim();
+}
+
 /** This person and working copy, as reservations name them. The ids are made on first use. */
 export async function becomeHolder(root: string): Promise<Holder> {
   return {
@@ -30,5 +34,5 @@ export async function becomeHolder(root: string): Promise<Holder> {
 /** The same without writing anything. An id that was never made matches no reservation. */
 export async function readHolder(root: string): Promise<Holder | undefined> {
   const holder = chosenHolder() ?? (await readText(homePath("holder-id")))?.trim();
-  return holder ? { holder, copy: (await readText(localPath(root, ...COPY_KEY)))?.trim() ?? "none" } : undefined;
+  return holder ? { holder, copy: (await readCopyKey(root)) ?? "none" } : undefined;
 }

@@ -4,14 +4,13 @@ import { localPath, openCheckout } from "../git/checkout.ts";
 import { removeFolder } from "../git/clone.ts";
 import { git } from "../git/git.ts";
 import { requestPath } from "../home/requests.ts";
-import { readText, writePrivate } from "../system/files.ts";
-import { COPY_KEY } from "./holder.ts";
+import { writePrivate } from "../system/files.ts";
+import { COPY_KEY, readCopyKey } from "./holder.ts";
 import { type Release, release } from "./reservations.ts";
 
 /** Releases on a workflow's way out, to which it is no fault that the item is another's by now. */
 export async function releaseFor(request: Request, what: Release): Promise<void> {
-  const isSameCopy = async (): Promise<boolean> =>
-    (await readText(localPath(request.checkout, ...COPY_KEY)))?.trim() === request.copyKey;
+  const isSameCopy = async (): Promise<boolean> => (await readCopyKey(request.checkout)) === request.copyKey;
   const standIn = requestPath(request.id, "stand-in");
   const releaseIn = async (root: string): Promise<unknown> => release(await openCheckout(root), what);
   const viaStandIn = async (): Promise<unknown> => releaseIn(await standInFor(request, standIn));

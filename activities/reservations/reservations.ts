@@ -44,7 +44,7 @@ export function requireAvailable(standing: Standing, item: ItemId, takeOver = fa
     throw refusal("held-by-other-copy", { item, until: utcSeconds(standing.until) });
 }
 
-/** Takes or renews the reservation. Each renewal is a fresh claim. */
+/** Takes or renews the reservation. Each renewal is a fresh claim, and never ends sooner than the one before. */
 export async function claim(
   checkout: Checkout,
   { item, footprint, leaseMs, takeOver, require, remember }: Claim,
@@ -52,9 +52,12 @@ export async function claim(
   const me = await becomeHolder(checkout.root);
   return swapping(checkout, item, async (origin) => {
     const now = new Date();
-    requireAvailable(standingOf(await readReservationTip(checkout.root, origin, item), me, now), item, takeOver);
+    const standing = standingOf(await readReservationTip(checkout.root, origin, item), me, now);
+    requireAvailable(standing, item, takeOver);
     await require?.(origin);
-    const expiresAt = new Date(now.getTime() + leaseMs);
+    const expiresAt = new Date(
+      Math.max(now.getTime() + leaseMs, standing.is === "free" ? 0 : standing.until.getTime()),
+    );
     return push(checkout, origin, { ...me, item, footprint, claimedAt: now, expiresAt, isReleased: false }, remember);
   });
 }

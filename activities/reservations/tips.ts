@@ -1,10 +1,23 @@
+import * as z from "zod";
 import { reservationBranch } from "../../domain/branches.ts";
 import type { CommitId, ItemId } from "../../domain/ids.ts";
-import { parseReservation, type ReservationTip, type StandingHandBack } from "../../domain/reservation.ts";
+import {
+  backdated,
+  isFutureDated,
+  parseReservation,
+  type ReservationTip,
+  type StandingHandBack,
+} from "../../domain/reservation.ts";
+import { localPath, writableLocalPath } from "../git/checkout.ts";
 import { readCommitTexts, readLastCommits } from "../git/commits.ts";
 import type { Origin } from "../git/fetch.ts";
+import { readStored, writeStored } from "../system/files.ts";
 
 const LOOK_BACK_COMMITS = 200;
+
+/** When this working copy first saw each claim that was dated in its future. */
+const FIRST_SEEN = ["reservation", "first-seen.json"];
+const FirstSeen = z.record(z.string(), z.iso.datetime());
 
 /** The last commit of each item's reservation branch, where it has one. */
 export async function readReservationTips(
@@ -20,12 +33,20 @@ export async function readReservationTips(
     root,
     tips.map(({ commit }) => commit),
   );
-  return new Map(
-    tips.map(({ item }, index) => {
-      const { message = "", committedAt = 0 } = commits[index] ?? {};
-      return [item, { reservation: parseReservation(message, item), committedAt: new Date(committedAt) }];
-    }),
-  );
+  const now = new Date();
+  const seen = (await readStored(localPath(root, ...FIRST_SEEN), FirstSeen)) ?? {};
+  const result = new Map<ItemId, ReservationTip>();
+  for (const [index, { item, commit }] of tips.entries()) {
+    const { message = "", committedAt = 0 } = commits[index] ?? {};
+    const tip = { reservation: parseReservation(message, item), committedAt: new Date(committedAt) };
+    if (!seen[commit] && !tip.reservation?.isReleased && isFutureDated(tip, now)) {
+      seen[commit] = now.toISOString();
+      await writeStored(await writableLocalPath(root, ...FIRST_SEEN), seen);
+    }
+    const seenAt = seen[commit];
+    result.set(item, seenAt ? backdated(tip, new Date(seenAt)) : tip);
+  }
+  return result;
 }
 
 export async function readReservationTip(

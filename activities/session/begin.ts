@@ -1,6 +1,6 @@
 import { isPerson } from "../../domain/attribution.ts";
 import { ATTRIBUTION_LIFTED, type Config } from "../../domain/config.ts";
-import { refusal } from "../../domain/refusal.ts";
+import { asRefusal, refusal } from "../../domain/refusal.ts";
 import { startChecklist } from "../checklist/start.ts";
 import { type Checkout, openCheckout } from "../git/checkout.ts";
 import { fetchOrigin, type Origin } from "../git/fetch.ts";
@@ -27,13 +27,24 @@ export async function begin(root: string, values: BriefValues): Promise<Begun> {
   const session = sessionOf(place, place.connector, values);
   // Kept before any further check, so that a session that stops here can still report why.
   await writeSessionState(root, session);
-  const { config } = place.project;
+  try {
+    return await prepare(root, session, place.project.config);
+  } catch (error) {
+    const { blame } = asRefusal(error).reason;
+    await writeSessionState(root, { ...session, isUnfit: blame === "host" || blame === "machine" });
+    throw error;
+  }
+}
+
+async function prepare(root: string, named: SessionState, config: Config): Promise<Begun> {
   const missingTools = await requireFitMachine(root, config);
   await installPushHook(root);
   const checkout = await openCheckout(root);
   const origin = await fetchOrigin(checkout);
-  if ((await claimToday(root, origin, session)).isLost) throw refusal("reservation-lost", { item: session.item });
-  await goToBranch(checkout, origin, session.branch);
+  if ((await claimToday(root, origin, named)).isLost) throw refusal("reservation-lost", { item: named.item });
+  await goToBranch(checkout, origin, named.branch);
+  const session = { ...named, base: named.base ?? origin.base, isUnfit: false };
+  await writeSessionState(root, session);
   const notes = [...missingTools, ...(await startChecklist(checkout, origin, session))];
   return { session, notes: [...notes, ...(config.attribution === "any" ? [ATTRIBUTION_LIFTED] : [])] };
 }

@@ -6,6 +6,7 @@ import { describeFindings } from "../../domain/scan/finding.ts";
 import { openItemsForReport } from "../checklist/open-items.ts";
 import { type Checkout, openCheckout } from "../git/checkout.ts";
 import { fetchOrigin } from "../git/fetch.ts";
+import { hasPushHook, installPushHook } from "../push-hook/install.ts";
 import { maskText } from "../scan/text.ts";
 import { claimToday } from "./claim.ts";
 import {
@@ -17,7 +18,7 @@ import {
 } from "./compose-report.ts";
 import { withHint } from "./hint.ts";
 import { type BriefValues, findPlace, type Place, sessionOf } from "./place.ts";
-import { type Delivery, pushReportAlone, pushWork, workTip } from "./push-work.ts";
+import { baseOfWork, type Delivery, pushReportAlone, pushWork, workTip } from "./push-work.ts";
 import { postReport } from "./report-comment.ts";
 import { salvageWork } from "./salvage.ts";
 import { readSessionState, type SessionState, writeSessionState } from "./state.ts";
@@ -49,8 +50,10 @@ export async function handBack(root: string, typed: HandBackInput): Promise<Hand
   const leftBehind =
     uncommitted && `These files had changes that were not committed, and are not on the branch:\n\n${uncommitted}`;
   const sections = { ...input.sections, failed: [input.sections.failed, leftBehind].filter(Boolean).join("\n\n") };
-  const draft = { item: session.item, attempt: session.attempt, state: input.state, kind: input.kind, sections };
-  const findings = await requireSendableReport(draft);
+  // Whatever the agent calls it, a machine that `begin` refused says nothing of the item.
+  const why = session.isUnfit && input.state === "stopped" ? { blame: "host" as const } : { kind: input.kind };
+  const written = { item: session.item, attempt: session.attempt, state: input.state, ...why, sections };
+  const findings = await requireSendableReport(written);
   const { attribution } = place.project.config;
   const notes = [leftBehind, describeFindings(findings), attribution === "any" ? ATTRIBUTION_LIFTED : ""].filter(
     Boolean,
@@ -61,6 +64,9 @@ export async function handBack(root: string, typed: HandBackInput): Promise<Hand
   const isSuperseded = origin !== undefined && (await claimToday(root, origin, session)).isSuperseded;
   const delivery = { root, session, attribution, origin, isSuperseded };
   if (input.isUnattended && input.state === "stopped") await salvageWork(delivery);
+  const draft = { ...written, base: await baseOfWork(delivery) };
+  // The hook scans what is pushed, and a `begin` that was refused or never run has not installed it.
+  if (!(await hasPushHook(root))) await installPushHook(root);
   return withHint(root, session.item, async (hint) => {
     const pushed = await pushWork(delivery, draft, uncommitted);
     const outcome =

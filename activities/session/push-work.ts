@@ -34,7 +34,7 @@ export async function pushWork(delivery: Delivery, draft: ReportDraft, uncommitt
   const { root, session, origin, attribution } = delivery;
   const { item, branch } = session;
   const { tip, isCheckedOut } = await workTip(delivery, draft);
-  const commits = await readCommits(root, ["--first-parent", tip, "--not", origin?.base ?? session.settingsAt]);
+  const commits = await ownCommits(delivery, tip);
   const work = commits.filter((commit) => isWork(commit, item));
   if (draft.state === "handed-back") {
     if (work.length === 0 && uncommitted) throw refusal("work-uncommitted", {}, uncommitted);
@@ -79,6 +79,19 @@ async function push({ root, session }: Delivery, commit: CommitId, work: readonl
       whyPushFailed(`${stdout}\n${stderr}`, [...own, ...work.flatMap(({ author, committer }) => [author, committer])]),
     ),
   };
+}
+
+/** What the branch has added to the default branch, oldest first. A commit that has been forced off that since is not among them. */
+export function ownCommits({ root, session, origin }: Delivery, tip: CommitId): Promise<Commit[]> {
+  const bases = [origin?.base ?? session.settingsAt, ...(session.base ? [session.base] : [])];
+  return readCommits(root, ["--first-parent", tip, "--not", ...bases]);
+}
+
+/** The commit of the default branch that the work is built on. */
+export async function baseOfWork(delivery: Delivery): Promise<CommitId | undefined> {
+  const { tip } = await workTip(delivery, { state: "stopped" });
+  const [first] = await ownCommits(delivery, tip);
+  return first ? first.parents[0] : tip;
 }
 
 /** HEAD, unless the item's branch has commits that HEAD lacks. */

@@ -14,6 +14,10 @@ const SessionState = z.object({
   reservation: CommitId.optional(),
   /** The commit that the session started on. Its configuration holds, whatever the work does to the file. */
   settingsAt: CommitId,
+  /** Origin's default branch when the session began. Nothing below it is the session's work. */
+  base: CommitId.optional(),
+  /** `begin` last refused for a fault of this machine. */
+  isUnfit: z.boolean().optional(),
   /** The work's tip when this session last got a report out. Commits after it have not been handed back. */
   reportedAt: CommitId.optional(),
 });

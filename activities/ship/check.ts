@@ -1,14 +1,21 @@
-import { landingBranch } from "../../domain/branches.ts";
-import { shortId } from "../../domain/commit.ts";
+import { landingBranch, pushedLanding } from "../../domain/branches.ts";
+import { otherIssuesClosedBy } from "../../domain/closing-keywords.ts";
+import { type Commit, shortId } from "../../domain/commit.ts";
 import type { Config } from "../../domain/config.ts";
+import { noteOnClosedIssues, someOf } from "../../domain/hand-off/notes.ts";
 import type { ShipRequest } from "../../domain/hand-off/request.ts";
 import type { CommitId, ItemId } from "../../domain/ids.ts";
+import { gatesNotRun } from "../../domain/receipt.ts";
 import { refusal } from "../../domain/refusal.ts";
 import { standingOf } from "../../domain/reservation.ts";
+import { describeFindings, isHigh } from "../../domain/scan/finding.ts";
 import { lookEveryMs, PUSH_DEADLINE_MS } from "../../domain/ship/pace.ts";
 import { inWords } from "../../domain/text.ts";
-import { hasReceipt } from "../gates/receipts.ts";
+import { holdsDropped } from "../collect/bases.ts";
+import { loadEmbargo } from "../embargo/store.ts";
+import { gatesPassed } from "../gates/receipts.ts";
 import { type Checkout, openCheckout } from "../git/checkout.ts";
+import { readCommits } from "../git/commits.ts";
 import { fetchOrigin, type Origin } from "../git/fetch.ts";
 import { journal } from "../home/requests.ts";
 import { readOpenItem, type WorkItem } from "../items/work-item.ts";
@@ -17,6 +24,7 @@ import { readHolder } from "../reservations/holder.ts";
 import { requireAvailable } from "../reservations/reservations.ts";
 import { readReservationTip } from "../reservations/tips.ts";
 import { detectBots } from "../review/bots.ts";
+import { scanCommits } from "../scan/commits.ts";
 import { writeStep } from "./records.ts";
 
 export interface AwaitedBot {
@@ -36,21 +44,37 @@ export async function requireShippable(
   checkout: Checkout,
   id: ItemId,
   head: CommitId,
-): Promise<{ origin: Origin; config: Config; item: WorkItem }> {
+): Promise<{ origin: Origin; config: Config; item: WorkItem; commits: Commit[] }> {
   const { root } = checkout;
-  if (!(await hasReceipt(root, head)))
-    throw refusal("no-receipt", { item: id, branch: landingBranch(id), commit: shortId(head) });
   const origin = await fetchOrigin(checkout);
   const { config } = await readPublishedProject(root, origin);
+  const named = { item: id, branch: landingBranch(id), commit: shortId(head) };
+  const passed = await gatesPassed(root, head, origin.base);
+  const notRun = gatesNotRun(passed ?? [], config);
+  if (!passed || notRun.length > 0)
+    throw refusal("no-receipt", named, passed && `These gates are new or changed since it passed: ${someOf(notRun)}.`);
+  if (await holdsDropped(checkout, id, head, origin.base)) throw refusal("base-dropped", named);
   const item = await readOpenItem(checkout, origin, id);
   requireAvailable(standingOf(await readReservationTip(root, origin, id), await readHolder(root), new Date()), id);
-  return { origin, config, item };
+  const commits = await readCommits(root, [head, "--not", origin.base]);
+  // What the pushed landing branch has is public already.
+  const pushed = pushedLanding(origin.branches, id)?.tip;
+  const unpushed = pushed ? await readCommits(root, [head, "--not", origin.base, pushed]) : commits;
+  const scanning = { tip: head, allow: config.scan.allow, embargo: await loadEmbargo(root, origin.base) };
+  const high = (await scanCommits(root, unpushed, scanning)).filter(isHigh);
+  if (high.length > 0) throw refusal("push-findings", { findings: describeFindings(high) });
+  return { origin, config, item, commits };
 }
 
 export async function checkShip(request: ShipRequest): Promise<CheckedShip> {
   const { id, head, pushesEarly, staysDraft } = request;
   const checkout = await openCheckout(request.checkout);
-  const { origin, config, item } = await requireShippable(checkout, request.item, head);
+  const { origin, config, item, commits } = await requireShippable(checkout, request.item, head);
+  const closed = otherIssuesClosedBy(
+    commits.map(({ message }) => message),
+    item.id,
+  );
+  if (closed.length > 0) await journal(id, noteOnClosedIssues(closed));
   const { base, defaultBranch } = origin;
   const bots = await detectBots(checkout, head, config, base);
   const { title, record, footprint } = item;

@@ -2,7 +2,7 @@ import { pushedLanding } from "../../domain/branches.ts";
 import type { CommitId, ItemId } from "../../domain/ids.ts";
 import { isRefusal } from "../../domain/refusal.ts";
 import { counted } from "../../domain/text.ts";
-import { growingLanding } from "../collect/landing-branch.ts";
+import { growingLanding } from "../collect/pushed-landing.ts";
 import { openForge } from "../forge/client.ts";
 import { findOpenPull, readPullFeedback } from "../forge/pulls.ts";
 import type { Checkout } from "../git/checkout.ts";
@@ -12,14 +12,10 @@ import { readReviews, shipsOf } from "./records.ts";
 const MOST_FINDINGS = 20;
 
 /** The commit that was last shipped, while its branch on origin can still grow. */
-export async function shippedLanding(
-  { root, originKey }: Checkout,
-  origin: Origin,
-  item: ItemId,
-): Promise<CommitId | null> {
+export async function shippedLanding(checkout: Checkout, origin: Origin, item: ItemId): Promise<CommitId | null> {
   const branch = pushedLanding(origin.branches, item)?.name;
-  const ship = (await shipsOf(originKey, item)).findLast((each) => each.branch === branch);
-  return ship && (await growingLanding(root, origin, item)) ? ship.landing : null;
+  const ship = (await shipsOf(checkout.originKey, item)).findLast((each) => each.branch === branch);
+  return ship && (await growingLanding(checkout, origin, item)) ? ship.landing : null;
 }
 
 /** For a retry's brief: the findings that blocked `landing`, and what the open pull request has been told. Not yet scanned. */

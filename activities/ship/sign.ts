@@ -1,7 +1,7 @@
 import { CommitId, type ItemId } from "../../domain/ids.ts";
 import { refusal } from "../../domain/refusal.ts";
 import { replaceLanding } from "../collect/landing-branch.ts";
-import { mintReceipt } from "../gates/receipts.ts";
+import { carryReceipt } from "../gates/receipts.ts";
 import { readCommits } from "../git/commits.ts";
 import { complaint, git, gitIfAny, tryGit } from "../git/git.ts";
 
@@ -27,7 +27,7 @@ export async function signLanding(
   }
   const next = signed.get(head);
   if (!next) return head;
-  await mintReceipt(root, next);
+  await carryReceipt(root, head, next);
   await replaceLanding(root, item, head, next);
   return next;
 }

@@ -1,9 +1,8 @@
-import { branchToPush } from "../../activities/collect/landing-branch.ts";
+import { branchToPush } from "../../activities/collect/pushed-landing.ts";
 import { type Forge, openForge } from "../../activities/forge/client.ts";
 import { isPublicRepository } from "../../activities/forge/pulls.ts";
 import type { Checkout } from "../../activities/git/checkout.ts";
 import { resolveCommit } from "../../activities/git/history.ts";
-import { readStep } from "../../activities/hand-off/step-files.ts";
 import { requireShippable } from "../../activities/ship/check.ts";
 import { readEarlyPush, rememberEarlyPush } from "../../activities/ship/early-push.ts";
 import { signLanding } from "../../activities/ship/sign.ts";
@@ -35,16 +34,16 @@ export async function draftShip(checkout: Checkout, item: ItemId, options: ShipO
   const branch = await branchToPush(root, origin, item, tip);
   const pushesEarly = await mayPushEarly(root, forge, config, options.earlyPush);
   const head = await signLanding(root, item, tip, [origin.base, origin.branches.get(branch) ?? origin.base]);
-  const built = run && (await readStep(run.progress.request, "landing"));
+  // After a later attempt has failed, the row and the newest report are of other work than the landing branch's.
+  const landing = row.landing?.branch === landingBranch(item) ? row.landing.commit : null;
   return {
     kind: "ship",
     item,
     head,
     branch,
-    landing: row.landing?.commit ?? null,
-    // With no landing commit, the newest report is of other work.
-    report: (row.landing && remote?.found?.report?.body) ?? null,
-    gatesAt: built?.commit === tip && row.state === "passed" ? built.settingsAt : origin.base,
+    landing,
+    report: (landing && remote?.found?.report?.body) ?? null,
+    gatesAt: origin.base,
     staysDraft: options.draft === true,
     pushesEarly,
   };

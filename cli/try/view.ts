@@ -2,6 +2,7 @@ import { TRIAL_BRANCH } from "../../activities/try/copy.ts";
 import type { Delivery } from "../../activities/try/deliver.ts";
 import type { Trial } from "../../activities/try/trial.ts";
 import { Exit } from "../../domain/exit.ts";
+import { NOTHING_CHECKED } from "../../domain/hand-off/notes.ts";
 import type { Row } from "../../domain/hand-off/row.ts";
 import { type Reason, reasonFor } from "../../domain/refusal.ts";
 import { indented, shellWord } from "../../domain/text.ts";
@@ -21,10 +22,12 @@ export function trialOutcome(trial: Trial, row: Row, delivery: Delivery | undefi
   const isEmpty = row.state === "passed" && !delivery;
   const reason = isEmpty ? reasonFor("trial-changed-nothing", {}) : row.reason && forTrial(trial, row, row.reason);
   const fetch = delivery && `git fetch ${shellWord(trial.root)} ${delivery.branch}:${delivery.branch}`;
-  const verdict = reason ? "This work has not passed the gates." : "This work passed the gates.";
+  const passed = row.notes.includes(NOTHING_CHECKED) ? NOTHING_CHECKED : "This work passed the gates.";
+  const verdict = reason ? "This work has not passed the gates." : passed;
   const parts = [
     row.report && `The agent reports: ${row.report.summary}`,
     delivery && `${verdict}\n${diffstat}`,
+    row.notes.flatMap((text) => (text === NOTHING_CHECKED ? [] : [`Note: ${text}`])).join("\n"),
     delivery?.mixed.map((path) => `${path} also holds lines of abcd's set-up. Take them out by hand.`).join("\n"),
     `Your repository is untouched. The scratch copy stays in ${trial.folder} until you delete it. \`abcd prune\` does so once you have fetched its work.`,
     reason && fetch && `To look at the work as it is:\n${indented(fetch)}`,

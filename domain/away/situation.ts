@@ -65,7 +65,8 @@ export function accountOf({ row, next, ship }: HandOffFacts): { why: string; fix
     return { why: `ship ${ship.state}: ${SHIP_MEANING[ship.state]}.`, fix };
   }
   const { why, fix } = row.reason ? inBrief(row.reason, `abcd show ${row.item}`) : { why: "", fix: next };
-  return { why: `${row.state}: ${why || `${MEANING[row.state]}.`}`, fix };
+  const notes = row.state === "passed" ? row.notes : [];
+  return { why: [`${row.state}: ${why || `${MEANING[row.state]}.`}`, ...notes].join(" "), fix };
 }
 
 export function pauseOf(reason: Reason): { why: string; fix: string } {

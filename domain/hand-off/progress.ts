@@ -13,6 +13,7 @@ export const ReportSummary = z.object({
   finishedAt: z.string(),
   summary: z.string(),
   kind: HandBackKind.optional(),
+  blame: z.literal("host").optional(),
 });
 export type ReportSummary = z.infer<typeof ReportSummary>;
 

@@ -4,6 +4,7 @@ import { type Reason, reasonFor } from "../refusal.ts";
 import type { Report } from "../report.ts";
 import type { Progress, ReportSummary } from "./progress.ts";
 import { isOpenState } from "./states.ts";
+import { whyStopped } from "./words.ts";
 
 /** The public shape of `list`, `show`, `send`, `wait` and `collect`. */
 export type Row = Omit<Progress, "request" | "reportId" | "updatedAt"> & { updatedAt: string | null };
@@ -24,14 +25,21 @@ export interface RemoteFacts {
   /** When the live reservation was claimed and when it lapses, and whether this working copy holds it. */
   readonly reservation: { readonly since: string; readonly until: string; readonly isMine: boolean } | undefined;
   readonly isLanded: boolean;
+  /** What has changed there since the work was sent or checked. */
+  readonly notes?: readonly string[];
 }
 
-export function summaryOf({ state, channel, finishedAt, summary, kind }: Report): ReportSummary {
-  return { state, channel, finishedAt, summary, kind };
+export function summaryOf({ state, channel, finishedAt, summary, kind, blame }: Report): ReportSummary {
+  return { state, channel, finishedAt, summary, kind, blame };
 }
 
 /** One row from the newest run and the remote. Either may be missing. */
 export function rowOf(item: ItemId, run: Run | undefined, remote: RemoteFacts | undefined): Row {
+  const row = newerAccount(item, run, remote);
+  return { ...row, notes: [...new Set([...row.notes, ...(remote?.notes ?? [])])] };
+}
+
+function newerAccount(item: ItemId, run: Run | undefined, remote: RemoteFacts | undefined): Row {
   if (!run) return remoteRow(item, remote);
   const own = runRow(run);
   if (run.isOpen || !remote) return own;
@@ -49,7 +57,7 @@ export function rowOf(item: ItemId, run: Run | undefined, remote: RemoteFacts | 
 export function isUnattended(item: ItemId, run: Run | undefined, remote: RemoteFacts | undefined): boolean {
   if (!remote?.reservation?.isMine) return false;
   const { state, reason } = rowOf(item, run, remote);
-  return run ? reason?.code === "terminated" : state === "working";
+  return run ? reason?.code === "terminated" || (reason?.code === "folder-gone" && !run.isOpen) : state === "working";
 }
 
 function isOlder({ report }: FoundReport, own: Row): boolean {
@@ -96,6 +104,6 @@ function remoteState(item: ItemId, remote: RemoteFacts | undefined): Pick<Row, "
     return { state: "refused", reason: reasonFor("report-unreadable", { item, problem: found.problem }) };
   if (isReservedAnew) return { state: "working", reason: null };
   return found
-    ? { state: "stopped", reason: reasonFor("session-stopped", { item }) }
+    ? { state: "stopped", reason: whyStopped(item, found.report ?? {}) }
     : { state: "unknown", reason: null };
 }

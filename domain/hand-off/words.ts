@@ -1,5 +1,7 @@
+import type { ItemId } from "../ids.ts";
+import { type Reason, reasonFor } from "../refusal.ts";
 import { markdownFacts } from "../text.ts";
-import type { Progress } from "./progress.ts";
+import type { Progress, ReportSummary } from "./progress.ts";
 import type { State } from "./states.ts";
 
 export const MEANING: Readonly<Record<State, string>> = {
@@ -31,4 +33,16 @@ export function detailsOf(progress: Progress): string {
     Next: progress.reason?.fix,
   };
   return markdownFacts(lines);
+}
+
+export function whyStopped(item: ItemId, { blame }: Pick<ReportSummary, "blame">): Reason {
+  const reason = reasonFor("session-stopped", { item });
+  if (!blame) return reason;
+  const message = "The session's machine is not fit for work, so it did none. Its report says what is lacking.";
+  return {
+    ...reason,
+    blame,
+    message,
+    fix: `Read it with \`abcd show ${item}\`, mend the host's environment, then run \`abcd retry ${item}\`.`,
+  };
 }

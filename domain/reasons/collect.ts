@@ -78,6 +78,12 @@ export const collectReasons = {
     cause: "Your branch {branch} is checked out, or has commits that abcd did not put there, and abcd leaves it alone.",
     fix: "Rename it with `git branch -m {branch} <name>`, then run `abcd collect {item}`.",
   },
+  "landing-branch-blocked": {
+    exit: Exit.refused,
+    blame: "machine",
+    cause: "git cannot make the branch {branch} while you have one named {other}.",
+    fix: "Rename it with `git branch -m {other} <name>`, then run `abcd collect {item}`.",
+  },
   "gate-failed": {
     exit: Exit.refused,
     blame: "agent",

@@ -16,6 +16,12 @@ export const shipReasons = {
     cause: "{branch} is at {commit}, and the gates have not passed on that commit in this working copy.",
     fix: "Run `abcd preflight {item}`, or send a failure back to the agent with `abcd retry {item}`.",
   },
+  "base-dropped": {
+    exit: Exit.refused,
+    blame: "person",
+    cause: "{branch} is built on commits that have since been taken off the default branch, and would bring them back.",
+    fix: "Run `abcd collect {item}`, which builds the work on today's default branch. Then ship.",
+  },
   "landing-behind": {
     exit: Exit.refused,
     blame: "person",

@@ -99,3 +99,16 @@ describe("which report ends a wait", () => {
     expect(comment("maintainer", { state: "handed-back" }).report.state).toBe("stopped");
   });
 });
+
+test.each([
+  "2026-12-01 11:30:00 +0000",
+  "2026-12-01 12:30:00+01",
+  "2026-12-01 11:30:00 UTC",
+  "2026-12-01T11:30",
+  "2026-12-01T06:30:00.000-0500",
+  "Tue Dec  1 11:30:00 UTC 2026",
+  "Tue, 01 Dec 2026 11:30:00 +0000",
+])("a report that is dated %j is read", (date) => {
+  const { finishedAt } = parseReport(`---\nitem: iss-1\nstate: stopped\nchannel: branch\nfinished_at: ${date}\n---\n`);
+  expect(new Date(finishedAt).toISOString()).toBe("2026-12-01T11:30:00.000Z");
+});

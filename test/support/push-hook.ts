@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import { mintReceipt } from "../../activities/gates/receipts.ts";
 import { inScope } from "../../activities/system/scope.ts";
-import { cloudClone, project } from "./hand-off.ts";
+import { cloudClone, GATE, project } from "./hand-off.ts";
 import { testMachine } from "./scratch.ts";
 
 export const WIP = "fake/abcd-wip/iss-1";
@@ -19,7 +19,10 @@ export async function hookedSession(options = {}, before = () => {}) {
     repository,
     run,
     push: (...args) => run(["git", "push", ...(args.length > 0 ? args : ["origin", WIP])]),
-    mint: (commit) => inScope({ environment: clone.machine.env }, () => mintReceipt(clone.root, commit)),
+    mint: (commit) =>
+      inScope({ environment: clone.machine.env }, () =>
+        mintReceipt(clone.root, commit, { gates: [GATE], ...options.config }),
+      ),
   });
 }
 

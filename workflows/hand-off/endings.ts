@@ -1,6 +1,7 @@
 import { CancellationScope, isCancellation } from "@temporalio/workflow";
-import type { Progress } from "../../domain/hand-off/progress.ts";
+import type { Progress, ReportSummary } from "../../domain/hand-off/progress.ts";
 import { endStateOf } from "../../domain/hand-off/states.ts";
+import { whyStopped } from "../../domain/hand-off/words.ts";
 import type { RequestId } from "../../domain/ids.ts";
 import { type Reason, reasonFor } from "../../domain/refusal.ts";
 import { inWords } from "../../domain/text.ts";
@@ -14,8 +15,8 @@ function because(reason: Reason): Ending {
   return { state: endStateOf(reason), reason };
 }
 
-export function stopped({ current: { item } }: Status): Ending {
-  return because(reasonFor("session-stopped", { item }));
+export function stopped({ current: { item } }: Status, report: ReportSummary): Ending {
+  return because(whyStopped(item, report));
 }
 
 export async function timedOut(request: RequestId, { current: { item } }: Status, deadlineMs: number): Promise<Ending> {

@@ -40,7 +40,7 @@ async function send(request: RequestId, status: Status, reserve: () => Promise<v
 
   const reported = await awaitHinted(REPORT, deadline, () => readReport(request));
   if (!reported) return timedOut(request, status, deadlineMs);
-  if (reported.report.state === "stopped") return { ...reported, ...stopped(status) };
+  if (reported.report.state === "stopped") return { ...reported, ...stopped(status, reported.report) };
   status.update({ ...reported, state: "handed-back", deadline: null });
   return collecting === "auto" ? checkWork(request, status) : { state: "handed-back" };
 }
@@ -52,8 +52,9 @@ async function takeUp(request: RequestId, status: Status): Promise<Ending> {
 }
 
 async function checkWork(request: RequestId, status: Status): Promise<Ending> {
-  const landing = await collect(request);
-  status.update({ state: "preflight", landing });
-  const receipt = await preflight(request);
-  return { state: "passed", landing: { ...landing, receipt } };
+  const { notes = [], ...landing } = await collect(request);
+  status.update({ state: "preflight", landing, notes: [...status.current.notes, ...notes] });
+  const checked = await preflight(request);
+  const { notes: more, ...passed } = typeof checked === "string" ? { receipt: checked, notes: [] } : checked;
+  return { state: "passed", landing: { ...landing, ...passed }, notes: [...status.current.notes, ...more] };
 }

@@ -1,5 +1,6 @@
 import { CancellationScope, workflowInfo } from "@temporalio/workflow";
 import type { handOffActivities } from "../../activities/hand-off/activities.ts";
+import type { CheckedWork } from "../../activities/hand-off/preflight.ts";
 import type { Progress } from "../../domain/hand-off/progress.ts";
 import type { RequestId } from "../../domain/ids.ts";
 import { activities, reasonOf } from "../activity-policy.ts";
@@ -20,8 +21,8 @@ export const { collect } = activities<Steps>("1 hour", 10);
 /** If these fail, the hand-off says so and goes on. */
 export const { renew, release, endSession } = activities<Steps>("5 minutes", 8);
 
-/** Each gate has its own timeout, so this one is only a backstop. */
-export function preflight(request: RequestId): Promise<string> {
+/** Each gate has its own timeout, so this one is only a backstop. Release 0.1.0 recorded the receipt's path alone. */
+export function preflight(request: RequestId): Promise<CheckedWork | string> {
   return activities<Steps>("7 days", 10, { taskQueue: preflightQueue(workflowInfo().taskQueue) }).preflight(request);
 }
 

@@ -2,32 +2,126 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readLanded } from "../../../activities/reports/landed.ts";
+import { inScope } from "../../../activities/system/scope.ts";
 import { issuePath, issueText } from "../../support/hand-off.ts";
-import { testMachine } from "../../support/scratch.ts";
+import { fileMachine } from "../../support/scratch.ts";
 
-test("a resolved record marks work that was edited on its way, but not a later commit that was left behind", async () => {
-  const repository = testMachine().repository({ [issuePath("iss-1")]: issueText("iss-1"), "total.txt": "5\n" });
-  repository.git("switch", "-c", "work");
-  rmSync(join(repository.root, issuePath("iss-1")));
-  const resolved = { [issuePath("iss-1", "resolved")]: issueText("iss-1", { resolution: "Mended" }) };
-  const first = repository.commit({ ...resolved, "total.txt": "6\n" });
-  const second = repository.commit({ "review.txt": "A fix.\n" });
-  const isLanded = async (commit, base) =>
-    (await readLanded(repository.root, { base }, [], [{ item: "iss-1", commit }])).has("iss-1");
+const machine = fileMachine();
+const settings = (api = "", worker = "", end = "") =>
+  `api:\n  port: 1\n${api}  a: 1\n  b: 2\n  c: 3\nworker:\n  port: 1\n${worker}  a: 1\n  b: 2\n  c: 3\n${end}`;
+const RETRIES = "  retries: 3\n";
+const squash = (it, files = {}) => {
+  it.git("merge", "--squash", "work");
+  return it.commit(files);
+};
+const addOther = (it) => it.commit({ "app.yml": settings("", "", "other: 1\n") });
+const closeRecord = (it) => {
+  rmSync(join(it.root, issuePath("iss-1")));
+  it.write({ [issuePath("iss-1", "resolved")]: issueText("iss-1", { resolution: "Mended" }) });
+};
 
-  repository.git("switch", "trunk");
-  repository.git("merge", "--squash", first);
-  const early = repository.commit({ "total.txt": "six\n" });
-  expect([await isLanded(first, early), await isLanded(second, early)]).toEqual([true, false]);
-  expect(await isLanded(second, repository.commit({ "review.txt": "A fix, reworded.\n" }))).toBe(true);
+test.each([
+  ["nothing", undefined, () => {}],
+  [
+    "the same line in another place",
+    undefined,
+    (it) => it.commit({ "app.yml": settings(RETRIES), "new.txt": "New.\n" }),
+  ],
+  ["the first of two commits", undefined, (it) => it.git("cherry-pick", "work~1")],
+  [
+    "another's fix, with the record closed",
+    undefined,
+    (it) => {
+      closeRecord(it);
+      it.commit({ "app.yml": settings("", "  retries: 4\n"), "new.txt": "" });
+    },
+  ],
+  [
+    "a merge that keeps our side by a driver",
+    undefined,
+    (it) => {
+      it.git("config", "merge.ours.driver", "true");
+      it.commit({ ".gitattributes": "*.yml merge=ours\n", "app.yml": settings(RETRIES), "new.txt": "New.\n" });
+    },
+  ],
+  ["a fast-forward", "landed", (it) => it.git("merge", "work")],
+  ["a merge commit", "landed", (it) => it.git("merge", "--no-ff", "work")],
+  ["a squash", "landed", squash],
+  [
+    "a squash after other changes to the file",
+    "landed",
+    (it) => {
+      addOther(it);
+      squash(it);
+    },
+  ],
+  ["a squash with more in it", "landed", (it) => squash(it, { "more.txt": "More.\n" })],
+  [
+    "a rebase",
+    "landed",
+    (it) => {
+      addOther(it);
+      it.git("cherry-pick", "work~1", "work");
+    },
+  ],
+  [
+    "a squash whose lines are edited later",
+    "landed",
+    (it) => {
+      squash(it);
+      it.commit({ "app.yml": settings("", "  retries: 9\n"), "new.txt": "Newer.\n" });
+    },
+  ],
+  [
+    "a squash whose file is removed later",
+    "landed",
+    (it) => {
+      squash(it);
+      it.git("rm", "new.txt");
+      it.commit();
+    },
+  ],
+  [
+    "a squash and its revert",
+    "reverted",
+    (it) => {
+      addOther(it);
+      squash(it);
+      it.git("revert", "--no-edit", "HEAD");
+    },
+  ],
+  [
+    "a squash, its revert and the revert of that",
+    "landed",
+    (it) => {
+      squash(it);
+      it.git("revert", "--no-edit", "HEAD");
+      it.git("revert", "--no-edit", "HEAD");
+    },
+  ],
+])("after %s on the default branch, the work is %s", async (_, expected, change) => {
+  const it = machine.repository({ [issuePath("iss-1")]: issueText("iss-1"), "app.yml": settings() });
+  it.git("switch", "-c", "work");
+  it.commit({ "app.yml": settings("", RETRIES) });
+  const commit = it.commit({ "new.txt": "New.\n" });
+  it.git("switch", "trunk");
+  change(it);
+
+  const origin = { base: it.git("rev-parse", "HEAD") };
+  const landed = await inScope({ environment: machine.env }, () =>
+    readLanded(it.root, origin, [], [{ item: "iss-1", commit }]),
+  );
+  expect(landed.get("iss-1")).toBe(expected);
 });
 
-test("a record that someone else has closed marks no work that is built on top of it", async () => {
-  const closed = { [issuePath("iss-1", "wontfix")]: issueText("iss-1", { wontfix_reason: "Not needed" }) };
-  const repository = testMachine().repository({ ...closed, "total.txt": "5\n" });
-  repository.git("switch", "-c", "work");
-  const commit = repository.commit({ "total.txt": "6\n" });
-  repository.git("switch", "trunk");
-  const base = repository.commit({ "total.txt": "7\n" });
-  expect(await readLanded(repository.root, { base }, [], [{ item: "iss-1", commit }])).toEqual(new Set());
+test("several works are told apart in one reading", async () => {
+  const it = machine.repository({ "app.yml": settings() });
+  const commits = [settings(RETRIES), settings("", RETRIES), settings("", "", "end: 1\n")].map((text) => {
+    it.git("switch", "--detach", "trunk");
+    return it.commit({ "app.yml": text });
+  });
+  it.git("switch", "trunk");
+  const origin = { base: it.commit({ "app.yml": settings(RETRIES, "", "end: 1\n") }) };
+  const landings = commits.map((commit, index) => ({ item: `iss-${index + 1}`, commit }));
+  expect([...(await readLanded(it.root, origin, [], landings)).keys()].sort()).toEqual(["iss-1", "iss-3"]);
 });

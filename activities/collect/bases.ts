@@ -1,0 +1,56 @@
+import { CommitId, type ItemId } from "../../domain/ids.ts";
+import type { Checkout } from "../git/checkout.ts";
+import { git, tryGit } from "../git/git.ts";
+import { readObjects } from "../git/objects.ts";
+import { readStep } from "../hand-off/step-files.ts";
+import { listRequests } from "../home/requests.ts";
+
+// A commit can be forced off the default branch while work is built on it. It is then no part of that work.
+
+/** The commits of the default branch that this home has sent the item from, or built its work on. */
+export async function knownBases({ root, originKey }: Checkout, item: ItemId): Promise<CommitId[]> {
+  const bases = new Set<CommitId>();
+  for (const request of await listRequests()) {
+    if (
+      request.originKey !== originKey ||
+      (request.kind !== "send" && request.kind !== "collect") ||
+      request.item !== item
+    )
+      continue;
+    const [plan, report, landing] = await Promise.all([
+      readStep(request.id, "plan"),
+      readStep(request.id, "report"),
+      readStep(request.id, "landing"),
+    ]);
+    for (const base of [plan?.base, report?.base, landing?.base]) if (base) bases.add(base);
+  }
+  const present = await readObjects(root, [...bases], 0);
+  return [...bases].filter((_, index) => present[index]);
+}
+
+/** For a report that names no base: the last commit below `tip` that this checkout has ever seen on the default branch. */
+export async function rememberedBase(
+  root: string,
+  defaultBranch: string,
+  tip: CommitId,
+): Promise<CommitId | undefined> {
+  const { stdout } = await tryGit(root, ["merge-base", "--fork-point", `refs/remotes/origin/${defaultBranch}`, tip]);
+  return CommitId.safeParse(stdout.trim()).data;
+}
+
+/** How many of the commits below `tip` the default branch had at one of `bases`, and lacks `today`. */
+export async function countDropped(
+  root: string,
+  tip: CommitId,
+  today: CommitId,
+  bases: readonly CommitId[],
+): Promise<number> {
+  if (bases.every((base) => base === today)) return 0;
+  const count = async (...without: CommitId[]): Promise<number> =>
+    Number(await git(root, ["rev-list", "--count", "--first-parent", tip, "--not", ...without]));
+  return (await count(today)) - (await count(today, ...bases));
+}
+
+export async function holdsDropped(checkout: Checkout, item: ItemId, tip: CommitId, today: CommitId): Promise<boolean> {
+  return (await countDropped(checkout.root, tip, today, await knownBases(checkout, item))) > 0;
+}

@@ -1,0 +1,65 @@
+import { join } from "node:path";
+import { cloneAt, removeFolder } from "../git/clone.ts";
+import { changedPaths } from "../git/history.ts";
+import { furnish, type GateClone, type GateSetting, stepsOf } from "./gate-clone.ts";
+import type { Preflight } from "./preflight.ts";
+import { runGate } from "./run-gate.ts";
+
+/** The same steps without the work. They run only when asked for, and only as far as the step that is asked about. */
+export interface BaseRun {
+  fails(step: number): Promise<boolean>;
+  /** Of the files that a step has changed in `work`, those that it does not change in the same way without the work. */
+  changedForWorkAlone(step: number, paths: readonly string[], work: GateClone): Promise<string[]>;
+  close(): Promise<void>;
+}
+
+export function baseRun(preflight: Preflight, setting: GateSetting): BaseRun {
+  const { checkout, config, base, commit, logs } = preflight;
+  const folder = `${preflight.clone}-base`;
+  const failures: boolean[] = [];
+  let clone: GateClone | undefined;
+
+  // The earlier steps run too, since a gate may need what they build.
+  async function runThrough(last: number): Promise<GateClone> {
+    if (!clone) await cloneAt(checkout, folder, base);
+    clone ??= await furnish(setting, folder);
+    for (const step of stepsOf(config).slice(failures.length, last + 1))
+      failures.push((await runGate(step, clone, join(logs, "base.log"))).failure !== undefined);
+    return clone;
+  }
+
+  return {
+    async fails(step) {
+      await runThrough(step);
+      return failures[step] === true;
+    },
+    async changedForWorkAlone(step, paths, work) {
+      const { files } = await runThrough(step);
+      const [onBase, inWork] = [
+        new Set(await files.changed()),
+        new Set(await changedPaths(checkout.root, base, commit)),
+      ];
+      const alone: string[] = [];
+      for (const path of paths) {
+        // A generated file may hold the time, so the lines are compared only where the work wrote some.
+        const isSame =
+          onBase.has(path) &&
+          (!inWork.has(path) || isAmong(await work.files.changedLines(path), await files.changedLines(path)));
+        if (!isSame) alone.push(path);
+      }
+      return alone;
+    },
+    async close() {
+      await clone?.files.close();
+      await removeFolder(folder);
+    },
+  };
+}
+
+/** Each of `lines` is matched by one of `others` of its own. */
+function isAmong(lines: readonly string[], others: readonly string[]): boolean {
+  const left = new Map<string, number>();
+  for (const line of others) left.set(line, (left.get(line) ?? 0) + 1);
+  for (const line of lines) left.set(line, (left.get(line) ?? 0) - 1);
+  return [...left.values()].every((count) => count >= 0);
+}

@@ -1,0 +1,44 @@
+import { counted, oneLine } from "../text.ts";
+
+// What a row says beside its state. A step and a later reading may each find the same thing, and use the same words.
+
+export const NOTHING_CHECKED = "There were no gates, so nothing was checked.";
+export const WAS_REVERTED = "This work was on the default branch, and has been reverted there.";
+
+const MOST_NAMES = 20;
+const LONGEST_NAME = 200;
+
+export interface ItemToday {
+  readonly isClosed: boolean;
+  readonly record: string | undefined;
+}
+
+/** What has become of an item since its session was given the text `sent`. */
+export function notesOnItem(sent: string | undefined, { isClosed, record }: ItemToday): string[] {
+  if (isClosed) return ["The item has been closed since it was sent. This work may no longer be wanted."];
+  return sent && sent !== record
+    ? ["The item's text has changed since it was sent. This work answers the old text."]
+    : [];
+}
+
+export function noteOnDroppedCommits(count: number): string {
+  return `The session began from ${counted(count, "commit")} that the default branch no longer has. Only the session's own commits were taken, but its branch on origin still holds the rest.`;
+}
+
+export function noteOnChangedFiles(step: string, paths: readonly string[]): string {
+  return `${step} changes tracked files, as it does without this work: ${someOf(paths)}.`;
+}
+
+export function noteOnNewGates(item: string, gates: readonly string[]): string {
+  return `The gates have changed since this work passed, and these have not run on it: ${someOf(gates)}. Run \`abcd collect ${item}\`.`;
+}
+
+export function noteOnClosedIssues(issues: readonly string[]): string {
+  return `Its commit messages will close other issues when it lands: ${someOf(issues)}.`;
+}
+
+export function someOf(names: readonly string[]): string {
+  const rest = names.length - MOST_NAMES;
+  const shown = names.slice(0, MOST_NAMES).map((name) => oneLine(name, LONGEST_NAME));
+  return [...shown, ...(rest > 0 ? [`and ${rest} more`] : [])].join(", ");
+}
