@@ -1,15 +1,22 @@
 import JSON5 from "json5";
 import type * as z from "zod";
+import { firstMisread } from "./json-misreads.ts";
 import { type Refusal, refusal } from "./refusal.ts";
 
-/** A JSON file that a person types. Comments and trailing commas are read as meant. */
+/** A JSON file that a person types. Comments and trailing commas are read as meant, and nothing is read otherwise. */
 export function parseTypedJson(text: string, file: string): unknown {
+  const misread = firstMisread(text);
   try {
-    return JSON5.parse(text);
+    const value: unknown = JSON5.parse(text);
+    if (!misread) return value;
   } catch (error) {
-    const problem = (error as Error).message.replace(/^JSON5: (.*) at (\d+):(\d+)$/s, "line $2, column $3: $1");
-    throw refusal("bad-config", { file, problem: `it is not UTF-8 JSON (${problem})` });
+    const { message, lineNumber } = error as SyntaxError & { lineNumber: number };
+    const problem = message.replace(/^JSON5: (.*) at (\d+):(\d+)$/s, "line $2, column $3: $1");
+    // Past a fault, strings cannot be told from the rest. But a backslash before it may be its cause.
+    if (!misread || misread.line > lineNumber)
+      throw refusal("bad-config", { file, problem: `it is not UTF-8 JSON (${problem})` });
   }
+  throw refusal("bad-config", { file, problem: `line ${misread.line}: ${misread.problem}` });
 }
 
 export function validate<Value>(schema: z.ZodType<Value>, value: unknown, file: string, at: string[] = []): Value {

@@ -1,15 +1,22 @@
+import { createReadStream } from "node:fs";
 import { LOCAL_FOLDER } from "../../domain/paths.ts";
 import { PersonalSettings } from "../../domain/personal-settings.ts";
 import { refusal } from "../../domain/refusal.ts";
 import { parseTypedJson, validate } from "../../domain/settings-file.ts";
 import { localPath } from "../git/checkout.ts";
-import { readText } from "../system/files.ts";
+import { readAtMost } from "../system/bounded-read.ts";
+import { decode, ifMissing, readText } from "../system/files.ts";
 
 export const SETTINGS_PATH = `${LOCAL_FOLDER}/settings.json`;
+const SETTINGS_MAX_MIB = 1;
 
 export async function readPersonalSettings(root: string): Promise<PersonalSettings> {
-  const text = await readText(localPath(root, "settings.json"));
-  return validate(PersonalSettings, parseTypedJson(text?.trim() || "{}", SETTINGS_PATH), SETTINGS_PATH);
+  const bytes = await readAtMost(createReadStream(localPath(root, "settings.json")), SETTINGS_MAX_MIB).catch(
+    (error: unknown) => ifMissing(error) ?? Buffer.alloc(0),
+  );
+  if (!bytes) throw refusal("bad-config", { file: SETTINGS_PATH, problem: `it is over ${SETTINGS_MAX_MIB} MiB` });
+  const text = decode(bytes);
+  return validate(PersonalSettings, parseTypedJson(text.trim() ? text : "{}", SETTINGS_PATH), SETTINGS_PATH);
 }
 
 /** The host environment in which this person's sessions run, or "" when they have named none. */
