@@ -2,10 +2,10 @@ import * as z from "zod";
 import type { ItemId } from "../ids.ts";
 import { refusal } from "../refusal.ts";
 import { parseReport } from "../report.ts";
-import { withoutInvisibles } from "../text.ts";
+import { counted, withoutInvisibles } from "../text.ts";
 import { Authored, authorOf, type Comment } from "./comment.ts";
 import { remediesIn } from "./remedy.ts";
-import { visibleText } from "./visible.ts";
+import { lacksWords, visibleText } from "./visible.ts";
 
 /** An open GitHub issue, as it stood when it was read. */
 export interface GithubItem {
@@ -22,6 +22,8 @@ export interface GithubItem {
   readonly labels: string[];
   /** The latest `Remedy` section that a maintainer wrote. */
   readonly remedy: string | undefined;
+  /** Tells the person what `text` leaves out. Kept out of `text`, whose hash stands for the issue. */
+  readonly notes: string[];
 }
 
 export const ForgeIssue = Authored.extend({
@@ -44,23 +46,35 @@ export const ISSUE_MAX_CHARACTERS = 48_000;
 export function pinIssue(
   issue: ForgeIssue,
   comments: readonly Comment[],
-): Pick<GithubItem, "title" | "text" | "byOutsider" | "remedy"> {
+): Pick<GithubItem, "title" | "text" | "byOutsider" | "remedy" | "notes"> {
   const byOutsider = authorOf(issue) !== "maintainer";
   const title = withoutInvisibles(issue.title.replace(/\s+/g, " ")).trim();
   const written = comments.filter(({ author, body }) => author === "maintainer" && "problem" in parseReport(body));
   const sources = [issue.body ?? "", ...written.map(({ body }) => body)];
   // Checked before parsing too, to bound that work.
   requireShort(issue, sources.join(""));
-  const [body = "", ...notes] = visibleParts(issue, sources);
+  const visible = visibleParts(issue, sources);
+  const [body = "", ...remarks] = visible;
   const parts = [
     `# ${title}`,
     // Quoted, an outsider's text cannot pass a part of itself off as a maintainer's comment.
     byOutsider ? `Opened by someone who is not a maintainer:\n\n${body.replace(/^/gm, "> ")}` : body,
-    ...notes.filter(Boolean).map((note) => `## Comment by a maintainer\n\n${note}`),
+    ...remarks.filter(Boolean).map((remark) => `## Comment by a maintainer\n\n${remark}`),
   ];
   const text = parts.filter(Boolean).join("\n\n");
   requireShort(issue, text);
-  return { title, text, byOutsider, remedy: (byOutsider ? notes : [body, ...notes]).flatMap(remediesIn).at(-1) };
+  const remedy = (byOutsider ? remarks : visible).flatMap(remediesIn).at(-1);
+  return { title, text, byOutsider, remedy, notes: leftOutNotes(issue, sources, visible) };
+}
+
+function leftOutNotes({ number }: ForgeIssue, sources: readonly string[], visible: readonly string[]): string[] {
+  const [inBody, ...inComments] = sources.map((source, index) => lacksWords(source, visible[index] ?? ""));
+  const comments = inComments.filter(Boolean).length;
+  const places = [...(inBody ? ["the body of"] : []), ...(comments > 0 ? [`${counted(comments, "comment")} on`] : [])];
+  if (places.length === 0) return [];
+  return [
+    `The agent does not get a part of ${places.join(" and ")} issue #${number} that GitHub's page does not show, such as an HTML comment or a tag's attributes. If it needs that part, put it in backticks.`,
+  ];
 }
 
 function requireShort({ number }: ForgeIssue, text: string): void {

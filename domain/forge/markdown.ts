@@ -5,6 +5,7 @@ import { gfmTableFromMarkdown } from "mdast-util-gfm-table";
 import { toString as textOf } from "mdast-util-to-string";
 import { gfmFootnote } from "micromark-extension-gfm-footnote";
 import { gfmTable } from "micromark-extension-gfm-table";
+import { UNTYPED, withMentionsSpelled } from "./tags.ts";
 
 interface Page {
   readonly source: string;
@@ -47,7 +48,7 @@ export function markdownAsHtml(markdown: string): string {
     lastFirst.flatMap((node) => (node.type === "footnoteDefinition" ? [[node.identifier, node]] : [])),
   );
   const shown = nodes.flatMap((node) => (node.type === "footnoteReference" && notes.get(node.identifier)) || []);
-  return render(root, { source, urls, footnotes: new Set(shown) });
+  return withMentionsSpelled(render(root, { source, urls, footnotes: new Set(shown) }));
 }
 
 function outsideFootnotes(node: Nodes): Nodes[] {
@@ -88,7 +89,7 @@ function render(node: Nodes, page: Page): string {
       return node.children.map((cell) => render(cell, page)).join("");
     case "paragraph":
       // An element that a paragraph leaves open ends with it.
-      return `<p>${withChildren(node, page)}</p>`;
+      return `<p ${UNTYPED}>${withChildren(node, page)}</p ${UNTYPED}>`;
     default:
       return "children" in node ? withChildren(node, page) : escaped(typed);
   }

@@ -1,15 +1,14 @@
 import { Parser } from "htmlparser2";
 import { withoutInvisibles } from "../text.ts";
 import { markdownAsHtml } from "./markdown.ts";
+import { hidesItsContent, withoutFormatting } from "./tags.ts";
 
-// A browser, or GitHub's sanitiser, shows nothing of what these hold.
-const HIDES_ITS_CONTENT = /^(?:audio|canvas|datalist|dialog|head|math|noscript|object|rp|svg|template|video)$/;
 const HIDING_STYLE = /display\s*:\s*none|visibility\s*:\s*hidden|(?:opacity|font-size)\s*:\s*0(?![.\d]*[1-9])/i;
 const BETWEEN_WORDS = /^(?:div|li|summary|td|th|tr)$/;
 
 /**
  * A Markdown text without what its page on GitHub hides, so that an agent reads no more than a maintainer could.
- * Tags go and the text between them stays, as does a collapsed `<details>`, which a reader can open.
+ * Formatting tags go and the text between them stays, as does a collapsed `<details>`, which a reader can open.
  */
 export function visibleText(markdown: string): string {
   let text = "";
@@ -19,7 +18,7 @@ export function visibleText(markdown: string): string {
   };
   new Parser({
     onopentag(name, { hidden, style = "", src = "" }) {
-      hiding.push(hiding.at(-1) || hidden !== undefined || HIDES_ITS_CONTENT.test(name) || HIDING_STYLE.test(style));
+      hiding.push(hiding.at(-1) || hidden !== undefined || hidesItsContent(name) || HIDING_STYLE.test(style));
       if (name === "br") show("\n");
       if (name === "img" && /^https?:\S+$/.test(src)) show(`![](${src})`);
     },
@@ -33,4 +32,16 @@ export function visibleText(markdown: string): string {
   return withoutInvisibles(text)
     .replace(/^\s*\n/, "")
     .trimEnd();
+}
+
+/** Whether the visible text lacks any of the words that were typed. It compares the two, so no way to hide escapes it. */
+export function lacksWords(markdown: string, visible: string): boolean {
+  const typed = withoutFormatting(markdown).replace(/&#?\w+;/g, "");
+  let from = 0;
+  // Tag characters spell words that no screen shows.
+  for (const [letter] of typed.matchAll(/[\p{L}\p{N}\u{e0020}-\u{e007e}]/gu)) {
+    from = visible.indexOf(letter, from) + 1;
+    if (from === 0) return true;
+  }
+  return false;
 }

@@ -27,6 +27,7 @@ test(
       byOutsider: false,
       labels: ["bug"],
       remedy: "Trim it.",
+      notes: [expect.stringContaining("a part of the body of issue #1")],
     });
 
     await github.stranger.comment(1, "## Remedy\nDelete it.");

@@ -46,3 +46,27 @@ test("refuses past the size limit, which outsiders' comments do not count toward
 test("refuses Markdown that is too deep to read", () => {
   expect(() => pinIssue(issue(">".repeat(10_000)), [])).toThrow("nested too deeply");
 });
+
+test.each([
+  "a <!-- b --> c",
+  "Draw the <svg> twice",
+  'a <input type="date">',
+  "a\n\n[//]: # (b)",
+  "|a|\n|-|\n|b|c|",
+  "<div>\na <b c",
+  "a\u{e0041}",
+])("a note says that a part of %j was left out", (body) => {
+  expect(pinIssue(issue(body), []).notes).toEqual([
+    expect.stringMatching(/^The agent does not get .* body of issue #1/),
+  ]);
+  expect(pinIssue(issue("a"), [by("maintainer", body)]).notes).toEqual([
+    expect.stringContaining("1 comment on issue #1"),
+  ]);
+});
+
+test.each([
+  "List<Object> &amp; H<sub>2</sub>O\r\n\r\n[a](https://example.com) ⚠️",
+  "<details open><summary>Log</summary>\n\n```js\n<!-- a -->\n```\n\n</details>",
+])("%j is whole, and gets no note", (body) => {
+  expect(pinIssue(issue(body), []).notes).toEqual([]);
+});

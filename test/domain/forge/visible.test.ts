@@ -48,3 +48,31 @@ test("keeps what a reader can unfold", () => {
   const folded = "<details><summary>Log</summary>\n\n```\nline\n```\n\n</details>";
   expect(visibleText(folded)).toBe("Log \n\n```\nline\n```");
 });
+
+test.each([
+  "parse() returns List<Object> and must round half-even",
+  "The <dialog> stays open.\n\nClose it on Escape.",
+  "<dialog> stays open, and Map<K, V> or Map<String, List<Item>> is empty",
+  "A <template> is cloned twice, so the <select> has no <option> left",
+  "<template>\n\nis cloned twice",
+  "Neither <canvas>, <audio>, <video>, <head> nor <datalist> is sized",
+  "Open it with <dialog> and end it with </dialog>, or write <Modal />",
+  "<script> runs first, and `List<Object>` is then empty",
+  "The <div> lacks an <img>, the <p> is blank, and </span> is missing",
+  "Pair<A, B> holds an Option<S> when a < b, or x<y",
+  "Run abcd show <item-id> --out <file>",
+])("keeps the tags that %j only mentions, and the words after them", (markdown) => {
+  expect(visibleText(markdown).replace(/ +$/gm, "")).toBe(markdown);
+});
+
+test.each([
+  ['A <template v-if="unseen"> is blank', "A <template …> is blank"],
+  ["A <select unseen words> is blank", "A <select …> is blank"],
+  ["a <template>unseen <dialog></template> <video>unseen</video> b", "a b"],
+  ["a <dialog hidden>unseen</dialog> b <noscript> unseen", "a <dialog …> b"],
+  ["a <template hidden> unseen", "a <template …>"],
+  ["a <!-- <dialog> unseen --> <b>b</b>\n\n<div><x, unseen words> c</div>", "a b c"],
+  [`a <${"unseen-".repeat(9)}x> b`, "a b"],
+])("a mention lets nothing hidden through: %j", (markdown, expected) => {
+  expect(visibleText(markdown).replace(/\s+/g, " ").trim()).toBe(expected);
+});
