@@ -1,4 +1,5 @@
 import { type Match, matchesOf } from "./match.ts";
+import { isRoute } from "./routes.ts";
 
 // Not the tail of a longer path or a URL; but an escape, a colour code or a compiler's flag may touch it.
 const PATH_START = String.raw`(?=\\?/|[A-Za-z]:)(?<=^|[^\p{L}\p{N}.~*})\]]|\\[nrt]|\[[\d;]{0,20}m|\s-[A-Za-z]|(?:^|\s)\*{1,3})`;
@@ -6,10 +7,8 @@ const SLASH = String.raw`\\?/`;
 const NAME = String.raw`[\p{L}_](?:[\p{L}\p{N}\p{M}_.-]{0,62}[\p{L}\p{N}\p{M}])?`;
 const UNIX_HOMES = `(?:/var|/usr|/export|/mnt/[a-z]|/[a-z]|/System/Volumes/Data)?${SLASH}(?:home|Users)${SLASH}`;
 const WINDOWS_HOMES = String.raw`[A-Za-z]:[\\/]{1,4}[Uu]sers[\\/]{1,4}`;
-/** After an HTTP method, /home is a route. HEAD is left out, since git has it before paths. */
-const NO_ROUTE = String.raw`(?!(?<=\b(?:GET|POST|PUT|PATCH|DELETE) )/home/)`;
 const HOME = new RegExp(
-  String.raw`${PATH_START}(?:${NO_ROUTE}${UNIX_HOMES}(${NAME})|${WINDOWS_HOMES}(${NAME}(?: ${NAME}(?=\\))?))`,
+  String.raw`${PATH_START}(?:${UNIX_HOMES}(${NAME})|${WINDOWS_HOMES}(${NAME}(?: ${NAME}(?=\\))?))`,
   "gu",
 );
 
@@ -20,8 +19,12 @@ const STOCK_HOME = /^\/(?:root|app|tmp|home\/(?:user|node|runner|ubuntu|vscode|c
 
 /** Every home folder in the text, up to the end of its owner's name. */
 export function homePaths(text: string, ownHome: string): Match[] {
-  const anyones = matchesOf(text, "home-path", HOME, ([, unix, windows]) => !NOBODY.test(unix ?? windows ?? ""));
-  return [...ownHomePaths(text, ownHome.replace(/\/+$/, "")), ...anyones];
+  const home = ownHome.replace(/\/+$/, "");
+  const anyones = matchesOf(text, "home-path", HOME, ({ 0: path, 1: unix, 2: windows, index }) => {
+    const name = unix ?? windows ?? "";
+    return !NOBODY.test(name) && (home.endsWith(`/${name}`) || !isRoute(text, index, index + path.length));
+  });
+  return [...ownHomePaths(text, home), ...anyones];
 }
 
 function ownHomePaths(text: string, home: string): Match[] {
