@@ -1,6 +1,9 @@
 /** A zero-width space. A reader sees nothing, and GitHub and its bots see two words. */
 const BREAK = "\u200b";
 
+/** Controls, and what reorders a text, breaks its lines or spells words unseen. */
+const UNPRINTABLE = /[^\P{Cc}\t\n]|[\p{Bidi_Control}\u2028\u2029\u{e0000}-\u{e007f}]/gu;
+
 /** Each matches what comes before a break. They apply inside code too, since bots read the text as it was typed. */
 const LIVE = [
   // A mention. An address is none, and stays whole so that it can be masked.
@@ -8,11 +11,19 @@ const LIVE = [
   // A slash command.
   /^[ \t>]*\/(?=[a-z][\w-]*(?:\s|$))/gim,
   // A closing keyword before a reference, or at the very end, where the next text could supply one.
-  /(?<![a-z])(?:c(?=lose[sd]?)|f(?=ix)|r(?=esolve))(?=[a-z]{2,7}(?:\W{0,99}(?:\S{0,300}(?:#|\/issues\/|\/pull\/)|gh-)\d|[\s:]*$))/gi,
+  /(?<![a-z])(?:c(?=lose[sd]?)|f(?=ix)|r(?=esolve))(?=[a-z]{2,7}(?:[\W_]*(?:\S{0,300}(?:#|\/issues\/|\/pull\/)|gh-)\d|[\s:]*$))/gi,
   // A tag or a comment, which could hide what follows it or pass for a bot's marker.
   /<(?=[a-z!?/])/gi,
+  // An image, which tells its server who reads the text, and can show anything.
+  /!(?=\[)/g,
+  // A heading, or the line under one, which could pass for a section of abcd's.
+  /^[ \t>*+\d.)-]*(?=#{1,6}(?:\s|$))|^[ \t>]*(?=(?:=+|-+)[ \t]*$)/gm,
+  // A definition: a link's is hidden, and a footnote's is shown at the very end of the post.
+  /^[ \t>*+\d.)-]*(?=\[(?:\\[\s\S]|[^\\[\]])*\]:)/gm,
+  // An alert, or a code block that GitHub draws as a picture.
+  /\[(?=![a-z]+\])|(?:```|~~~)[ \t]*(?=(?:geojson|math|mermaid|stl|topojson)\b)/gi,
   // A character reference, which could spell any of the above.
-  /&(?=#\w+;|commat;|num;)/gi,
+  /&(?=#?\w+;)/g,
 ];
 
 const OPENING_FENCE = /^(?:`{3,}(?!`)(?=[^`]*$)|~{3,})/;
@@ -21,11 +32,13 @@ const LOOSE_FENCE = /^[\s>*+\d.)-]*(?=```|~~~)/;
 
 /**
  * An agent's or a bot's text, which reads the same and does nothing: it mentions nobody, commands no bot, closes no
- * issue, and cannot hide what follows it. Mask a text first, and then defuse it.
+ * issue, loads no image, has no heading, and cannot hide what follows it. Mask a text first, and then defuse it.
  */
 export function defused(text: string): string {
-  const broken = LIVE.reduce((result, pattern) => result.replace(pattern, `$&${BREAK}`), text);
-  const lines = withoutOpenFences(broken.split(/\r\n?|\n/));
+  // Replaced and not dropped, which could join the halves of a secret that the mask has passed.
+  const printable = text.replace(/\r\n?/g, "\n").replace(UNPRINTABLE, "\ufffd");
+  const broken = LIVE.reduce((result, pattern) => result.replace(pattern, `$&${BREAK}`), printable);
+  const lines = withoutOpenFences(broken.split("\n"));
   // After other words on its line, an opening fence would be text, and its closing fence would open a block.
   return (OPENING_FENCE.test(lines[0] ?? "") ? ["", ...lines] : lines).join("\n");
 }

@@ -12,8 +12,11 @@ export interface PullFacts {
 }
 
 const LONGEST_TITLE = 200;
-/** Defusing can at most double it, which still leaves room in a body. */
+/** Defusing and quoting make it at most two and a half times as long, which still leaves room in a body. */
 const LONGEST_REPORT = 20_000;
+/** The headings that `hand-back` writes. Any other is the agent's text. */
+const REPORT_HEADING =
+  /^(## (?:What it did|What failed|What it needs from the person|Still open on the checklist|Why the push failed))$/m;
 
 export function pullTitle(item: ItemId, title: string): string {
   return oneLine(defused(title), LONGEST_TITLE) || item;
@@ -36,19 +39,27 @@ export function stopComment(head: CommitId, why: string): string {
 function accountOf({ head, report, gates }: PullFacts): string {
   const passed = gates.map(({ name }) => `- ${defused(markdownText(name))}`).join("\n");
   return [
-    report && defused(excerpt(report.replace(/^# .*\n*/, ""))),
+    ...quotedReport(report?.replace(/^# .*\n*/, "") ?? ""),
     "## Gates",
     passed
       ? `These passed on the sender's computer, on the files of commit ${head}:\n\n${passed}`
-      : `This repository declares no gates, so nothing checked commit ${head}.`,
+      : `**Nothing was checked.** This repository declares no gates, so nothing checked commit ${head}.`,
   ]
     .filter(Boolean)
     .join("\n\n");
 }
 
-function excerpt(text: string): string {
-  const characters = [...text];
-  return characters.length <= LONGEST_REPORT
-    ? text
-    : `${characters.slice(0, LONGEST_REPORT).join("")}\n\n(The rest of the report is left out.)`;
+/** Only abcd's words stand at the margin, so a reader can tell whose each line is. */
+function quotedReport(report: string): string[] {
+  const characters = [...report];
+  const parts = characters.slice(0, LONGEST_REPORT).join("").split(REPORT_HEADING);
+  return [
+    ...parts.map((part, index) => (index % 2 === 1 ? part : quoted(part))),
+    characters.length > LONGEST_REPORT ? "(The rest of the report is left out.)" : "",
+  ];
+}
+
+function quoted(text: string): string {
+  const lines = defused(text).trimEnd().replace(/^\n+/, "");
+  return lines === "" ? "" : lines.replace(/^(?=.)/gm, " ").replace(/^/gm, ">");
 }
