@@ -1,13 +1,18 @@
-import { readFile } from "node:fs/promises";
-import { buffer } from "node:stream/consumers";
+import { createReadStream } from "node:fs";
+import { INPUT_MAX_MIB, readAtMost } from "../activities/system/bounded-read.ts";
 import { DurationMs } from "../domain/duration.ts";
 import { refusal } from "../domain/refusal.ts";
 
-/** The bytes of a file named on the command line, or of standard input for `-`. */
-export async function readInput(file: string): Promise<Buffer> {
-  return (file === "-" ? buffer(process.stdin) : readFile(file)).catch((error: Error) => {
+/** The same as for a file in a commit. */
+export const SCANNED_MAX_MIB = 100;
+
+/** The bytes of a file named on the command line, or of standard input for `-`. Either may have no end. */
+export async function readInput(file: string, limit = INPUT_MAX_MIB): Promise<Buffer> {
+  const bytes = await readAtMost(file === "-" ? process.stdin : createReadStream(file), limit).catch((error: Error) => {
     throw refusal("file-unreadable", { file, problem: error.message });
   });
+  if (!bytes) throw refusal("input-too-large", { file: file === "-" ? "standard input" : file, limit });
+  return bytes;
 }
 
 /** A flag's duration, in milliseconds. */

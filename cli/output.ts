@@ -1,11 +1,13 @@
 import type { ExitCode } from "../domain/exit.ts";
 import { asRefusal, exitCodeOf, type Reason, withDetail } from "../domain/refusal.ts";
-import { indented, inert, oneLine } from "../domain/text.ts";
+import { indented, inert, inertJson, oneLine } from "../domain/text.ts";
 
 /** What a verb gives back. Only this module prints, so no text from outside can act on the terminal. */
 export interface Outcome {
   readonly json: unknown;
   readonly text: string;
+  /** What a pipe or a file gets in place of `text`, byte for byte. A terminal never does. */
+  readonly piped?: Uint8Array;
   readonly exit?: ExitCode;
 }
 
@@ -30,8 +32,12 @@ export function live(text: string): void {
 }
 
 export function present(outcome: Outcome, asJson: boolean): void {
-  const text = asJson ? JSON.stringify(outcome.json, null, 2) : inert(outcome.text).trimEnd();
-  if (text !== "") process.stdout.write(`${text}\n`);
+  if (!asJson && outcome.piped && !process.stdout.isTTY) {
+    process.stdout.write(outcome.piped);
+  } else {
+    const text = asJson ? inertJson(outcome.json) : inert(outcome.text).trimEnd();
+    if (text !== "") process.stdout.write(`${text}\n`);
+  }
   process.exitCode = outcome.exit ?? 0;
 }
 

@@ -8,6 +8,12 @@ export function inert(text: string): string {
   return text.replaceAll("\r\n", "\n").replace(ACTS_ON_A_TERMINAL, "\ufffd");
 }
 
+/** JSON that a terminal does not obey, with the same value. `JSON.stringify` escapes only the first 32 controls. */
+export function inertJson(value: unknown): string {
+  const escaped = (mark: string): string => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return JSON.stringify(value ?? null, null, 2).replace(ACTS_ON_A_TERMINAL, escaped);
+}
+
 const INVISIBLE = /[^\P{Cc}\t\n]|[\p{Cf}\p{Default_Ignorable_Code_Point}]/gu;
 
 export function withoutInvisibles(text: string): string {

@@ -1,7 +1,8 @@
+import { isUtf8 } from "node:buffer";
 import type { Checkout } from "../../activities/git/checkout.ts";
 import { fetchOrigin } from "../../activities/git/fetch.ts";
-import { git } from "../../activities/git/git.ts";
 import { forkPoint, resolveCommit } from "../../activities/git/history.ts";
+import { readPatch } from "../../activities/git/patch.ts";
 import { readStep } from "../../activities/hand-off/step-files.ts";
 import type { CommitId } from "../../domain/ids.ts";
 import { REPORTS_FOLDER } from "../../domain/paths.ts";
@@ -17,11 +18,12 @@ export async function showDiff(checkout: Checkout, handOff: HandOff): Promise<Ou
   if (!work) throw refusal("no-diff", { item });
   const { commit } = work;
   const base = await forkPoint(root, work.defaultTip, commit);
-  // Plumbing, so that no diff driver runs on an agent's files.
-  const args = ["diff-tree", "-p", "-M", base, commit, "--", `:(exclude)${REPORTS_FOLDER}`];
-  const diff = await git(root, args, { config: ["core.quotePath=false"] });
-  if (diff === "") throw refusal("no-diff", { item });
-  return { json: { item, base, commit, diff: `${diff}\n` }, text: diff };
+  const read = (binary: boolean): Promise<Buffer> => readPatch(root, base, commit, { without: REPORTS_FOLDER, binary });
+  const [patch, readable] = await Promise.all([read(true), read(false)]);
+  if (patch.length === 0) throw refusal("no-diff", { item });
+  // A JSON string cannot hold other bytes.
+  const diffBase64 = isUtf8(patch) ? null : patch.toString("base64");
+  return { json: { item, base, commit, diff: patch.toString(), diffBase64 }, text: readable.toString(), piped: patch };
 }
 
 interface Work {

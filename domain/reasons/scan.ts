@@ -2,6 +2,18 @@ import { Exit } from "../exit.ts";
 import type { ReasonTable } from "./entry.ts";
 
 export const scanReasons = {
+  "input-too-large": {
+    exit: Exit.usage,
+    blame: "person",
+    cause: "abcd stopped reading {file}: it is over {limit} MiB.",
+    fix: "Give only the part that matters, such as the end of a log. docs/limits.md says how long each kind of text may be.",
+  },
+  "diff-too-large": {
+    exit: Exit.refused,
+    blame: "item",
+    cause: "The patch is over {limit} MiB, which is more than abcd prints.",
+    fix: "Run `git diff --binary {from} {to}`.",
+  },
   "scan-high": {
     exit: Exit.refused,
     blame: "item",
