@@ -1,5 +1,5 @@
 import { isRefusal, refusal } from "../../domain/refusal.ts";
-import { afterIntake, EMPTY_STATE, ForgeAdvisory } from "../../domain/scan/embargo-state.ts";
+import { afterIntake, afterUpdate, EMPTY_STATE, ForgeAdvisory } from "../../domain/scan/embargo-state.ts";
 import { utcSeconds } from "../../domain/text.ts";
 import { type Forge, openForge } from "../forge/client.ts";
 import type { Checkout } from "../git/checkout.ts";
@@ -9,7 +9,7 @@ import { ensureHome, homePath } from "../home/home.ts";
 import { writeStored } from "../system/files.ts";
 import { withLock } from "../system/lock.ts";
 import { readState, stateFile } from "./state.ts";
-import { present, storePlaces } from "./store.ts";
+import { findStores, present, storePlaces } from "./store.ts";
 
 export interface Intake {
   readonly repo: string;
@@ -20,17 +20,21 @@ export interface Intake {
 export async function takeInAdvisories(checkout: Checkout): Promise<Intake> {
   const forge = await openForge(checkout);
   const { base } = await fetchOrigin(checkout);
-  const places = await storePlaces(checkout.root, await rootCommits(checkout.root, base));
+  const roots = await rootCommits(checkout.root, base);
+  const places = await storePlaces(checkout.root, roots);
+  const earlier = (await findStores(checkout.root, roots)).filter((store) => !places.includes(store));
   const listed = await listAdvisories(forge);
   const intake = { repo: forge.repo, intakeAt: utcSeconds(new Date()) };
   try {
     await ensureHome();
-    await withLock(homePath("embargo-intake"), () => record(places, listed, intake));
+    await withLock(homePath("embargo-intake"), () => record(places, earlier, listed, intake));
   } catch (error) {
     // The system's own message would name the store's path.
     const problem = error instanceof Error && "code" in error ? String(error.code) : "an unknown fault";
     throw isRefusal(error) ? error : refusal("embargo-unwritable", { problem });
   }
+  // This links a store that was made just now.
+  await findStores(checkout.root, roots);
   return intake;
 }
 
@@ -43,11 +47,19 @@ async function listAdvisories(forge: Forge): Promise<ForgeAdvisory[]> {
   return lists.flat();
 }
 
-async function record(places: readonly string[], listed: readonly ForgeAdvisory[], intake: Intake): Promise<void> {
+async function record(
+  places: readonly string[],
+  earlier: readonly string[],
+  listed: readonly ForgeAdvisory[],
+  intake: Intake,
+): Promise<void> {
   const existing = await present(places);
   const states = await Promise.all(existing.map(readState));
+  const earlierStates = await Promise.all(earlier.map(async (store) => ({ store, state: await readState(store) })));
   for (const [index, store] of (existing.length > 0 ? existing : places.slice(0, 1)).entries()) {
     const state = afterIntake(states[index] ?? EMPTY_STATE, listed, intake.repo, intake.intakeAt);
     await writeStored(stateFile(store), state);
   }
+  for (const { store, state } of earlierStates)
+    await writeStored(stateFile(store), afterUpdate(state, listed, intake.intakeAt));
 }

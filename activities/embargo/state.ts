@@ -1,9 +1,10 @@
 import { lstat, readFile, stat } from "node:fs/promises";
+import * as z from "zod";
 import { type Refusal, refusal } from "../../domain/refusal.ts";
 import { EMPTY_STATE, EmbargoState } from "../../domain/scan/embargo-state.ts";
 import { localPath } from "../git/checkout.ts";
 import { homePath } from "../home/home.ts";
-import { decode, hasCode } from "../system/files.ts";
+import { decode, hasCode, readStored } from "../system/files.ts";
 
 const WRITABLE_BY_OTHERS = 0o022;
 
@@ -14,6 +15,12 @@ export function stateFile(store: string): string {
 /** The system's and the parser's own messages quote the path and the content, so none is passed on. */
 export function unreadable(problem: string, remedy: string): Refusal {
   return refusal("embargo-unreadable", { problem, remedy });
+}
+
+/** The `owner/name` that intake wrote. It never refuses: one repository's damaged store must not stop the others. */
+export async function repositoryNamedIn(store: string): Promise<string | undefined> {
+  const named = await readStored(stateFile(store), z.object({ repo: z.string().min(1) })).catch(() => undefined);
+  return named?.repo;
 }
 
 export async function readState(store: string): Promise<EmbargoState> {

@@ -6,6 +6,7 @@ import { isHistoryCut, rootCommits } from "../git/commits.ts";
 import { fetchOrigin } from "../git/fetch.ts";
 import { homePath } from "../home/home.ts";
 import { ifMissing, namesIn } from "../system/files.ts";
+import { earlierStores, identityOf, linkStores } from "./links.ts";
 import { readState, unreadable } from "./state.ts";
 
 /** The embargo of the repository whose default branch is at `base`; undefined when it has no store. */
@@ -13,7 +14,7 @@ export async function loadEmbargo(root: string, base: CommitId): Promise<Embargo
   return (await homeHasStores()) ? embargoUnder(root, await rootCommits(root, base)) : undefined;
 }
 
-/** The same without the network, where the checkout has fetched from origin before: a history keeps its roots. */
+/** The same without the network, where the checkout has fetched from origin before. */
 export async function loadEmbargoOffline(checkout: Checkout): Promise<Embargo | undefined> {
   if (!(await homeHasStores())) return undefined;
   const roots = await rootCommits(checkout.root, "--remotes=origin");
@@ -21,16 +22,37 @@ export async function loadEmbargoOffline(checkout: Checkout): Promise<Embargo | 
   return loadEmbargo(checkout.root, (await fetchOrigin(checkout)).base);
 }
 
+/** For a repository that has no origin to ask, as after `git filter-repo`. */
+export async function loadEmbargoWithoutOrigin(root: string): Promise<Embargo | undefined> {
+  return embargoUnder(root, []);
+}
+
 async function embargoUnder(root: string, roots: readonly CommitId[]): Promise<Embargo | undefined> {
-  const stores = await present(await storePlaces(root, roots));
+  const stores = await findStores(root, roots);
   if (stores.length === 0) return undefined;
   return embargoOf(await Promise.all(stores.map(async (path) => ({ path, state: await readState(path) }))));
+}
+
+/** The stores under these root commits, and those of the repository's earlier histories. Each is linked to it. */
+export async function findStores(root: string, roots: readonly CommitId[]): Promise<string[]> {
+  const current = await present(await storePlaces(root, roots));
+  const all = await storesInHome().catch((): never => {
+    throw unreadable("the stores in abcd's home cannot be listed", "Make its `worktrees` a folder that you can read");
+  });
+  const identity = await identityOf(root, roots);
+  const others = all.filter((store) => !current.includes(store));
+  const stores = [...current, ...(await earlierStores(identity, others))];
+  await linkStores(identity, stores);
+  return stores;
 }
 
 /** Where a repository with these root commits may keep a store, relative to abcd's home. */
 export async function storePlaces(root: string, roots: readonly CommitId[]): Promise<string[]> {
   if (await isHistoryCut(root, roots))
-    throw unreadable("this shallow clone lacks the first commit, which names its store", "Run `git fetch --unshallow`");
+    throw unreadable(
+      "this shallow clone lacks the first commit, which names its store",
+      "Run `git fetch --unshallow` (or, if `.git/info/grafts` cuts the history, move that file away)",
+    );
   return roots.map(storeUnder);
 }
 
@@ -40,12 +62,14 @@ function storeUnder(rootCommit: string): string {
 
 /** Whether any repository may have a store here. With none, git is asked nothing. */
 export async function homeHasStores(): Promise<boolean> {
-  try {
-    const names = await namesIn(homePath("worktrees"));
-    return (await present(names.map(storeUnder))).length > 0;
-  } catch {
-    return true;
-  }
+  return storesInHome().then(
+    (stores) => stores.length > 0,
+    () => true,
+  );
+}
+
+async function storesInHome(): Promise<string[]> {
+  return present((await namesIn(homePath("worktrees"))).map(storeUnder));
 }
 
 /** A store that cannot be examined counts as present. */

@@ -65,6 +65,14 @@ export function afterIntake(
   return { ...state, schema_version: 2, repo, intake_at: now, pending, advisories };
 }
 
+/** For the store of an earlier history. It could be another repository's, so only the entries that it has change. */
+export function afterUpdate(state: EmbargoState, listed: readonly ForgeAdvisory[], now: string): EmbargoState {
+  const ids = [...(state.pending ?? []), ...(state.advisories ?? [])].map(({ ghsa_id }) => ghsa_id.toLowerCase());
+  const known = listed.filter(({ ghsa_id }) => ids.includes(ghsa_id.toLowerCase()));
+  const { schema_version, pending, advisories } = afterIntake(state, known, "", now);
+  return { ...state, schema_version, pending, advisories };
+}
+
 function withEntry<Item>(entries: readonly Item[], isIt: (entry: Item) => boolean, entry: Item): Item[] {
   const index = entries.findIndex(isIt);
   return index < 0 ? [...entries, entry] : entries.with(index, entry);

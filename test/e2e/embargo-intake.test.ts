@@ -2,7 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { REPO, testGithub } from "../support/github.ts";
-import { ADVISORY, ghsa, writeStore } from "../support/leaks.ts";
+import { ADVISORY, embargoState, ghsa, writeStore } from "../support/leaks.ts";
 import { testMachine } from "../support/scratch.ts";
 
 const DRAFT = { ghsa_id: ADVISORY.ghsa_id, summary: ADVISORY.title, cve_id: null, state: "draft", published_at: null };
@@ -49,4 +49,22 @@ test("neither a list that fails nor a state that cannot be read changes the stor
   github.route("GET", "security-advisories", { status: 404, body: { message: "Not Found" } });
   expect((await intake()).exitCode).not.toBe(0);
   expect(readFileSync(file, "utf8")).toBe(before);
+});
+
+test("after a rewrite, intake lifts what is published from the old store, and adds nothing to it", async () => {
+  const next = { ...DRAFT, ghsa_id: ghsa("qqqq-2222-3333"), summary: "A newer fault, still private" };
+  const advisories = [{ ...DRAFT }, next];
+  const { repository, intake } = await setUp(advisories);
+  const file = writeStore(repository, embargoState());
+  repository.git("commit", "--amend", "-m", "Another first commit");
+  repository.git("push", "--force", "origin", "HEAD");
+  const input = `${DRAFT.summary}\n${next.summary}`;
+  const lines = async () =>
+    (await repository.abcd(["scan", "-", "--json"], { input })).json.findings.map(({ line }) => line);
+  expect(await lines()).toEqual([1]);
+
+  advisories[0].state = "published";
+  await intake();
+  expect(await lines()).toEqual([2]);
+  expect(JSON.parse(readFileSync(file, "utf8"))).toMatchObject({ repo: "o/r", pending: [] });
 });
