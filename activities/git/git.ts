@@ -1,9 +1,14 @@
 import { existsSync } from "node:fs";
-import { simpleGit } from "simple-git";
+import { isatty } from "node:tty";
 import { blameForFault } from "../../domain/blame.ts";
 import { withoutCredentials } from "../../domain/origin.ts";
 import { type Refusal, refusal } from "../../domain/refusal.ts";
-import { cancelSignal, type Environment, environment } from "../system/scope.ts";
+import { hasCode } from "../system/files.ts";
+import { type Environment, environment } from "../system/scope.ts";
+import { askRemote } from "./hung-remotes.ts";
+import { type GitResult, runGit } from "./run.ts";
+
+export type { GitResult };
 
 export interface GitOptions {
   readonly input?: string;
@@ -14,13 +19,10 @@ export interface GitOptions {
   readonly hooks?: true;
 }
 
-export interface GitResult {
-  readonly exitCode: number;
-  readonly stdout: string;
-  readonly stderr: string;
-}
-
 const LONGEST_SILENCE_MS = 120_000;
+/** A remote lists its branches at once. At a terminal, ssh may be asking for a passphrase first. */
+const LONGEST_LISTING_SILENCE_MS = 30_000;
+const LONGEST_PROMPT_MS = 60_000;
 /** A hook may run a test suite without a word, and a key may wait for its passphrase. */
 const LONGEST_HOOK_SILENCE_MS = 30 * 60_000;
 // Set inside a git hook or alias, these would aim a command at another repository than the one in its folder.
@@ -41,35 +43,23 @@ export function gitEnvironment(extra: Environment = {}): Environment {
 /** Runs git and gives its exit code to the caller to judge. */
 export async function tryGit(folder: string, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
   if (!existsSync(folder)) throw refusal("folder-gone", { folder });
-  const env = gitEnvironment(options.env);
-  let result: GitResult | undefined;
-  const client = simpleGit({
-    baseDir: folder,
-    config: [...(options.hooks ? [] : ["core.hooksPath=/dev/null"]), ...(options.config ?? [])],
-    // simple-git guards against settings from strangers. These are the person's own, and their login may need any of them.
-    allowEnvironment: Object.keys(env),
-    allowConfig: ["*"],
-    unsafe: { allowUnsafeConfigEnvCount: true, allowAbbreviatedOptions: true },
-    abort: cancelSignal(),
-    timeout: { block: options.hooks ? LONGEST_HOOK_SILENCE_MS : LONGEST_SILENCE_MS },
-    // The default stops reading 50 ms after git exits, which cuts long output short on a busy machine.
-    completion: { onClose: true, onExit: false },
-    input: () => options.input,
-    errors: (error, { exitCode, stdOut, stdErr }) => {
-      if (error instanceof Error && "plugin" in error) return error;
-      result = { exitCode, stdout: Buffer.concat(stdOut).toString(), stderr: Buffer.concat(stdErr).toString() };
-      return undefined;
-    },
-  });
-  const stopped = await client
-    .env(env)
-    // simple-git waits another 50 ms for a command that has printed nothing, though its output has ended.
-    .outputHandler((_command, stdout) => stdout.once("end", () => stdout.emit("data", Buffer.alloc(0))))
-    .raw([...args])
-    .then(() => "", String);
-  cancelSignal()?.throwIfAborted();
-  if (result?.stderr.includes("spawn git ENOENT")) throw refusal("git-missing", {});
-  return result ?? { exitCode: -1, stdout: "", stderr: stopped };
+  const config = [...(options.hooks ? [] : ["core.hooksPath=/dev/null"]), ...(options.config ?? [])];
+  const call = {
+    folder,
+    args: [...config.flatMap((setting) => ["-c", setting]), ...args],
+    env: gitEnvironment(options.env),
+    input: options.input,
+  };
+  try {
+    return await (args[0] === "ls-remote"
+      ? askRemote({ ...call, longestSilenceMs: isatty(0) ? LONGEST_PROMPT_MS : LONGEST_LISTING_SILENCE_MS })
+      : runGit({ ...call, longestSilenceMs: options.hooks ? LONGEST_HOOK_SILENCE_MS : LONGEST_SILENCE_MS }));
+  } catch (error) {
+    if (hasCode(error, "ENOENT"))
+      throw existsSync(folder) ? refusal("git-missing", {}) : refusal("folder-gone", { folder });
+    if (error instanceof Error && "syscall" in error) return { exitCode: -1, stdout: "", stderr: error.message };
+    throw error;
+  }
 }
 
 /** Runs git, refuses unless it succeeds, and gives its output without the last newline. */

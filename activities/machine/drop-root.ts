@@ -63,7 +63,7 @@ async function environmentFor(root: string, { user, variables }: MachineState): 
   };
 }
 
-/** A dry run logs in to origin as a push does, and sends nothing. simple-git cannot run git as another user here. */
+/** A dry run logs in to origin as a push does, and sends nothing. `tryGit` cannot run git as another user. */
 async function canPush(root: string, { uid, gid }: User, changes: NodeJS.ProcessEnv): Promise<boolean> {
   const args = ["-c", "core.hooksPath=/dev/null", "push", "--dry-run", "origin", "HEAD:refs/heads/abcd-dry-run"];
   const options = { cwd: root, uid, gid, env: gitEnvironment(changes), extendEnv: false, timeout: PROBE_TIMEOUT_MS };
