@@ -7,29 +7,30 @@ import { detailedRow, readHandOff } from "./hand-offs/rows.ts";
 import { parseDuration } from "./input.ts";
 import { live, type Outcome } from "./output.ts";
 import { adviceToShip } from "./ship/advice.ts";
-import { describeHandOff, exitAtEnd } from "./views/hand-off.ts";
+import { describeHandOff, exitAtEnd, nextStep } from "./views/hand-off.ts";
 
 const ORIGIN_POLL_MS = 5_000;
 
 export async function run(typed: string, options: { timeout?: string }): Promise<Outcome> {
-  const endsAt = Date.now() + (options.timeout === undefined ? Infinity : parseDuration(options.timeout, "wait"));
+  const endsAt =
+    performance.now() + (options.timeout === undefined ? Infinity : parseDuration(options.timeout, "wait"));
   const { checkout, item } = await locateItem(typed);
   for (;;) {
     let { row, run: newest } = await readHandOff(checkout, item);
     if (newest?.isOpen && (await readRequest(newest.progress.request))) {
-      newest = await follow(checkout, item, { timeoutMs: endsAt - Date.now() });
+      newest = await follow(checkout, item, { timeoutMs: endsAt - performance.now() });
       row = await detailedRow(item, newest);
     }
     const isPending = newest?.isOpen || isOpenState(row.state);
-    if (!isPending || Date.now() >= endsAt) {
+    if (!isPending || performance.now() >= endsAt) {
       live("");
       return {
         json: row,
-        text: describeHandOff(row, { next: (await adviceToShip(checkout, [row])).get(item) }),
+        text: describeHandOff(row, { next: (await adviceToShip(checkout, [row])).get(item) ?? nextStep(row, newest) }),
         exit: exitAtEnd(row, isPending),
       };
     }
     live(`${item}: ${row.state}, going by origin`);
-    await delay(Math.min(ORIGIN_POLL_MS, endsAt - Date.now()));
+    await delay(Math.min(ORIGIN_POLL_MS, endsAt - performance.now()));
   }
 }

@@ -1,15 +1,14 @@
 import { Context } from "@temporalio/activity";
 import { ApplicationFailure } from "@temporalio/common";
-import { homePath } from "../activities/home/home.ts";
 import { keepRefusal, readRequest, requestPath } from "../activities/home/requests.ts";
-import { maskText } from "../activities/scan/text.ts";
 import { createOnce, readText } from "../activities/system/files.ts";
 import { inScope } from "../activities/system/scope.ts";
 import type { Request } from "../domain/hand-off/request.ts";
 import { RequestId } from "../domain/ids.ts";
-import { asRefusal, isRefusal, isTransient, type Refusal, refusal } from "../domain/refusal.ts";
+import { asRefusal, isRefusal, isTransient, type Reason, refusal, withDetail } from "../domain/refusal.ts";
 import { drainId, handOffId, REFUSAL_FAILURE, shipId } from "../workflows/contract.ts";
 import type { Environments } from "./environments.ts";
+import { type Troubles, withoutSecrets } from "./troubles.ts";
 
 type Activity = (request: never, ...rest: never[]) => Promise<unknown>;
 type ActivitiesByKind = Readonly<Record<Request["kind"], Readonly<Record<string, Activity>>>>;
@@ -24,6 +23,7 @@ export function authorised(
   byKind: ActivitiesByKind,
   home: string,
   environments: Environments,
+  troubles: Troubles,
 ): Record<string, (id: unknown, ...rest: never[]) => Promise<unknown>> {
   const names = Object.values(byKind).flatMap((activities) => Object.keys(activities));
   const run = async (name: string, id: unknown, rest: never[]): Promise<unknown> => {
@@ -35,18 +35,29 @@ export function authorised(
       const activity = byKind[request.kind][name];
       if (!activity) throw refusal("not-authorised", {});
       const startedAt = Date.now();
+      if (context.info.attempt === 1) troubles.clear(request.id, name);
       context.log.info("Activity started");
-      const scope = { environment: environments.of(request), signal: context.cancellationSignal };
+      const scope = { environment: await environments.of(request), signal: context.cancellationSignal };
       const result = await inScope(scope, () => activity(request as never, ...rest));
       context.log.info("Activity finished", { durationMs: Date.now() - startedAt });
+      troubles.clear(request.id, name);
       return result;
     } catch (error) {
       context.cancellationSignal.throwIfAborted();
+      const { reason, detail: words } = asRefusal(error);
       // The secrets to mask are those of the shell that made the request.
-      throw await inScope({ environment: request ? environments.of(request) : process.env }, () => {
+      const detail = await inScope({ environment: request ? await environments.of(request) : process.env }, () => {
         if (!isRefusal(error)) context.log.error("An activity met an unexpected fault", { error });
-        return asFailure(asRefusal(error), request);
+        return words && withoutSecrets(words);
       });
+      if (request) {
+        const trouble = { request: request.id, workflowId: workflowIdOf(request, home), source: name, isStep: true };
+        if (isTransient(reason)) troubles.set({ ...trouble, reason: withDetail(reason, detail) });
+        else troubles.clear(request.id, name);
+        // A full disk must not hide the reason itself.
+        await keepRefusal(request.id, { reason, detail }).catch(() => {});
+      }
+      throw asFailure(reason);
     } finally {
       clearInterval(heartbeat);
     }
@@ -74,18 +85,7 @@ function workflowIdOf(request: Request, home: string): string {
 }
 
 /** The one place where a refusal becomes a Temporal failure. Its detail stays in the home. */
-async function asFailure(refused: Refusal, request: Request | undefined): Promise<ApplicationFailure> {
-  const { reason } = refused;
-  if (request) {
-    const detail = refused.detail && (await withoutSecrets(refused.detail));
-    // A full disk must not hide the reason itself.
-    await keepRefusal(request.id, { reason, detail }).catch(() => {});
-  }
+function asFailure(reason: Reason): ApplicationFailure {
   const nonRetryable = !isTransient(reason);
   return ApplicationFailure.create({ message: reason.message, type: REFUSAL_FAILURE, details: [reason], nonRetryable });
-}
-
-/** Paths in abcd's home are left whole, for the person to open. */
-async function withoutSecrets(detail: string): Promise<string> {
-  return (await Promise.all(detail.split(homePath()).map((part) => maskText(part)))).join(homePath());
 }

@@ -5,16 +5,21 @@ import { json } from "node:stream/consumers";
 import * as z from "zod";
 import { homePath } from "../activities/home/home.ts";
 import { KnownProcess } from "../activities/system/processes.ts";
+import { Trouble } from "../domain/hand-off/trouble.ts";
+import { RequestId } from "../domain/ids.ts";
 
 const SOCKET_NAME = "worker.sock";
 const ANSWER_TIMEOUT_MS = 20_000;
+const TROUBLES_TIMEOUT_MS = 3_000;
 
 /** A verb's environment, for the checkouts and requests that `keys` names. It never touches a disk. */
-const Greeting = z.object({
+export const Greeting = z.object({
   keys: z.array(z.string()),
   environment: z.record(z.string(), z.string().optional()),
   /** From `abcd ui`: where the server's Web UI is. The answer then has a `frontPort`. */
   uiPort: z.int().nullish(),
+  /** The answer then has these requests' `troubles`. */
+  troublesOf: z.union([z.array(RequestId), z.literal("all")]).optional(),
 });
 export type Greeting = z.infer<typeof Greeting>;
 
@@ -23,6 +28,7 @@ const WorkerIdentity = z.object({
   build: z.string(),
   target: z.string(),
   frontPort: z.int().optional(),
+  troubles: z.array(Trouble).optional(),
 });
 export type WorkerIdentity = z.infer<typeof WorkerIdentity>;
 
@@ -40,14 +46,21 @@ function fromHome<Result>(use: () => Result): Result {
 /** Who the running worker is; undefined when none answers. */
 export async function greetWorker(
   greeting: Greeting = { keys: [], environment: {} },
+  timeoutMs = ANSWER_TIMEOUT_MS,
 ): Promise<WorkerIdentity | undefined> {
   try {
-    const socket = fromHome(() => connect({ path: SOCKET_NAME, signal: AbortSignal.timeout(ANSWER_TIMEOUT_MS) }));
+    const socket = fromHome(() => connect({ path: SOCKET_NAME, signal: AbortSignal.timeout(timeoutMs) }));
     socket.end(JSON.stringify(greeting));
     return WorkerIdentity.parse(await json(socket));
   } catch {
     return undefined;
   }
+}
+
+/** What the worker is failing at. A worker that is slow to say holds up no list. */
+export async function askTroubles(troublesOf: RequestId[] | "all"): Promise<Trouble[]> {
+  if (troublesOf.length === 0) return [];
+  return (await greetWorker({ keys: [], environment: {}, troublesOf }, TROUBLES_TIMEOUT_MS))?.troubles ?? [];
 }
 
 export async function listenForVerbs(answer: (greeting: Greeting) => Promise<WorkerIdentity>): Promise<Server> {

@@ -13,6 +13,7 @@ import {
   PROGRESS_MEMO,
 } from "../workflows/contract.ts";
 import { ifAlreadyStarted, ifNotFound } from "./expected-errors.ts";
+import { canStall, type ListedRun, stallOf, withStalls } from "./stalls.ts";
 
 const PAGE_SIZE = 1000;
 
@@ -25,18 +26,21 @@ export async function startHandOff(client: Client, place: Place, { id, item, kin
 /** This home's newest run for the item. Unlike visibility it is never behind, and like it, it needs no worker. */
 export async function ownRun(client: Client, place: Place, item: ItemId): Promise<Run | undefined> {
   const description = await client.workflow.getHandle(handOffId(place, item)).describe().catch(ifNotFound);
-  return description && runOf(description);
+  const run = description && runOf(description);
+  const stall = description && run && canStall(run) && (await stallOf(description, run.progress.request));
+  return run && stall ? { ...run, stall } : run;
 }
 
 /** Each item's newest run on this origin, from any home that shares the server. An open run comes before a closed one. */
 export async function newestRuns(client: Client, origin: string, only?: ItemId): Promise<Map<ItemId, Run>> {
-  const newest = new Map<ItemId, { run: Run; rank: number }>();
+  const newest = new Map<ItemId, { run: ListedRun; rank: number }>();
   for await (const execution of list(client, { origin, item: only })) {
     const run = runOf(execution);
     const rank = run?.isOpen ? Number.POSITIVE_INFINITY : execution.startTime.getTime();
     if (run && rank > (newest.get(run.progress.item)?.rank ?? 0)) newest.set(run.progress.item, { run, rank });
   }
-  return new Map([...newest].map(([item, { run }]) => [item, run]));
+  const runs = [...newest.values()].map(({ run }) => run);
+  return new Map((await withStalls(client, runs)).map((run) => [run.progress.item, run]));
 }
 
 /** Every run of the item that the server still keeps, oldest first. */
@@ -48,9 +52,9 @@ export async function everyRun(client: Client, origin: string, item: ItemId): Pr
     .flatMap((execution) => runOf(execution)?.progress ?? []);
 }
 
-export async function openRuns(client: Client, home: string): Promise<Progress[]> {
-  const open: Progress[] = [];
-  for await (const execution of list(client, { home }, true)) open.push(...[runOf(execution)?.progress ?? []].flat());
+export async function openRuns(client: Client, home: string): Promise<ListedRun[]> {
+  const open: ListedRun[] = [];
+  for await (const execution of list(client, { home }, true)) open.push(...[runOf(execution) ?? []].flat());
   return open;
 }
 
@@ -87,9 +91,13 @@ function list(
 }
 
 /** Undefined for a workflow that abcd did not start. */
-function runOf({ memo, status }: Pick<WorkflowExecutionInfo, "memo" | "status">): Run | undefined {
+function runOf({
+  workflowId,
+  memo,
+  status,
+}: Pick<WorkflowExecutionInfo, "workflowId" | "memo" | "status">): ListedRun | undefined {
   const progress = Progress.safeParse(memo?.[PROGRESS_MEMO]).data;
   return progress && progress.reason?.code !== "not-authorised"
-    ? { progress, isOpen: status.name === "RUNNING" }
+    ? { workflowId, progress, isOpen: status.name === "RUNNING" }
     : undefined;
 }

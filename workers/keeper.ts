@@ -15,6 +15,7 @@ export interface Keeping {
   readonly home: string;
   /** How long nothing may be open, and no verb heard from, before the worker gives up. */
   readonly idleAfterMs: number;
+  /** By `performance.now()`, like every time here, so that a change of the clock neither ends nor keeps a worker. */
   readonly lastGreetedAt: () => number;
   readonly stopping: AbortSignal;
 }
@@ -33,8 +34,8 @@ export async function keep({
   stopping,
 }: Keeping): Promise<"idle" | "stopping" | "displaced"> {
   let server = await runningServer();
-  let busyAt = Date.now();
-  let countedAt = Date.now();
+  let busyAt = performance.now();
+  let countedAt = performance.now();
   for (;;) {
     await delay(ROUND_MS, undefined, { signal: stopping }).catch(() => {});
     if (stopping.aborted) return "stopping";
@@ -46,13 +47,13 @@ export async function keep({
       server = (await runningServer()) ?? (await restart(stopping)) ?? server;
       if (server && addressOf(server) !== target.address) return "displaced";
     }
-    if (Date.now() - countedAt < Math.min(COUNT_EVERY_MS, idleAfterMs)) continue;
-    countedAt = Date.now();
+    if (performance.now() - countedAt < Math.min(COUNT_EVERY_MS, idleAfterMs)) continue;
+    countedAt = performance.now();
     const open = await client.workflow
       .count(`${ATTRIBUTES.home.name} = '${home}' AND ExecutionStatus = 'Running'`)
       .catch(() => undefined);
-    if (open?.count !== 0) busyAt = Date.now();
-    if (Date.now() - Math.max(busyAt, lastGreetedAt()) >= idleAfterMs) return "idle";
+    if (open?.count !== 0) busyAt = performance.now();
+    if (performance.now() - Math.max(busyAt, lastGreetedAt()) >= idleAfterMs) return "idle";
   }
 }
 

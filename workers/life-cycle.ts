@@ -4,7 +4,7 @@ import { ensureHome, homePath } from "../activities/home/home.ts";
 import { readStored, writeStored } from "../activities/system/files.ts";
 import { builtFile } from "../activities/system/installation.ts";
 import { logTail } from "../activities/system/log-tail.ts";
-import { endProcess, isRunning, KnownProcess, recordOrEnd, startDetached } from "../activities/system/processes.ts";
+import { endProcess, isRunning, KnownProcess, startRecorded } from "../activities/system/processes.ts";
 import { refusal } from "../domain/refusal.ts";
 import { requirePrepared } from "./calls.ts";
 import { embeddedTarget } from "./connection.ts";
@@ -13,9 +13,11 @@ import { freshOutputFile } from "./output-file.ts";
 import { ensureServer, stopServer } from "./server/embedded.ts";
 import { runningServer, withLifeCycleLock } from "./server/state.ts";
 import { externalTarget, type Target } from "./target.ts";
+import { type Memory, noteOf, runningWatchdog, startWatchdog, stopWatchdog } from "./watchdog.ts";
 import { workerCommand } from "./worker-command.ts";
 
 const START_TIMEOUT_MS = 90_000;
+const REVIVAL_TIMEOUT_MS = 15_000;
 const POLL_MS = 50;
 /** Longer than the worker gives its activities to wind up. */
 const STOP_GRACE_MS = 15_000;
@@ -67,11 +69,35 @@ async function ensureServing(
     worker?.target === nameOf(target) && worker.build === (build ?? worker.build);
   const current = await currentTarget();
   if (current && serves(current, await greetWorker(greeting))) return current;
+  await giveWayToWatchdog();
   return withLifeCycleLock(async () => {
-    const target = await ensureTarget(say);
-    if (!serves(target, await greetWorker(greeting))) await replaceWorker(greeting);
-    return target;
+    if (await runningWorker()) {
+      const target = await ensureTarget(say);
+      if (serves(target, await greetWorker(greeting))) return target;
+    }
+    await stopWorker();
+    return startBoth(greeting, say);
   });
+}
+
+/** A worker that its watchdog brings back knows the shells of earlier verbs, and one that this verb started would not. */
+async function giveWayToWatchdog(): Promise<void> {
+  const deadline = performance.now() + REVIVAL_TIMEOUT_MS;
+  while (performance.now() < deadline && (await runningWatchdog()) && !(await runningWorker())) await delay(POLL_MS);
+}
+
+/** A server with no worker never exits. So should this verb be killed half way, a watchdog finishes the start. */
+async function startBoth(greeting: Greeting, say: (text: string) => void): Promise<Target> {
+  const memory = { greetings: [greeting], restarts: 0, needsServer: true };
+  await ensureHome();
+  const watchdog = await startWatchdog(memory);
+  try {
+    const target = await ensureTarget(say);
+    await spawnWorker(memory);
+    return target;
+  } finally {
+    await stopWatchdog(watchdog.process);
+  }
 }
 
 export async function stopRunning(): Promise<void> {
@@ -90,26 +116,24 @@ export async function recordWorker(known: KnownProcess): Promise<void> {
   await writeStored(homePath("worker.json"), known);
 }
 
+/** The caller holds the life-cycle lock, without which no watchdog acts. */
 export async function stopWorker(): Promise<void> {
   const known = await runningWorker();
   if (known) await endProcess(known, STOP_GRACE_MS);
+  await stopWatchdog();
 }
 
-async function replaceWorker(greeting: Greeting): Promise<void> {
-  await stopWorker();
+/** The caller holds the life-cycle lock, and has seen to it that no worker is running. */
+export async function spawnWorker(memory: Memory): Promise<void> {
   const log = await freshOutputFile("worker");
-  const command = [...workerCommand(), "--background"];
-  const started = await startDetached(command, {
-    cwd: homePath(),
-    env: { ...process.env, ABCD_HOME: homePath() },
-    log,
-  });
-  await recordOrEnd(started.process, () => recordWorker(started.process));
+  const options = { cwd: homePath(), env: { ...process.env, ABCD_HOME: homePath() }, log };
+  const started = await startRecorded([...workerCommand(), "--background"], options, recordWorker);
+  started.input.end(noteOf(memory));
   const deadline = performance.now() + START_TIMEOUT_MS;
   while (performance.now() < deadline && (await isRunning(started.process))) {
-    if (await greetWorker(greeting)) return;
+    if (await greetWorker()) return;
     await delay(POLL_MS);
   }
-  await stopWorker();
+  await endProcess(started.process, STOP_GRACE_MS);
   throw refusal("start-failed", { process: "worker", log }, await logTail(log));
 }

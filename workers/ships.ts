@@ -4,6 +4,7 @@ import { reasonFor } from "../domain/refusal.ts";
 import { OPEN_SHIP_STATES, ShipProgress, type ShipRun } from "../domain/ship/progress.ts";
 import { PROGRESS_MEMO, PUSHED_SIGNAL, SHIP, shipId, shipOptions } from "../workflows/contract.ts";
 import { ifAlreadyStarted, ifNotFound } from "./expected-errors.ts";
+import { stallOf } from "./stalls.ts";
 import type { Temporal } from "./temporal.ts";
 
 /** False when this home is shipping the item already. */
@@ -15,9 +16,12 @@ export async function startShip({ client, place }: Temporal, { id, item }: ShipR
 export async function ownShip({ client, place }: Temporal, item: ItemId): Promise<ShipRun | undefined> {
   const description = await client.workflow.getHandle(shipId(place, item)).describe().catch(ifNotFound);
   const progress = ShipProgress.safeParse(description?.memo?.[PROGRESS_MEMO]).data;
-  if (!progress) return undefined;
-  const isOpen = description?.status.name === "RUNNING";
-  const wasCutOff = !isOpen && OPEN_SHIP_STATES.some((state) => state === progress.state);
+  if (!description || !progress) return undefined;
+  const isOpen = description.status.name === "RUNNING";
+  const isUnderWay = OPEN_SHIP_STATES.some((state) => state === progress.state);
+  const stall = isUnderWay && !progress.reason && (await stallOf(description, progress.request));
+  if (stall) return { progress: { ...progress, reason: stall }, isOpen };
+  const wasCutOff = !isOpen && isUnderWay;
   return wasCutOff
     ? { progress: { ...progress, state: "cancelled", reason: reasonFor("ship-terminated", { item }) }, isOpen }
     : { progress, isOpen };

@@ -1,7 +1,8 @@
+import { existsSync } from "node:fs";
 import { NativeConnection, Runtime, Worker, type WorkerOptions } from "@temporalio/worker";
 import { drainActivities } from "../activities/drain/activities.ts";
 import { handOffActivities } from "../activities/hand-off/activities.ts";
-import { homeId } from "../activities/home/home.ts";
+import { homeId, homePath } from "../activities/home/home.ts";
 import { shipActivities } from "../activities/ship/activities.ts";
 import { builtFile } from "../activities/system/installation.ts";
 import { knowProcess } from "../activities/system/processes.ts";
@@ -14,10 +15,13 @@ import { Environments } from "./environments.ts";
 import { keep } from "./keeper.ts";
 import { buildId, nameOf } from "./life-cycle.ts";
 import { openWorkerLog } from "./log.ts";
+import { OwnWatchdog } from "./own-watchdog.ts";
 import { stopServer } from "./server/embedded.ts";
 import { withLifeCycleLock } from "./server/state.ts";
 import type { Target } from "./target.ts";
+import { Troubles } from "./troubles.ts";
 import { UiFront } from "./ui-front.ts";
+import type { Memory } from "./watchdog.ts";
 import { Watcher } from "./watcher.ts";
 
 export interface RunningWorker {
@@ -32,8 +36,11 @@ const SHARED_OPTIONS = {
   shutdownForceTime: "10 seconds",
 } satisfies Partial<WorkerOptions>;
 
-/** Serves this home's task queues until it is signalled to stop, or has had nothing to do for `idleAfterMs`. */
-export async function startWorker(target: Target, idleAfterMs: number): Promise<RunningWorker> {
+/**
+ * Serves this home's task queues until it is signalled to stop, or has had nothing to do for `idleAfterMs`. A worker in
+ * the background starts from a `memory`, and has a watchdog. In the foreground a person or a service manager is that.
+ */
+export async function startWorker(target: Target, idleAfterMs: number, memory?: Memory): Promise<RunningWorker> {
   const { logger: log, close: closeLog } = openWorkerLog();
   Runtime.install({
     logger: log,
@@ -46,9 +53,13 @@ export async function startWorker(target: Target, idleAfterMs: number): Promise<
   const home = await homeId();
   const client = clientOf(target);
   const environments = new Environments();
-  const watcher = new Watcher(client, home, environments, log, stopping.signal);
+  for (const greeting of memory?.greetings ?? []) environments.keep(greeting);
+  if (memory?.restarts)
+    log.warn("The last worker died, and its watchdog started this one", { attempt: memory.restarts });
+  const troubles = new Troubles();
+  const watcher = new Watcher(client, home, environments, troubles, log, stopping.signal);
   const byKind = { ...watched(watcher), drain: drainActivities, ship: shipActivities };
-  const { preflight, ...activities } = authorised(byKind, home, environments);
+  const { preflight, ...activities } = authorised(byKind, home, environments, troubles);
   const connection = await NativeConnection.connect({ ...target.options, address: target.address });
   const common = { ...SHARED_OPTIONS, connection, namespace: target.namespace };
   const workers = await Promise.all([
@@ -68,12 +79,15 @@ export async function startWorker(target: Target, idleAfterMs: number): Promise<
     }),
   ]);
 
-  let greetedAt = Date.now();
+  const watchdog = memory && new OwnWatchdog(environments, log, memory.restarts);
+  await watchdog?.start();
+  let greetedAt = performance.now();
   const identity = { process: await knowProcess(process.pid), build: await buildId(), target: nameOf(target) };
   const front = new UiFront();
   const socket = await listenForVerbs(async (greeting) => {
-    environments.keep(greeting);
-    greetedAt = Date.now();
+    if (greeting.troublesOf) return { ...identity, troubles: troubles.of(greeting.troublesOf) };
+    if (environments.keep(greeting)) void watchdog?.tell({ greetings: [greeting] });
+    greetedAt = performance.now();
     return greeting.uiPort ? { ...identity, frontPort: await front.serve(greeting.uiPort) } : identity;
   });
   const serving = Promise.all(workers.map((worker) => worker.run()));
@@ -85,7 +99,7 @@ export async function startWorker(target: Target, idleAfterMs: number): Promise<
   };
 
   async function live(): Promise<void> {
-    await watcher.rebuild();
+    void watcher.rebuild();
     for (;;) {
       const why = await keep({
         client,
@@ -95,10 +109,14 @@ export async function startWorker(target: Target, idleAfterMs: number): Promise<
         lastGreetedAt: () => greetedAt,
         stopping: stopping.signal,
       });
-      if (why !== "idle") return shutDown();
+      if (why !== "idle") {
+        await (existsSync(homePath()) ? watchdog?.leave() : watchdog?.dismiss());
+        return shutDown();
+      }
       const hasStopped = await withLifeCycleLock(async () => {
         // A verb may have come while this waited for the lock.
-        if (Date.now() - greetedAt < idleAfterMs) return false;
+        if (performance.now() - greetedAt < idleAfterMs) return false;
+        await watchdog?.dismiss();
         await shutDown();
         if (target.isEmbedded) await stopServer();
         return true;
@@ -106,7 +124,7 @@ export async function startWorker(target: Target, idleAfterMs: number): Promise<
       if (hasStopped) return;
     }
   }
-  // A worker that fails by itself ends the process, and the next verb starts another.
+  // A worker that fails by itself ends the process, and its watchdog starts another.
   return { ended: Promise.race([live(), serving.then(() => new Promise<never>(() => {}))]).finally(closeLog) };
 }
 

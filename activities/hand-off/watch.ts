@@ -1,12 +1,15 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { type Attempt, type CommentReport, reportOfAttempt } from "../../domain/found-report.ts";
 import type { SendRequest } from "../../domain/hand-off/request.ts";
-import type { CommitId } from "../../domain/ids.ts";
+import type { CommitId, RequestId } from "../../domain/ids.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { fetchOrigin, peekOrigin } from "../git/fetch.ts";
 import { readWorkBranches } from "../reports/branches.ts";
 import { readCommentReports } from "../reports/comments.ts";
 import { attemptOf } from "./read-report.ts";
 import { type PlannedSession, plannedSession, sessionStatus } from "./session.ts";
+import { requireStep } from "./step-files.ts";
 
 /** One hand-off that waits for its report. */
 export interface Watch {
@@ -15,6 +18,18 @@ export interface Watch {
   readonly attempt: Attempt;
   /** The branch's tip when it was last found to hold no report of this attempt. */
   seenTip: CommitId | undefined;
+}
+
+/** How often to look for this attempt's report. Refuses one that has not been launched. */
+export async function pollOfLaunched(id: RequestId): Promise<number> {
+  await requireStep(id, "launch");
+  return (await requireStep(id, "plan")).pollMs;
+}
+
+/** False once its checkout has been moved or removed, even if something has made the folder again. */
+export function isInPlace({ planned }: Watch): boolean {
+  const { root, gitFolder } = planned.context.checkout;
+  return existsSync(join(root, ".git")) && existsSync(gitFolder);
 }
 
 /** It shares the checkout of any of `others` that has the same, so a thousand watches start no more processes than one. */

@@ -1,4 +1,8 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { open, readFile } from "node:fs/promises";
+import type { Socket } from "node:net";
+import type { Writable } from "node:stream";
 import { setTimeout as delay } from "node:timers/promises";
 import { execa } from "execa";
 import pidtree from "pidtree";
@@ -24,7 +28,14 @@ export interface Detached {
   readonly exited: Promise<number | undefined>;
 }
 
+export interface Recorded extends Detached {
+  /** Its standard input, which ends when this process does. */
+  readonly input: Writable;
+}
+
 const POLL_MS = 50;
+/** Becomes the program, under the same id, once it is told to. A starter that dies first closes the pipe instead. */
+const WHEN_TOLD = ["-c", 'read -r _ && exec "$@"', "abcd"];
 
 /** Undefined for a process that is gone, or is only waiting to be reaped. */
 async function startOf(pid: number): Promise<string | undefined> {
@@ -63,6 +74,29 @@ export async function startDetached(command: readonly string[], options: Detache
     return { process: await knowProcess(child.pid), exited: child.then((result) => result.exitCode) };
   } finally {
     await Promise.all([log.close(), errorLog.close(), input?.close()]);
+  }
+}
+
+/** Like `startDetached`, but the program runs only once it is on record, so no kill of this process can orphan it. */
+export async function startRecorded(
+  command: readonly string[],
+  { cwd, env, log }: Pick<DetachedOptions, "cwd" | "env" | "log">,
+  record: (known: KnownProcess) => Promise<void>,
+): Promise<Recorded> {
+  const output = await open(log, "a", 0o600);
+  try {
+    const stdio = ["pipe" as const, output.fd, output.fd];
+    const child = spawn("/bin/sh", [...WHEN_TOLD, ...command], { cwd, env, stdio, detached: true });
+    const exited = new Promise<number | undefined>((resolve) => child.on("exit", (code) => resolve(code ?? undefined)));
+    await once(child, "spawn");
+    const input = (child.stdin as Socket).on("error", () => {}).unref();
+    child.unref();
+    const known = await knowProcess(child.pid as number);
+    await recordOrEnd(known, () => record(known));
+    input.write("\n");
+    return { process: known, exited, input };
+  } finally {
+    await output.close();
   }
 }
 

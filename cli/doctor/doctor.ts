@@ -11,6 +11,7 @@ import type { Diagnosis } from "../../domain/diagnosis.ts";
 import { Exit } from "../../domain/exit.ts";
 import type { Outcome } from "../output.ts";
 import { preflightCommit } from "../preflight.ts";
+import { checkHandOffs } from "./hand-offs.ts";
 import { checkTemporal, checkWorker } from "./temporal.ts";
 import { describeChecks } from "./view.ts";
 
@@ -42,6 +43,7 @@ async function diagnose(folder: string, live: boolean): Promise<Diagnosis[]> {
     check("git", () => checkGit(folder)),
     check("Temporal", checkTemporal),
     check("worker", checkWorker),
+    check("hand-offs", () => checkHandOffs(checkout?.originKey)),
     check("origin", async () => ok(`reachable; its default branch is ${(await peeking).defaultBranch}`)),
     check("configuration", async () => checkConfiguration(await finding, await reading, origin)),
     check("bundle", async () => (root && project ? checkBundle(root, origin) : waitsOn("configuration"))),

@@ -18,12 +18,12 @@ export async function pollTemporal<Answer>(
   requests: readonly RequestId[],
   look: (temporal: Temporal) => Promise<Answer | undefined>,
 ): Promise<Answer> {
-  const startedAt = Date.now();
+  const startedAt = performance.now();
   async function forAWhile(temporal: Temporal): Promise<Answer | undefined> {
-    for (const connectedAt = Date.now(); Date.now() - connectedAt < RECONNECT_MS; ) {
+    for (const connectedAt = performance.now(); performance.now() - connectedAt < RECONNECT_MS; ) {
       const answer = await look(temporal);
       if (answer !== undefined) return answer;
-      await delay(Date.now() - startedAt < QUICK_FOR_MS ? QUICK_POLL_MS : SLOW_POLL_MS);
+      await delay(performance.now() - startedAt < QUICK_FOR_MS ? QUICK_POLL_MS : SLOW_POLL_MS);
     }
     return undefined;
   }

@@ -3,6 +3,7 @@ import { homePath } from "../../activities/home/home.ts";
 import { ensureRunning, runningWorker, stopRunning } from "../../workers/life-cycle.ts";
 import { addressOf, runningServer } from "../../workers/server/state.ts";
 import { externalTarget } from "../../workers/target.ts";
+import { runningWatchdog } from "../../workers/watchdog.ts";
 import { note, type Outcome } from "../output.ts";
 
 export async function start(): Promise<Outcome> {
@@ -23,6 +24,7 @@ export async function status(): Promise<Outcome> {
     address,
     serverPid: server?.process.pid ?? null,
     workerPid: worker?.pid ?? null,
+    watchdogPid: (await runningWatchdog())?.pid ?? null,
     embedded: !external,
     home: homePath(),
   };

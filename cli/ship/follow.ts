@@ -45,10 +45,11 @@ export async function followShip(checkout: Checkout, item: ItemId, following: Fo
 /** Says each new thing once, and keeps a clock running on a terminal. */
 function narrator(): (run: ShipRun) => Promise<void> {
   const said = new Set<string>();
-  return async ({ progress: { request, item, state, pull, reviews }, isOpen }) => {
+  return async ({ progress: { request, item, state, pull, reviews, reason }, isOpen }) => {
     const journal = ((await readText(journalPath(request))) ?? "").split("\n");
     const advice = pull && `${pull.url} is open. Ctrl-C stops the watching, not the ship.`;
-    for (const line of [...journal, ...(isOpen ? [advice, ...reviews.map(describeReview)] : [])]) {
+    const stall = reason?.code === "step-failing" ? reason.message : undefined;
+    for (const line of [...journal, ...(isOpen ? [advice, stall, ...reviews.map(describeReview)] : [])]) {
       if (line && !said.has(line)) note(line);
       said.add(line || "");
     }

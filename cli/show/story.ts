@@ -15,7 +15,7 @@ import type { HandOff } from "../hand-offs/rows.ts";
 import { note, type Outcome } from "../output.ts";
 import { adviceToShip } from "../ship/advice.ts";
 import { detailedShip } from "../ship/read.ts";
-import { describeHandOff } from "../views/hand-off.ts";
+import { describeHandOff, nextStep } from "../views/hand-off.ts";
 import { describeShip, nextAfterShip } from "../views/ship.ts";
 
 /** A hand-off's facts, attempts, timeline, report and ship. */
@@ -39,7 +39,10 @@ export async function showStory(checkout: Checkout, { row, run: newest, remote }
   const more = sections.flatMap(([title, text]) => (text ? [`${title}\n${indented(text)}`] : []));
   const isShipped = ship && row.state !== "landed" && ship.landing === row.landing?.commit;
   const next = isShipped ? nextAfterShip(ship) : (await adviceToShip(checkout, [row])).get(item);
-  return { json: { ...row, attempts, ship }, text: describeHandOff(row, { more, next }) };
+  return {
+    json: { ...row, attempts, ship },
+    text: describeHandOff(row, { more, next: next ?? nextStep(row, newest) }),
+  };
 }
 
 function readHistory(checkout: Checkout, item: ItemId): Promise<{ runs: Progress[]; shipRun: ShipRun | undefined }> {

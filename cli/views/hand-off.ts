@@ -1,5 +1,5 @@
 import { Exit, type ExitCode } from "../../domain/exit.ts";
-import type { Row } from "../../domain/hand-off/row.ts";
+import type { Row, Run } from "../../domain/hand-off/row.ts";
 import { MEANING } from "../../domain/hand-off/words.ts";
 import { exitCodeOf } from "../../domain/refusal.ts";
 import { indented } from "../../domain/text.ts";
@@ -41,8 +41,9 @@ export function factLines(facts: Readonly<Record<string, string | null>>): strin
     .join("\n");
 }
 
-export function nextStep({ item, state, reason, landing }: Row): string {
+export function nextStep({ item, state, reason, landing }: Row, run?: Run): string {
   if (reason) return describeReason(reason);
+  if (state === "handed-back" && run?.isOpen) return `Next: follow it with \`abcd wait ${item}\`.`;
   switch (state) {
     case "passed":
       return `Next: review ${landing?.branch}, then push it with \`git push origin ${landing?.branch}\`.`;

@@ -1,6 +1,6 @@
 import cliTruncate from "cli-truncate";
 import type { Row } from "../../domain/hand-off/row.ts";
-import type { State } from "../../domain/hand-off/states.ts";
+import { hasEnded, type State } from "../../domain/hand-off/states.ts";
 import { inWords, oneLine } from "../../domain/text.ts";
 
 /** What needs the person comes first. */
@@ -20,6 +20,8 @@ const ORDER: readonly State[] = [
   "cancelled",
   "landed",
 ];
+
+const MOST_STALLS = 10;
 
 export function inListOrder(rows: readonly Row[]): Row[] {
   return rows.toSorted(
@@ -45,5 +47,15 @@ export function describeList(rows: readonly Row[], columns: number, now: Date): 
       start + (columns === Infinity ? title : cliTruncate(title, Math.max(10, columns - start.length)))
     ).trimEnd();
   });
-  return `${lines.join("\n")}\n\nNext: \`abcd show <item>\` says what to do with each.`;
+  const next = "Next: `abcd show <item>` says what to do with each.";
+  return [lines.join("\n"), describeStalls(rows), next].filter(Boolean).join("\n\n");
+}
+
+/** The state of a hand-off that has not ended does not tell that it is stuck. */
+function describeStalls(rows: readonly Row[]): string {
+  const stalls = rows.flatMap(({ item, state, reason }) =>
+    reason && !hasEnded(state) ? [`${item}: ${reason.message.split("\n")[0]}`] : [],
+  );
+  const rest = stalls.length - MOST_STALLS;
+  return [...stalls.slice(0, MOST_STALLS), ...(rest > 0 ? [`And ${rest} more.`] : [])].join("\n");
 }

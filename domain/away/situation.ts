@@ -51,9 +51,10 @@ const SHIP_GROUPS: Readonly<Record<ShipState, Group>> = {
   cancelled: "readyToLand",
 };
 
-export function groupOf({ row: { state }, runsOn, ship }: HandOffFacts): Group | undefined {
+export function groupOf({ row: { state, reason }, runsOn, ship }: HandOffFacts): Group | undefined {
   if (ship) return SHIP_GROUPS[ship.state];
   if (state === "landed" || state === "cancelled") return undefined;
+  if (runsOn === "this-computer" && reason && state !== "unconfirmed") return "needsYou";
   if (runsOn || isOpenState(state)) return "working";
   return state === "passed" ? "readyToLand" : "needsYou";
 }

@@ -26,6 +26,24 @@ export const serverReasons = {
     cause: "Temporal at {address} cannot be reached.",
     fix: "For a team's server, check TEMPORAL_ADDRESS and your login. For the embedded one, run `abcd server stop`, then any verb.",
   },
+  "step-failing": {
+    exit: Exit.pending,
+    blame: "machine",
+    cause: "The {step} step has failed {times}, and is being tried again: {problem}",
+    fix: "Mend that, and abcd goes on by itself. A step that keeps failing is given up in the end.",
+  },
+  "step-lost": {
+    exit: Exit.pending,
+    blame: "machine",
+    cause: "It timed out, or lost its worker.",
+    fix: "Look at `abcd server logs`.",
+  },
+  "watch-failing": {
+    exit: Exit.pending,
+    blame: "machine",
+    cause: "A report could go unnoticed, because the worker cannot look at {what}: {problem}",
+    fix: "{fix} The worker keeps looking by itself.",
+  },
   "namespace-missing": {
     exit: Exit.usage,
     blame: "machine",

@@ -43,7 +43,7 @@ A part that does not exist yet is null.
 \`\`\`
 
 \`reason\` is \`{ code, message, fix }\`, with a code from [troubleshooting](troubleshooting.md). A failure with no hand-off to
-show prints \`{ "error": { code, message, fix } }\`. \`server status\` has \`address\`, \`serverPid\` and \`workerPid\`.
+show prints \`{ "error": { code, message, fix } }\`. \`server status\` has \`address\`, \`serverPid\`, \`workerPid\` and \`watchdogPid\`.
 \`drain --dry-run\` has \`loosened\` and \`dispositions: [{ id, outcome, rule, reason }]\`, the eligible ones first.`;
 
 export function commandsPage(): string {

@@ -41,7 +41,7 @@ test("a report pushed while server and worker were down past the deadline is col
   const { deadline } = await send(repository);
   // Were the deadline to come early on a busy machine, the look would only keep trying.
   renameSync(repository.origin, `${repository.origin}-away`);
-  await kill("workerPid", "serverPid");
+  await kill("watchdogPid", "workerPid", "serverPid");
   renameSync(`${repository.origin}-away`, repository.origin);
   await finish(repository);
   await expect.poll(() => Date.now()).toBeGreaterThan(Date.parse(deadline));

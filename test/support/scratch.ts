@@ -82,7 +82,7 @@ export class Machine {
 
   async dispose() {
     for (const step of this.beforeDisposal) await step();
-    if (existsSync(join(this.home, "worker.json")) || existsSync(join(this.home, "server.json")))
+    if (["worker.json", "server.json", "watchdog.json"].some((name) => existsSync(join(this.home, name))))
       await this.abcd(["server", "stop"]);
     rmSync(this.folder, { recursive: true, force: true });
   }

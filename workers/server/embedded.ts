@@ -3,7 +3,7 @@ import { Connection } from "@temporalio/client";
 import getPort, { clearLockedPorts } from "get-port";
 import { ensureHome, homePath } from "../../activities/home/home.ts";
 import { logTail } from "../../activities/system/log-tail.ts";
-import { endProcess, isRunning, recordOrEnd, startDetached } from "../../activities/system/processes.ts";
+import { endProcess, isRunning, startRecorded } from "../../activities/system/processes.ts";
 import { refusal } from "../../domain/refusal.ts";
 import { freshOutputFile } from "../output-file.ts";
 import { type ServerBinary, serverBinary } from "./binary.ts";
@@ -51,13 +51,13 @@ async function startServer(binary: ServerBinary, withUi: boolean, triesLeft: num
     ...DYNAMIC_CONFIG.flatMap((setting) => ["--dynamic-config-value", setting]),
   ];
   const log = await freshOutputFile("server");
-  const { process } = await startDetached(command, {
-    cwd: homePath(),
-    env: { HOME: homePath(), PATH: "/usr/bin:/bin" },
-    log,
-  });
-  const state = { process, port, uiPort, isReady: false };
-  await recordOrEnd(process, () => recordServer(state));
+  const options = { cwd: homePath(), env: { HOME: homePath(), PATH: "/usr/bin:/bin" }, log };
+  const starting = { port, uiPort, isReady: false };
+  const { process, input } = await startRecorded(command, options, (known) =>
+    recordServer({ ...starting, process: known }),
+  );
+  input.end();
+  const state = { ...starting, process };
   if (!(await becomesReady(state))) {
     if (triesLeft > 1 && !(await isRunning(process))) return startServer(binary, withUi, triesLeft - 1);
     await stopServer();

@@ -1,0 +1,101 @@
+import type { Client, WorkflowExecutionDescription } from "@temporalio/client";
+import { ApplicationFailure, defaultFailureConverter, defaultPayloadConverter } from "@temporalio/common";
+import { readKeptReason } from "../activities/home/requests.ts";
+import { type Progress, StoredReason } from "../domain/hand-off/progress.ts";
+import type { Run } from "../domain/hand-off/row.ts";
+import { hasEnded } from "../domain/hand-off/states.ts";
+import type { Trouble } from "../domain/hand-off/trouble.ts";
+import type { RequestId } from "../domain/ids.ts";
+import { type Reason, reasonFor } from "../domain/refusal.ts";
+import { counted } from "../domain/text.ts";
+import { REFUSAL_FAILURE } from "../workflows/contract.ts";
+import { askTroubles } from "./control.ts";
+import { ifNotFound } from "./expected-errors.ts";
+
+// Why an open run is not getting on. Temporal knows which steps are being tried again. The worker knows what its
+// watcher meets, and of a failure that a full disk kept Temporal from recording.
+
+export interface ListedRun extends Run {
+  readonly workflowId: string;
+}
+
+type PendingStep = NonNullable<WorkflowExecutionDescription["raw"]["pendingActivities"]>[number];
+
+const DESCRIBED_AT_ONCE = 20;
+/** A step that lost its worker once is simply running again. */
+const FEWEST_LOSSES = 2;
+
+/** For one run that has been described. */
+export async function stallOf(
+  description: WorkflowExecutionDescription,
+  request: RequestId,
+  troubles?: readonly Trouble[],
+): Promise<Reason | undefined> {
+  if (description.status.name !== "RUNNING") return undefined;
+  const known = troubles ?? (await askTroubles([request]));
+  for (const pending of description.raw.pendingActivities ?? []) {
+    const stall = await stallOfStep(pending, request, known);
+    if (stall) return stall;
+  }
+  return stallOfWatch(known);
+}
+
+/** The runs, each with its stall. Most of a long list only wait for a report, and those cost no call to Temporal. */
+export async function withStalls(client: Client, runs: readonly ListedRun[]): Promise<ListedRun[]> {
+  const going = runs.filter(canStall);
+  const troublesOf = new Map<RequestId, Trouble[]>();
+  for (const trouble of await askTroubles(going.map(({ progress }) => progress.request)))
+    troublesOf.set(trouble.request, [...(troublesOf.get(trouble.request) ?? []), trouble]);
+
+  const stalls = new Map<ListedRun, Reason | undefined>();
+  async function examine(run: ListedRun): Promise<void> {
+    const { request } = run.progress;
+    const troubles = troublesOf.get(request) ?? [];
+    const mayHaveStep = !isWaiting(run.progress) || troubles.some(({ isStep }) => isStep);
+    const description = mayHaveStep && (await client.workflow.getHandle(run.workflowId).describe().catch(ifNotFound));
+    stalls.set(run, description ? await stallOf(description, request, troubles) : stallOfWatch(troubles));
+  }
+  for (let from = 0; from < going.length; from += DESCRIBED_AT_ONCE)
+    await Promise.all(going.slice(from, from + DESCRIBED_AT_ONCE).map(examine));
+  return runs.map((run) => (stalls.get(run) ? { ...run, stall: stalls.get(run) } : run));
+}
+
+/** A run that shows its end has only the person left to tell, and a notification that fails changes nothing. */
+export function canStall({ isOpen, progress }: Run): boolean {
+  return isOpen && !hasEnded(progress.state);
+}
+
+function isWaiting({ deadline }: Progress): boolean {
+  return deadline !== null && Date.parse(deadline) > Date.now();
+}
+
+async function stallOfStep(
+  { activityType, attempt, lastFailure }: PendingStep,
+  request: RequestId,
+  troubles: readonly Trouble[],
+): Promise<Reason | undefined> {
+  const step = activityType?.name ?? "unknown";
+  const failures = Math.max(1, (attempt ?? 1) - 1);
+  const cause =
+    troubles.find(({ isStep, source }) => isStep && source === step)?.reason ??
+    (await recordedReason(lastFailure, request)) ??
+    (lastFailure && failures >= FEWEST_LOSSES ? reasonFor("step-lost", {}) : undefined);
+  if (!cause) return undefined;
+  const stall = reasonFor("step-failing", { step, times: counted(failures, "time"), problem: cause.message });
+  return { ...stall, blame: cause.blame ?? stall.blame };
+}
+
+async function recordedReason(failure: PendingStep["lastFailure"], request: RequestId): Promise<Reason | undefined> {
+  const error = failure && defaultFailureConverter.failureToError(failure, defaultPayloadConverter);
+  const isRefusal = error instanceof ApplicationFailure && error.type === REFUSAL_FAILURE;
+  const reason = isRefusal ? StoredReason.safeParse(error.details?.[0]).data : undefined;
+  return reason && ((await readKeptReason(request, reason.code).catch(() => undefined)) ?? reason);
+}
+
+function stallOfWatch(troubles: readonly Trouble[]): Reason | undefined {
+  const trouble = troubles.find(({ isStep }) => !isStep);
+  if (!trouble) return undefined;
+  const { message: problem, fix, blame } = trouble.reason;
+  const stall = reasonFor("watch-failing", { what: trouble.source, problem, fix });
+  return { ...stall, blame: blame ?? stall.blame };
+}
