@@ -81,7 +81,7 @@ async function stallOfStep(
     (await recordedReason(lastFailure, request)) ??
     (lastFailure && failures >= FEWEST_LOSSES ? reasonFor("step-lost", {}) : undefined);
   if (!cause) return undefined;
-  const stall = reasonFor("step-failing", { step, times: counted(failures, "time"), problem: cause.message });
+  const stall = reasonFor("step-failing", { step, times: counted(failures, "time"), problem: problemOf(cause) });
   return { ...stall, blame: cause.blame ?? stall.blame };
 }
 
@@ -95,7 +95,12 @@ async function recordedReason(failure: PendingStep["lastFailure"], request: Requ
 function stallOfWatch(troubles: readonly Trouble[]): Reason | undefined {
   const trouble = troubles.find(({ isStep }) => !isStep);
   if (!trouble) return undefined;
-  const { message: problem, fix, blame } = trouble.reason;
-  const stall = reasonFor("watch-failing", { what: trouble.source, problem, fix });
+  const { fix, blame } = trouble.reason;
+  const stall = reasonFor("watch-failing", { what: trouble.source, problem: problemOf(trouble.reason), fix });
   return { ...stall, blame: blame ?? stall.blame };
+}
+
+/** A list shows only a reason's first line, so the first of the other program's words join it. */
+function problemOf({ message }: Reason): string {
+  return message.replace("\n", " ");
 }

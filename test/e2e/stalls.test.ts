@@ -98,7 +98,7 @@ test("a step that fails and is tried again shows in every view, and none says to
     });
   const views = [["show", "iss-1"], ["wait", "iss-1", "--timeout", "1s"], ["list"], [], ["doctor"]];
   for (const { stdout } of await Promise.all(views.map((args) => repository.abcd(args)))) {
-    expect(stdout).toContain("The collect step has failed");
+    expect(stdout).toMatch(/The collect step has failed.*iss-1\.lock/);
     expect(stdout).not.toContain("abcd collect");
   }
 
