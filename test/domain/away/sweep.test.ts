@@ -40,7 +40,11 @@ test.each(
     ],
     "a report that nobody collects": [handOff("handed-back"), ["person"], ["needsYou"]],
     "a report being collected": [handOff("handed-back", {}, RUNS), ["awake"], ["working"]],
-    "a step that keeps failing": [handOff("handed-back", { reason: NO_TOKEN }, RUNS), ["person"], ["needsYou"]],
+    "a step that keeps failing": [
+      handOff("handed-back", { reason: NO_TOKEN }, RUNS),
+      ["person", "awake"],
+      ["needsYou"],
+    ],
     "a refused login": [handOff("refused", { reason: NO_TOKEN }), ["person"], ["needsYou"]],
     "a deadline after": [handOff("working", { deadline: AFTER }, RUNS), ["awake"], ["working"]],
     "a deadline before": [handOff("working", { deadline: BEFORE }, RUNS), ["deadline", "awake"], ["working"]],
