@@ -1,9 +1,11 @@
 import { join } from "node:path";
 import * as z from "zod";
+import { LANDING_PREFIX } from "../../domain/branches.ts";
 import type { Diagnosis } from "../../domain/diagnosis.ts";
 import { BUNDLE_PATH, CONFIG_PATH } from "../../domain/paths.ts";
 import { isRefusal, refusal } from "../../domain/refusal.ts";
 import { counted } from "../../domain/text.ts";
+import { branchInTheWay } from "../collect/landing-branch.ts";
 import { openForge } from "../forge/client.ts";
 import type { Checkout } from "../git/checkout.ts";
 import type { Origin } from "../git/fetch.ts";
@@ -79,4 +81,12 @@ export async function checkConnectors(checkout: Checkout, { connectors }: Projec
     ),
   );
   return (await Promise.all(rows)).flat();
+}
+
+/** No row unless something is wrong. */
+export async function checkLandingBranches(root: string): Promise<Diagnosis[]> {
+  const branch = `${LANDING_PREFIX}<item>`;
+  const other = await branchInTheWay(root, branch);
+  if (other) throw refusal("landing-branch-blocked", { item: "<item>", branch, other });
+  return [];
 }

@@ -1,7 +1,13 @@
 import { check, type Finding, ok, waitsOn } from "../../activities/doctor/check.ts";
 import { checkGateTools, checkGit, checkNode, checkSandbox } from "../../activities/doctor/computer.ts";
 import { checkGuard } from "../../activities/doctor/guard.ts";
-import { checkBundle, checkConfiguration, checkConnectors, checkGh } from "../../activities/doctor/repository.ts";
+import {
+  checkBundle,
+  checkConfiguration,
+  checkConnectors,
+  checkGh,
+  checkLandingBranches,
+} from "../../activities/doctor/repository.ts";
 import { type Checkout, openCheckout, repositoryRoot } from "../../activities/git/checkout.ts";
 import { fetchOrigin, peekOrigin } from "../../activities/git/fetch.ts";
 import { workingTree } from "../../activities/git/tree.ts";
@@ -9,6 +15,8 @@ import { readProject } from "../../activities/project/project.ts";
 import { diagnoseReviewers } from "../../activities/review/diagnose.ts";
 import type { Diagnosis } from "../../domain/diagnosis.ts";
 import { Exit } from "../../domain/exit.ts";
+import { NOTHING_CHECKED } from "../../domain/hand-off/notes.ts";
+import { CONFIG_PATH } from "../../domain/paths.ts";
 import type { Outcome } from "../output.ts";
 import { preflightCommit } from "../preflight.ts";
 import { checkHandOffs } from "./hand-offs.ts";
@@ -45,6 +53,7 @@ async function diagnose(folder: string, live: boolean): Promise<Diagnosis[]> {
     check("worker", checkWorker),
     check("hand-offs", () => checkHandOffs(checkout?.originKey)),
     check("origin", async () => ok(`reachable; its default branch is ${(await peeking).defaultBranch}`)),
+    check("landing branches", async () => (root ? checkLandingBranches(root) : [])),
     check("configuration", async () => checkConfiguration(await finding, await reading, origin)),
     check("bundle", async () => (root && project ? checkBundle(root, origin) : waitsOn("configuration"))),
     check("gh", async () => (checkout ? checkGh(checkout, config?.trackingIssue !== undefined) : waitsOn("origin"))),
@@ -63,6 +72,8 @@ async function rehearse(checkout: Checkout): Promise<Finding> {
   const origin = await fetchOrigin(checkout);
   const { base, defaultBranch } = origin;
   const next = `Until it passes on ${defaultBranch}, only work that mends it can land. Mend it, or admit what it needs (docs/configuration.md).`;
-  await preflightCommit(checkout, origin, base, next);
-  return ok(`preflight passes on origin's ${defaultBranch}`);
+  const { notes } = await preflightCommit(checkout, origin, base, next);
+  if (notes.includes(NOTHING_CHECKED))
+    return { status: "warn", detail: NOTHING_CHECKED, fix: `Add your checks to "gates" in ${CONFIG_PATH}, and push.` };
+  return ok([`preflight passes on origin's ${defaultBranch}`, ...notes].join(". "));
 }

@@ -21,7 +21,7 @@ const ORDER: readonly State[] = [
   "landed",
 ];
 
-const MOST_STALLS = 10;
+const MOST_CAVEATS = 10;
 
 export function inListOrder(rows: readonly Row[]): Row[] {
   return rows.toSorted(
@@ -48,14 +48,18 @@ export function describeList(rows: readonly Row[], columns: number, now: Date): 
     ).trimEnd();
   });
   const next = "Next: `abcd show <item>` says what to do with each.";
-  return [lines.join("\n"), describeStalls(rows), next].filter(Boolean).join("\n\n");
+  return [lines.join("\n"), describeCaveats(rows), next].filter(Boolean).join("\n\n");
 }
 
-/** The state of a hand-off that has not ended does not tell that it is stuck. */
-function describeStalls(rows: readonly Row[]): string {
+/** What a state does not tell: that a hand-off is stuck, or that a pass is worth less than it seems. */
+function describeCaveats(rows: readonly Row[]): string {
   const stalls = rows.flatMap(({ item, state, reason }) =>
     reason && !hasEnded(state) ? [`${item}: ${reason.message.split("\n")[0]}`] : [],
   );
-  const rest = stalls.length - MOST_STALLS;
-  return [...stalls.slice(0, MOST_STALLS), ...(rest > 0 ? [`And ${rest} more.`] : [])].join("\n");
+  const notes = rows.flatMap(({ item, state, notes }) =>
+    state === "passed" ? notes.map((text) => `${item}: ${text}`) : [],
+  );
+  const lines = [...stalls, ...notes];
+  const rest = lines.length - MOST_CAVEATS;
+  return [...lines.slice(0, MOST_CAVEATS), ...(rest > 0 ? [`And ${rest} more.`] : [])].join("\n");
 }

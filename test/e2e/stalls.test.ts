@@ -119,7 +119,7 @@ test("a step that fails and is tried again shows in every view, and none says to
 
 test("a checkout that has gone shows in the row, and the watcher follows its request to the new place", async () => {
   const repository = await project(machine, { config });
-  const { attempt } = await send(repository);
+  await send(repository);
   const [was, moved] = [repository.root, `${repository.root} moved`];
   const colleague = machine.clone(repository.origin);
   renameSync(was, moved);
@@ -127,10 +127,6 @@ test("a checkout that has gone shows in the row, and the watcher follows its req
     .poll(() => row(colleague), { interval: 1000 })
     .toMatchObject({ state: "working", reason: { message: expect.stringContaining(`${was} no longer exists`) } });
 
-  const folder = join(machine.home, "requests", attempt);
-  const request = JSON.parse(readFileSync(join(folder, "request.json"), "utf8"));
-  writeFileSync(join(folder, "moved.json"), JSON.stringify({ ...request, checkout: moved }));
-  renameSync(join(folder, "moved.json"), join(folder, "request.json"));
   repository.root = moved;
   handBack(repository);
   expect((await waitFor(repository)).json.state).toBe("passed");
