@@ -1,3 +1,6 @@
+import { isDeepStrictEqual } from "node:util";
+import type { WorkflowHandle } from "@temporalio/client";
+import { defaultPayloadConverter } from "@temporalio/common";
 import { DrainProgress } from "../domain/drain/progress.ts";
 import type { DrainRequest } from "../domain/hand-off/request.ts";
 import {
@@ -42,11 +45,21 @@ export async function startDrain(
 /** This home's newest drain of this origin. */
 export async function ownDrain({ client, place }: Temporal): Promise<DrainRun | undefined> {
   const description = await client.workflow.getHandle(drainId(place)).describe().catch(ifNotFound);
-  const progress = DrainProgress.safeParse(description?.memo?.[PROGRESS_MEMO]).data;
-  if (!progress) return undefined;
-  const isOpen = description?.status.name === "RUNNING";
+  const memo = DrainProgress.safeParse(description?.memo?.[PROGRESS_MEMO]).data;
+  if (!description || !memo) return undefined;
+  // A run that release 0.1.0 continued as new has the first run's memo until something changes.
+  const mayBeStale = isDeepStrictEqual(memo, firstDrainProgress(memo.request));
+  const progress =
+    (mayBeStale && (await carriedBy(client.workflow.getHandle(drainId(place), description.runId)))) || memo;
+  const isOpen = description.status.name === "RUNNING";
   const wasCutOff = !isOpen && progress.state !== "finished";
   return { progress: wasCutOff ? { ...progress, state: "stopped" } : progress, isOpen };
+}
+
+async function carriedBy(run: WorkflowHandle): Promise<DrainProgress | undefined> {
+  const [started] = (await run.fetchHistory()).events ?? [];
+  const [input] = started?.workflowExecutionStartedEventAttributes?.input?.payloads ?? [];
+  return DrainProgress.safeParse(input && defaultPayloadConverter.fromPayload<DrainInput>(input).carried).data;
 }
 
 export async function signalDrain({ client, place }: Temporal, signal: DrainSignal): Promise<void> {

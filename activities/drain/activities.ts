@@ -1,43 +1,126 @@
-import type { Taking } from "../../domain/drain/progress.ts";
+import { mayEndSoon, waitFor } from "../../domain/drain/overlap.ts";
+import type { Taking, Waiting } from "../../domain/drain/progress.ts";
+import { StoredReason } from "../../domain/hand-off/progress.ts";
 import type { DrainRequest } from "../../domain/hand-off/request.ts";
-import { refusal } from "../../domain/refusal.ts";
+import type { ItemId, RequestId } from "../../domain/ids.ts";
+import { type Reason, refusal } from "../../domain/refusal.ts";
+import { openCheckout } from "../git/checkout.ts";
+import { fetchOrigin } from "../git/fetch.ts";
 import { readStep } from "../hand-off/step-files.ts";
 import { requestPath } from "../home/requests.ts";
-import { releaseFor } from "../reservations/release-for.ts";
 import { withLock } from "../system/lock.ts";
-import { claimsOf, nextCandidate, readControl, readSurvey, readTurns, writeControl, writeTurn } from "./records.ts";
-import { take } from "./take.ts";
+import { readLiveWork } from "./holds.ts";
+import {
+  attemptsAt,
+  attemptsFrom,
+  candidatesOf,
+  lastTurns,
+  readControl,
+  readSurvey,
+  readTurns,
+  type Turn,
+  writeControl,
+  writeTurn,
+} from "./records.ts";
+import { releaseUnsent, tryTurn } from "./turn.ts";
 
 /** What the workflow needs of a turn. Why an issue was left stays in the home. */
-export type NextIssue = Extract<Taking, { is: "sent" }> | { readonly is: Exclude<Taking["is"], "sent"> | "exhausted" };
+export type NextIssue =
+  | (Extract<Taking, { is: "sent" }> & { readonly putBackFor?: string })
+  | { readonly is: Exclude<Taking["is"], "sent"> }
+  // These two use up no turn. `held-up` means that every issue that remains is waiting for other work.
+  | { readonly is: "exhausted" }
+  | { readonly is: "held-up"; readonly mayEndSoon: boolean };
 
-/** Comes to the next eligible issue. Run again with the same turn, it gives the same answer. */
-async function nextIssue(request: DrainRequest, turn: number): Promise<NextIssue> {
+/** The most sessions that one drain pays for, for an issue whose host keeps letting it down. */
+const MOST_SESSIONS = 3;
+
+/** Comes to the next eligible issue. Run again with a turn that came to one, it gives the same answer. */
+async function nextIssue(request: DrainRequest, number: number): Promise<NextIssue> {
   const { id } = request;
-  if (!Number.isSafeInteger(turn) || turn < 0) throw refusal("not-authorised", {});
+  if (!Number.isSafeInteger(number) || number < 0) throw refusal("not-authorised", {});
   return withLock(requestPath(id, "turns"), async () => {
     const [survey, turns] = await Promise.all([readSurvey(id), readTurns(id)]);
-    let taking = turns.get(turn)?.taking;
-    if (!taking) {
-      const word = await readControl(id);
-      if (word === "pause") throw refusal("drain-paused", {});
-      const item = turns.get(turn)?.item ?? (word === "stop" ? undefined : nextCandidate(request, survey, turns));
-      if (!item) return { is: "exhausted" };
-      const claims = await claimsOf(id, item, turns);
-      await writeTurn(id, turn, { item });
-      taking = await take(request, item, { claims, surveyedTip: survey.reservations[item] });
-      await writeTurn(id, turn, { item, taking });
+    let turn = turns.get(number);
+    if (turn?.taking) return answerFor(turn.taking, turns);
+    const word = await readControl(id);
+    if (word === "pause") throw refusal("drain-paused", {});
+    if (!turn) {
+      const now = new Date();
+      const candidates = word === "stop" ? [] : candidatesOf(request, survey, turns);
+      if (candidates.length === 0) return { is: "exhausted" };
+      const waiting = await stillWaiting(request, turns);
+      const item = candidates.find((candidate) => !waiting.has(candidate));
+      if (!item) return { is: "held-up", mayEndSoon: [...waiting.values()].some((each) => mayEndSoon(each, now)) };
+      turn = { item };
     }
-    return taking.is === "sent" ? taking : { is: taking.is };
+    const taking = await tryTurn(request, survey, number, turn);
+    await writeTurn(id, number, { item: turn.item, taking });
+    return answerFor(taking, turns);
   });
 }
 
-/** A fault of the machine marks no issue: one that never got a session is taken again when the drain resumes. */
-async function putBack({ id }: DrainRequest, number: number): Promise<void> {
-  const turn = (await readTurns(id)).get(number);
+function answerFor(taking: Taking, turns: ReadonlyMap<number, Turn>): NextIssue {
+  if (taking.is !== "sent") return { is: taking.is };
+  const earlier = [...turns.values()].findLast(({ item, isPutBack }) => item === taking.item && isPutBack);
+  return { ...taking, putBackFor: earlier?.putBackFor?.code };
+}
+
+/** The waiting issues whose paths still overlap live work. One look at origin serves them all. */
+async function stillWaiting(
+  { id, checkout: root }: DrainRequest,
+  turns: ReadonlyMap<number, Turn>,
+): Promise<Map<ItemId, Waiting>> {
+  const waited = [...lastTurns(turns).values()].flatMap(({ number, taking }) =>
+    taking?.is === "waiting" ? [{ number, taking }] : [],
+  );
+  const waiting = new Map<ItemId, Waiting>();
+  if (waited.length === 0) return waiting;
+  const live = await readLiveWork(root, await fetchOrigin(await openCheckout(root)));
+  for (const { number, taking } of waited) {
+    const { item, footprint, behind } = taking;
+    const now = waitFor(item, footprint, live, new Date());
+    if (!now) continue;
+    // The wait for one item is never extended, however often its reservation is renewed.
+    waiting.set(item, now.behind === behind ? taking : now);
+    if (now.behind !== behind) await writeTurn(id, number, { item, taking: now });
+  }
+  return waiting;
+}
+
+/**
+ * A fault of the set-up marks no issue. It is taken again when the drain resumes, if it never got a session, or if its
+ * session reported that the host had let it down. Release 0.1.0 gave no reason.
+ */
+async function putBack({ id }: DrainRequest, number: number, reason?: Reason): Promise<void> {
+  const turns = await readTurns(id);
+  const turn = turns.get(number);
   if (turn?.taking?.is !== "sent") return;
-  const launch = await readStep(turn.taking.request, "launch");
-  if (!launch || launch.refused) await writeTurn(id, number, { ...turn, isPutBack: true });
+  const putBackFor = StoredReason.safeParse(reason).data;
+  const session = (await launchedAmong(await attemptsFrom(turn.taking.request))).at(-1);
+  if (session) {
+    // The report is the home's own proof that the session is over.
+    const wasLetDown = putBackFor?.blame === "host" && (await readStep(session, "report")) !== undefined;
+    if (!wasLetDown || (await launchedAmong(await attemptsAt(turn.item, turns))).length >= MOST_SESSIONS) return;
+  }
+  await writeTurn(id, number, { ...turn, isPutBack: true, putBackFor });
+}
+
+/** The requests that started a session, or may have. */
+async function launchedAmong(requests: readonly RequestId[]): Promise<RequestId[]> {
+  const launches = await Promise.all(requests.map((request) => readStep(request, "launch")));
+  return requests.filter((_, index) => launches[index] && !launches[index].refused);
+}
+
+/** The turn's hand-off could not start, because the person's own was running. That one has the reservation now. */
+async function giveWay({ id }: DrainRequest, number: number): Promise<void> {
+  const turn = (await readTurns(id)).get(number);
+  if (turn?.taking?.is !== "sent" || (await readStep(turn.taking.request, "plan"))) return;
+  const { item } = turn;
+  await writeTurn(id, number, {
+    item,
+    taking: { is: "passed-over", item, why: "Your own hand-off of it was running." },
+  });
 }
 
 /** Spends the request, so that no later workflow can go on with it, and releases an issue whose turn was cut short. */
@@ -46,9 +129,9 @@ async function closeDrain(request: DrainRequest): Promise<void> {
   await writeControl(id, "stop");
   for (const [number, { item, taking }] of await readTurns(id)) {
     if (taking) continue;
-    await releaseFor(request, { item, record: undefined });
+    await releaseUnsent(request, item);
     await writeTurn(id, number, { item, taking: { is: "passed-over", item, why: "The drain ended first." } });
   }
 }
 
-export const drainActivities = { nextIssue, putBack, closeDrain };
+export const drainActivities = { nextIssue, putBack, giveWay, closeDrain };

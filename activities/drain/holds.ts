@@ -1,12 +1,12 @@
 import { itemOf, RESERVATION_PREFIX, reservationBranch } from "../../domain/branches.ts";
+import { type LiveWork, liveWorkOf } from "../../domain/drain/overlap.ts";
 import type { CommitId } from "../../domain/ids.ts";
-import { footprintsOverlap, standingOf } from "../../domain/reservation.ts";
 import type { Origin } from "../git/fetch.ts";
 import { resolveCommit } from "../git/history.ts";
 import { commitTree } from "../git/tree.ts";
 import type { WorkItem } from "../items/work-item.ts";
 import { listItems } from "../ledger/items.ts";
-import { readReservationTips, readStandingHandBack } from "../reservations/tips.ts";
+import { readReservationTip, readReservationTips, readStandingHandBack } from "../reservations/tips.ts";
 
 /** The drain's own history with an issue: the claims that it has made, and its reservation tip at the survey. */
 export interface Acquaintance {
@@ -14,35 +14,44 @@ export interface Acquaintance {
   readonly surveyedTip: CommitId | undefined;
 }
 
+export interface Hold {
+  readonly rule: "handed-back" | "reserved" | "worked-on";
+  readonly why: string;
+}
+
+/** Every item that is reserved now. */
+export async function readLiveWork(root: string, origin: Origin): Promise<LiveWork[]> {
+  const reserved = [...origin.branches.keys()].flatMap((name) =>
+    name.startsWith(RESERVATION_PREFIX) ? (itemOf(name) ?? []) : [],
+  );
+  if (reserved.length === 0) return [];
+  const [tips, records] = await Promise.all([
+    readReservationTips(root, origin, reserved),
+    listItems(commitTree(root, origin.base)),
+  ]);
+  return [...tips].flatMap(([id, tip]) => liveWorkOf(id, tip, records.get(id)?.finished === true, new Date()) ?? []);
+}
+
 /** Why a drain must pass over an issue that a person could still send; undefined when there is no such reason. */
 export async function drainHold(
   root: string,
   origin: Origin,
   item: WorkItem,
+  live: readonly LiveWork[],
   { claims, surveyedTip }: Acquaintance,
-): Promise<string | undefined> {
+): Promise<Hold | undefined> {
   const handBack = await readStandingHandBack(root, origin, item.id, item.record);
-  if (handBack) return `It was handed back as ${handBack.kind}, and its record has not changed since.`;
-  const reserved = [...origin.branches.keys()].flatMap((name) =>
-    name.startsWith(RESERVATION_PREFIX) ? (itemOf(name) ?? []) : [],
-  );
-  const [tips, records] = await Promise.all([
-    readReservationTips(root, origin, reserved),
-    listItems(commitTree(root, origin.base)),
-  ]);
-  const live = [...tips].filter(
-    ([id, tip]) => standingOf(tip, undefined, new Date(), records.get(id)?.finished).is !== "free",
-  );
+  if (handBack)
+    return {
+      rule: "handed-back",
+      why: `It was handed back as ${handBack.kind}, and its record has not changed since.`,
+    };
   const tip = origin.branches.get(reservationBranch(item.id));
   // Its own claim, or the release that followed one. The person's claim by hand is neither.
-  const isReleased = tips.get(item.id)?.reservation?.isReleased;
-  const act = tip && isReleased && claims.length > 0 ? await resolveCommit(root, `${tip}^`) : tip;
-  const isOwn = act !== undefined && claims.includes(act);
-  if (!isOwn && live.some(([id]) => id === item.id)) return "It is reserved.";
-  if (!isOwn && tip !== surveyedTip) return "Someone else has worked on it since this drain began.";
-  const [overlapping] =
-    live.find(
-      ([id, { reservation }]) => id !== item.id && footprintsOverlap(item.footprint, reservation?.footprint ?? []),
-    ) ?? [];
-  return overlapping && `Its paths overlap those of ${overlapping}, which is being worked on.`;
+  const isReleased = claims.length > 0 && (await readReservationTip(root, origin, item.id))?.reservation?.isReleased;
+  const act = tip && isReleased ? await resolveCommit(root, `${tip}^`) : tip;
+  if (act !== undefined && claims.includes(act)) return undefined;
+  if (live.some((work) => work.item === item.id)) return { rule: "reserved", why: "It is reserved." };
+  if (tip === surveyedTip) return undefined;
+  return { rule: "worked-on", why: "Someone else has worked on it since this drain began." };
 }

@@ -1,6 +1,7 @@
 import type { IssueFacts } from "../../domain/drain/disposition.ts";
 import { githubFacts } from "../../domain/drain/github-facts.ts";
 import { isSetUpFault } from "../../domain/drain/outcomes.ts";
+import type { GithubItem } from "../../domain/forge/issue.ts";
 import type { ItemId } from "../../domain/ids.ts";
 import { isRefusal } from "../../domain/refusal.ts";
 import { type Forge, openForge } from "../forge/client.ts";
@@ -9,8 +10,8 @@ import type { Checkout } from "../git/checkout.ts";
 
 export interface Labelled {
   readonly facts: IssueFacts;
-  /** The hash of the issue's text, where it could be read. */
-  readonly blob?: string;
+  /** Missing where the issue could not be read. */
+  readonly item?: GithubItem;
 }
 
 /** The forge's open issues that have the rule's label: all of them, or one. */
@@ -29,7 +30,7 @@ async function readIssue(forge: Forge, id: ItemId, label: string): Promise<Label
   try {
     const { item, blockers } = await readOpenIssue(forge, id);
     const isLabelled = item.labels.some((name) => name.toLowerCase() === label.toLowerCase());
-    return isLabelled ? { facts: githubFacts(item, blockers), blob: item.blob } : undefined;
+    return isLabelled ? { facts: githubFacts(item, blockers), item } : undefined;
   } catch (error) {
     if (isRefusal(error, "issue-closed", "issue-missing", "issue-is-pull-request")) return undefined;
     if (!isRefusal(error) || isSetUpFault(error.reason)) throw error;

@@ -1,27 +1,44 @@
 import { isSetUpFault } from "../../domain/drain/outcomes.ts";
+import { waitFor } from "../../domain/drain/overlap.ts";
 import type { Taking } from "../../domain/drain/progress.ts";
 import type { DrainRequest, SendRequest } from "../../domain/hand-off/request.ts";
 import type { CommitId, ItemId } from "../../domain/ids.ts";
-import { asRefusal, isRefusal, refusal } from "../../domain/refusal.ts";
+import { isRefusal, isTransient, type Refusal } from "../../domain/refusal.ts";
 import { LONGEST_LEASE_MS } from "../../domain/reservation.ts";
 import { openCheckout } from "../git/checkout.ts";
 import { fetchOrigin, type Origin } from "../git/fetch.ts";
 import { requireNoWorkWaiting, requireSendable } from "../hand-off/sendable.ts";
 import { recordRequest, requestPath } from "../home/requests.ts";
 import { claim, release } from "../reservations/reservations.ts";
-import { type Acquaintance, drainHold } from "./holds.ts";
+import { type Acquaintance, drainHold, readLiveWork } from "./holds.ts";
 import { judge } from "./judge.ts";
 import { planDrain } from "./plan.ts";
 import { rememberClaim } from "./records.ts";
 
-/** Decides on one issue, as it and the rule stand now. Only a fault of the machine throws: a bad issue never stops the rest. */
+/** Ends a claim from inside its conditions, with what becomes of the issue instead. */
+class HeldBack extends Error {
+  readonly taking: Taking;
+
+  constructor(taking: Taking) {
+    super(taking.is);
+    this.taking = taking;
+  }
+}
+
+/** Decides on one issue, as it and the rule stand now. It throws for the set-up's fault, and for one that may pass. */
 export async function take(request: DrainRequest, item: ItemId, acquaintance: Acquaintance): Promise<Taking> {
   try {
     return await reserveAndJudge(request, item, acquaintance);
   } catch (error) {
-    if (!isRefusal(error) || isSetUpFault(error.reason)) throw error;
+    if (error instanceof HeldBack) return error.taking;
+    if (!isVerdict(error)) throw error;
     return { is: "passed-over", item, why: error.reason.message };
   }
+}
+
+/** A refusal of this one issue, which another try would only repeat. */
+function isVerdict(error: unknown): error is Refusal {
+  return isRefusal(error) && !isSetUpFault(error.reason) && !isTransient(error.reason);
 }
 
 async function reserveAndJudge(
@@ -43,7 +60,7 @@ async function reserveAndJudge(
     connector,
     allowToolingChanges: false,
     drain: id,
-    confirmedText: pinned.get(item),
+    confirmedText: pinned.get(item)?.blob,
   } as const;
   const sendable = await requireSendable(checkout, draft);
   if (sendable.origin.base !== judged.base) {
@@ -53,14 +70,17 @@ async function reserveAndJudge(
   const { footprint, record } = sendable.item;
   const require = async (origin: Origin): Promise<void> => {
     await requireNoWorkWaiting(root, origin, item);
-    const why = await drainHold(root, origin, sendable.item, acquaintance);
-    if (why) throw refusal("drain-holds-back", { why });
+    const live = await readLiveWork(root, origin);
+    const hold = await drainHold(root, origin, sendable.item, live, acquaintance);
+    if (hold) throw new HeldBack({ is: "passed-over", item, why: hold.why });
+    const waiting = waitFor(item, footprint, live, new Date());
+    if (waiting) throw new HeldBack(waiting);
   };
   const remember = (commit: CommitId): Promise<void> => rememberClaim(id, item, commit);
   await claim(checkout, { item, footprint, leaseMs: LONGEST_LEASE_MS, require, remember });
 
   const judgement = await judge(id, checkout, sendable).catch((error: unknown) => {
-    if (isSetUpFault(asRefusal(error).reason)) throw error;
+    if (!isVerdict(error)) throw error;
     return undefined;
   });
   if (judgement === "take")

@@ -1,4 +1,5 @@
 import type { BriefFacts } from "../../domain/brief.ts";
+import type { GithubItem } from "../../domain/forge/issue.ts";
 import { type ItemId, isGithubItem } from "../../domain/ids.ts";
 import type { LedgerItem } from "../../domain/ledger/item.ts";
 import { isRefusal, refusal } from "../../domain/refusal.ts";
@@ -39,7 +40,7 @@ export async function readSendableItem(
       return readReadyItem(commitTree(checkout.root, origin.base), id);
     throw error;
   });
-  return { ...fromLedger(item), footprint: await footprintOf(checkout.root, origin, item) };
+  return withFootprint(checkout.root, origin, item);
 }
 
 /** The item as origin has it, ready or not: a person working by hand may take up a draft. */
@@ -47,7 +48,7 @@ export async function readOpenItem(checkout: Checkout, origin: Origin, id: ItemI
   if (isGithubItem(id)) return readIssueItem(checkout, id);
   const item = await readItem(commitTree(checkout.root, origin.base), id);
   if (item.finished) throw refusal("item-finished", { item: id });
-  return { ...fromLedger(item), footprint: await footprintOf(checkout.root, origin, item) };
+  return withFootprint(checkout.root, origin, item);
 }
 
 export function fromLedger({ id, title, text, blob, path, specPath, openBlockers, notes }: LedgerItem): WorkItem {
@@ -65,7 +66,10 @@ export function fromLedger({ id, title, text, blob, path, specPath, openBlockers
 }
 
 export async function readIssueItem(checkout: Checkout, id: ItemId): Promise<WorkItem> {
-  const { title, text, blob, byOutsider } = await readGithubItem(await openForge(checkout), id);
+  return fromGithub(await readGithubItem(await openForge(checkout), id));
+}
+
+export function fromGithub({ id, title, text, blob, byOutsider }: GithubItem): WorkItem {
   // An issue names no path, but a reservation needs one. This one overlaps nothing else.
   return {
     id,
@@ -80,16 +84,28 @@ export async function readIssueItem(checkout: Checkout, id: ItemId): Promise<Wor
   };
 }
 
-/** The paths that the record names, where they are real; otherwise the record's own. */
-async function footprintOf(root: string, origin: Origin, item: LedgerItem): Promise<string[]> {
-  const named = item.footprint
-    .map((path) => path.replace(/^\.\/|\/+$/g, ""))
-    .filter((path) => path !== "" && !/\p{Cc}|^\.\.?(\/|$)/u.test(path));
+/** Gives each item the paths that its record names, where they are real; otherwise the record's own. */
+export async function withFootprints(root: string, origin: Origin, items: readonly LedgerItem[]): Promise<WorkItem[]> {
+  const named = [...new Set(items.flatMap(namedPaths))];
   const objects = await readObjects(
     root,
     named.map((path) => `${origin.base}:${path}`),
     0,
   );
-  const real = named.filter((_, index) => objects[index]);
-  return real.length > 0 ? real : [item.path];
+  const real = new Set(named.filter((_, index) => objects[index]));
+  return items.map((item) => {
+    const footprint = namedPaths(item).filter((path) => real.has(path));
+    return { ...fromLedger(item), footprint: footprint.length > 0 ? footprint : [item.path] };
+  });
+}
+
+async function withFootprint(root: string, origin: Origin, item: LedgerItem): Promise<WorkItem> {
+  const [found] = await withFootprints(root, origin, [item]);
+  return found ?? fromLedger(item);
+}
+
+function namedPaths({ footprint }: LedgerItem): string[] {
+  return footprint
+    .map((path) => path.replace(/^\.\/|\/+$/g, ""))
+    .filter((path) => path !== "" && !/\p{Cc}|^\.\.?(\/|$)/u.test(path));
 }

@@ -17,8 +17,15 @@ export async function readDrainRule(tree: Tree): Promise<DrainRule> {
   return drainRuleOf(files.map(({ path, kind }, index) => ({ path, isLink: kind === "link", text: texts[index] })));
 }
 
+export interface Backlog {
+  readonly facts: IssueFacts[];
+  /** The record of each of those issues. Its text is undefined where the tree will not read it. */
+  readonly records: ReadonlyMap<string, { readonly file: RecordFile; readonly text: string | undefined }>;
+  readonly ledger: Ledger;
+}
+
 /** What the drain needs to know of the open issues in a commit's tree: all of them, or one. */
-export async function readLedgerFacts(checkout: Checkout, tree: Tree, only?: ItemId): Promise<IssueFacts[]> {
+export async function readBacklog(checkout: Checkout, tree: Tree, only?: ItemId): Promise<Backlog> {
   const ledger = await openLedger(tree);
   const { catalog } = ledger;
   const files = only
@@ -34,7 +41,11 @@ export async function readLedgerFacts(checkout: Checkout, tree: Tree, only?: Ite
     ),
     issues.some((issue) => issue.deferral) ? readAnchor(checkout) : undefined,
   ]);
-  return readings.map((reading) => factsOf(reading, { intents, anchor }));
+  return {
+    facts: readings.map((reading) => factsOf(reading, { intents, anchor })),
+    records: new Map(files.map((file, index) => [file.id, { file, text: texts[index] }])),
+    ledger,
+  };
 }
 
 function isOpenIssue(file: RecordFile): boolean {

@@ -7,6 +7,7 @@ import {
   SPECS_FOLDER,
 } from "../../domain/ledger/catalog.ts";
 import { MAX_RECORD_BYTES } from "../../domain/ledger/record.ts";
+import { type Stray, straysAmong } from "../../domain/ledger/strays.ts";
 import type { Tree, TreeFile } from "../git/tree.ts";
 
 export type RecordFile = TreeFile & Place;
@@ -15,10 +16,13 @@ export type RecordFile = TreeFile & Place;
 export interface Ledger {
   readonly tree: Tree;
   readonly catalog: Catalog<RecordFile>;
+  strays(): Stray[];
 }
 
 export async function openLedger(tree: Tree): Promise<Ledger> {
-  return { tree, catalog: catalogOf(await tree.list(ISSUES_FOLDER, INTENTS_FOLDER, SPECS_FOLDER)) };
+  const files = await tree.list(ISSUES_FOLDER, INTENTS_FOLDER, SPECS_FOLDER);
+  const catalog = catalogOf(files);
+  return { tree, catalog, strays: () => straysAmong(files, catalog) };
 }
 
 export async function readRecordText({ tree }: Ledger, file: RecordFile): Promise<string | undefined> {

@@ -1,5 +1,5 @@
-import type { CommitId, ItemId } from "../../domain/ids.ts";
-import { DEVELOPMENT_FOLDER, filesOf, findRecord } from "../../domain/ledger/catalog.ts";
+import { CommitId, type ItemId } from "../../domain/ids.ts";
+import { DEVELOPMENT_FOLDER, filesOf, findRecord, ISSUES_FOLDER, placeOf } from "../../domain/ledger/catalog.ts";
 import type { LedgerItem } from "../../domain/ledger/item.ts";
 import { refusal } from "../../domain/refusal.ts";
 import type { Checkout } from "../git/checkout.ts";
@@ -30,6 +30,17 @@ export async function readPublishedItem({ root }: Checkout, origin: Origin, id: 
   if (local && !findRecord(there.catalog, id)) throw refusal("record-unpushed", { ...about, path: local.path });
   if (differing.length > 0) throw refusal("record-edited", { ...about, paths: listed(differing) });
   return requireReady(await judgeItem(there, id));
+}
+
+/** The ids of the issue records that were changed here since this checkout's history left origin's. */
+export async function issuesChangedHere(root: string, base: CommitId): Promise<Set<string>> {
+  const fork = CommitId.safeParse((await tryGit(root, ["merge-base", "HEAD", base])).stdout.trim()).data ?? base;
+  const [onDisk, committed] = await Promise.all([
+    workingTree(root).list(ISSUES_FOLDER),
+    commitTree(root, fork).list(ISSUES_FOLDER),
+  ]);
+  const records = onDisk.filter(({ path }) => placeOf(path));
+  return new Set((await differingPaths(root, records, committed)).flatMap((path) => placeOf(path)?.id ?? []));
 }
 
 /** An issue stands alone. An intent leans on specs, decisions and notes, so their whole folder must agree. */

@@ -26,7 +26,7 @@ export async function startNewDrain(checkout: Checkout, options: DrainOptions): 
   const until =
     options.for === undefined ? null : new Date(Date.now() + parseDuration(options.for, "drain")).toISOString();
   const origin = await fetchOrigin(checkout);
-  const { rule, dispositions } = await announcedPlan(checkout, origin);
+  const { rule, dispositions, backlog } = await announcedPlan(checkout, origin);
   const project = await readPublishedProject(checkout.root, origin);
   const chosen = chooseConnector(project, options.connector);
   const connector = chosen.name;
@@ -40,7 +40,12 @@ export async function startNewDrain(checkout: Checkout, options: DrainOptions): 
     const tip = origin.branches.get(reservationBranch(id));
     return tip ? [[id, tip] as const] : [];
   });
-  await writeSurvey(request.id, { loosened: rule.loosened, dispositions, reservations: Object.fromEntries(tips) });
+  await writeSurvey(request.id, {
+    loosened: rule.loosened,
+    dispositions,
+    reservations: Object.fromEntries(tips),
+    strays: backlog.ledger.strays(),
+  });
   const isStarted = await withTemporal(checkout, { requests: [request.id], say: note }, (temporal) =>
     startDrain(temporal, request, parallel),
   );

@@ -20,7 +20,7 @@ export async function run(action: DrainSignal | "status" | undefined, options: D
   if (action && misplaced)
     throw refusal("usage", { verb: "drain", problem: `\`drain ${action}\` takes only --wait and --json.` });
   const checkout = await openCheckout(process.cwd());
-  if (options.dryRun) return dryRun(checkout);
+  if (options.dryRun) return dryRun(checkout, options);
   // Loaded only now, since a dry run needs no Temporal.
   const { controlDrain, startNewDrain } = await import("./control.ts");
   const { summarise } = await import("./summary.ts");

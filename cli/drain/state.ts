@@ -1,4 +1,4 @@
-import { nextCandidate, readSurvey, readTurns } from "../../activities/drain/records.ts";
+import { candidatesOf, readSurvey, readTurns } from "../../activities/drain/records.ts";
 import type { Checkout } from "../../activities/git/checkout.ts";
 import { readRequest } from "../../activities/home/requests.ts";
 import type { DrainProgress } from "../../domain/drain/progress.ts";
@@ -15,5 +15,5 @@ export async function readDrain(checkout: Checkout): Promise<DrainRun | undefine
 export async function hasNoMoreToTake({ request: id, state, isExhausted }: DrainProgress): Promise<boolean> {
   if (isExhausted || state === "finished" || state === "stopped") return true;
   const [request, survey, turns] = await Promise.all([readRequest(id), readSurvey(id), readTurns(id)]);
-  return request?.kind === "drain" && nextCandidate(request, survey, turns) === undefined;
+  return request?.kind === "drain" && candidatesOf(request, survey, turns).length === 0;
 }

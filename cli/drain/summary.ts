@@ -1,7 +1,8 @@
-import { readSurvey, readTurns, takingsOf } from "../../activities/drain/records.ts";
+import { lastTurns, limitReached, readSurvey, readTurn, readTurns, takingsOf } from "../../activities/drain/records.ts";
 import type { Checkout } from "../../activities/git/checkout.ts";
+import { readRequest } from "../../activities/home/requests.ts";
 import type { DrainProgress } from "../../domain/drain/progress.ts";
-import { countGroups, summaryEntry } from "../../domain/drain/summary.ts";
+import { countGroups, summaryEntry, whyUnreached } from "../../domain/drain/summary.ts";
 import type { Row } from "../../domain/hand-off/row.ts";
 import { isLaunching } from "../../domain/hand-off/states.ts";
 import type { ItemId } from "../../domain/ids.ts";
@@ -21,34 +22,41 @@ export async function summarise(checkout: Checkout, wait: boolean): Promise<Outc
   const { request, state, reason, running } = progress;
   // In this order, so that an issue which is taken meanwhile never counts as launched.
   const isLastTaken = await hasNoMoreToTake(progress);
-  const takings = takingsOf(await readTurns(request));
+  const turns = await readTurns(request);
+  const takings = takingsOf(turns);
   const sent = [...takings].flatMap(([id, { is }]) => (is === "sent" ? [id] : []));
-  const [{ loosened, dispositions }, listing] = await Promise.all([
+  const [{ loosened, dispositions, strays = [] }, asked, listing] = await Promise.all([
     readSurvey(request),
+    readRequest(request),
     readHandOffs(checkout, undefined, sent),
   ]);
   warnUnread(listing.unread);
   const handOffs = new Map(listing.handOffs.map((handOff) => [handOff.row.item, handOff]));
   const isLive = (id: ItemId): boolean => running.includes(id) && state !== "stopped";
-  const issues = dispositions.map((disposition) =>
-    summaryEntry(disposition, takings.get(disposition.id), handOffs.get(disposition.id)?.row, isLive(disposition.id)),
-  );
+  const unreached = whyUnreached(progress, asked?.kind === "drain" ? limitReached(asked, turns) : undefined);
+  const latest = lastTurns(turns);
+  const issues = dispositions.map((disposition) => {
+    const { id } = disposition;
+    const standing = { taking: takings.get(id), putBackFor: latest.get(id)?.putBackFor };
+    return summaryEntry(disposition, { ...standing, row: handOffs.get(id)?.row, isRunning: isLive(id) }, unreached);
+  });
   const allLaunched =
     isLastTaken &&
     !issues.some(
       ({ id, group }) => group === "inProgress" && isLaunching(handOffs.get(id)?.run?.progress.state ?? "checking"),
     );
-  const summary = { state, reason, loosened, allLaunched, counts: countGroups(issues), issues };
+  const summary = { state, reason, loosened, allLaunched, counts: countGroups(issues), issues, strays };
   return { json: summary, text: describeDrain(summary), exit: wait && reason ? exitCodeOf(reason) : undefined };
 }
 
-async function followDrain(checkout: Checkout, { request }: DrainProgress): Promise<DrainRun> {
+async function followDrain(checkout: Checkout, { request, turns: first }: DrainProgress): Promise<DrainRun> {
+  let turnsSaid = first;
   let before: readonly ItemId[] = [];
   let isLaunchedSaid = false;
   return pollTemporal(checkout, [], async (temporal) => {
     const run = await ownDrain(temporal);
     if (run?.progress.request !== request) throw refusal("no-drain", { which: "such drain any more" });
-    const { running, state } = run.progress;
+    const { running, state, turns } = run.progress;
     const stateOf = async (item: ItemId): Promise<Row["state"]> =>
       (await ownRun(temporal.client, temporal.place, item))?.progress.state ?? "checking";
     for (const item of before.filter((id) => !running.includes(id))) note(`${item}: ${await stateOf(item)}`);
@@ -58,6 +66,10 @@ async function followDrain(checkout: Checkout, { request }: DrainProgress): Prom
     if (!isLaunchedSaid && running.length > 0 && (await hasNoMoreToTake(run.progress))) {
       isLaunchedSaid = !(await Promise.all(running.map(stateOf))).some(isLaunching);
       if (isLaunchedSaid) note(ALL_LAUNCHED);
+    }
+    for (; turnsSaid < turns; turnsSaid++) {
+      const taking = (await readTurn(request, turnsSaid))?.taking;
+      if (taking && taking.is !== "sent") note(`${taking.item}: ${taking.is}: ${taking.why.split("\n")[0]}`);
     }
     live(`Draining. Running: ${running.join(", ") || "nothing yet"}`);
     return undefined;

@@ -1,6 +1,8 @@
 import type { DrainProgress } from "../../domain/drain/progress.ts";
 import type { Group, SummaryEntry } from "../../domain/drain/summary.ts";
-import { describeLoosened } from "../drain/dry-run.ts";
+import type { Stray } from "../../domain/ledger/strays.ts";
+import { counted } from "../../domain/text.ts";
+import { describeLoosened, describeStrays } from "../drain/dry-run.ts";
 import { describeReason } from "../output.ts";
 
 export interface DrainSummary extends Pick<DrainProgress, "state" | "reason"> {
@@ -8,6 +10,7 @@ export interface DrainSummary extends Pick<DrainProgress, "state" | "reason"> {
   readonly allLaunched: boolean;
   readonly counts: Readonly<Record<Group, number>>;
   readonly issues: readonly SummaryEntry[];
+  readonly strays: readonly Stray[];
 }
 
 export const ALL_LAUNCHED =
@@ -27,9 +30,22 @@ export function describeDrain(summary: DrainSummary): string {
     const entries = summary.issues.filter((entry) => entry.group === group);
     return entries.length > 0 ? [[`${title}: ${entries.length}`, ...entries.map(describeEntry)].join("\n")] : [];
   });
-  return [`The drain is ${summary.state}.`, describeLoosened(summary.loosened), ...groups, ending(summary)]
+  return [
+    headline(summary),
+    describeLoosened(summary.loosened),
+    ...groups,
+    describeStrays(summary.strays),
+    ending(summary),
+  ]
     .filter(Boolean)
     .join("\n\n");
+}
+
+function headline({ state, reason, counts }: DrainSummary): string {
+  const untaken = counts.notTaken + counts.passedOver;
+  if (state !== "finished" || untaken === 0) return `The drain is ${state}.`;
+  const pause = reason ? ` It was paused: ${reason.message}` : "";
+  return `The drain has ended without taking ${counted(untaken, "eligible issue")}.${pause}`;
 }
 
 function describeEntry({ id, group, outcome, rule, reason, result, why, next }: SummaryEntry): string {
@@ -37,7 +53,10 @@ function describeEntry({ id, group, outcome, rule, reason, result, why, next }: 
     group === "left"
       ? `${outcome} (${rule}): ${reason}`
       : [group !== "passedOver" && result, why].filter(Boolean).join(": ");
-  return `  ${id}  ${account}`.trimEnd() + (next && group !== "inProgress" ? `\n    ${next}` : "");
+  return (
+    `  ${id}  ${account.replaceAll("\n", "\n      ")}`.trimEnd() +
+    (next && group !== "inProgress" ? `\n    ${next}` : "")
+  );
 }
 
 function ending({ state, reason, allLaunched, counts }: DrainSummary): string {
@@ -55,7 +74,9 @@ function ending({ state, reason, allLaunched, counts }: DrainSummary): string {
   }
   if (counts.inProgress > 0)
     return "Next: the hand-offs in progress go on. Follow them with `abcd list`, or end one with `abcd cancel <item>`.";
+  const again =
+    counts.notTaken + counts.passedOver > 0 ? " `abcd drain` looks again at those that it did not take." : "";
   return counts.done + counts.needsYou > 0
-    ? "Next: run the command under each issue."
+    ? `Next: run the command under each issue.${again}`
     : "Next: act on a reason above, push, and drain again.";
 }

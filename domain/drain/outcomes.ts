@@ -14,11 +14,13 @@ export function isSetUpFault({ blame, code }: Reason): boolean {
   return blame === "machine" || (blame === "host" && code !== "host-refused");
 }
 
-/** What an ended hand-off tells the drain about going on. */
-export function effectOnDrain(ending: Ending): DrainEffect {
+/** What an ended hand-off tells the drain about going on. `putBackFor` is the code that ended the issue's last one. */
+export function effectOnDrain(ending: Ending, putBackFor?: string): DrainEffect {
   const { state, reason, report } = ending;
   if (!reason) return "success";
   if (!reason.blame) return effectWithoutBlame(ending, reason);
+  // A step that gives up cannot say why. Twice on one issue points to the issue.
+  if (reason.code === "step-gave-up" && putBackFor === reason.code) return "failure";
   if (isSetUpFault(reason)) return "pause";
   if (reason.blame === "person" || (reason.blame === "item" && state === "refused")) return "none";
   // A session that names a kind has judged the issue, which is the system working. One that is stuck has not.

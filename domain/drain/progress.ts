@@ -18,9 +18,22 @@ export const DrainProgress = z.object({
 });
 export type DrainProgress = z.infer<typeof DrainProgress>;
 
+/** An issue whose paths overlap live work. The drain comes back to it when none does. */
+const Waiting = z.object({
+  is: z.literal("waiting"),
+  item: ItemId,
+  why: z.string(),
+  footprint: z.array(z.string()),
+  behind: ItemId,
+  /** After this, a drain that has nothing else to do ends without it. */
+  until: z.string(),
+});
+export type Waiting = z.infer<typeof Waiting>;
+
 /** What the drain did with one eligible issue. Kept in the home, since a backlog can be larger than a payload may be. */
 export const Taking = z.discriminatedUnion("is", [
   z.object({ is: z.literal("sent"), item: ItemId, request: RequestId }),
-  z.object({ is: z.enum(["passed-over", "handed-back", "judge-failed"]), item: ItemId, why: z.string() }),
+  z.object({ is: z.enum(["passed-over", "handed-back", "judge-failed", "failed"]), item: ItemId, why: z.string() }),
+  Waiting,
 ]);
 export type Taking = z.infer<typeof Taking>;

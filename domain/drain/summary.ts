@@ -1,7 +1,8 @@
 import type { Row } from "../hand-off/row.ts";
 import { isOpenState, type State } from "../hand-off/states.ts";
+import type { Reason } from "../refusal.ts";
 import type { Disposition } from "./disposition.ts";
-import type { Taking } from "./progress.ts";
+import type { DrainProgress, Taking } from "./progress.ts";
 
 export type Group = "done" | "needsYou" | "inProgress" | "passedOver" | "notTaken" | "left";
 
@@ -17,16 +18,38 @@ export interface SummaryEntry extends Pick<Disposition, "id" | "reason"> {
   readonly next: string | null;
 }
 
+export interface IssueStanding {
+  readonly taking: Taking | undefined;
+  /** The set-up's fault that ended its last hand-off, if the drain has not come back to it. */
+  readonly putBackFor: Reason | undefined;
+  readonly row: Row | undefined;
+  readonly isRunning: boolean;
+}
+
+export type Limit = "--max" | "--for";
+
+/** Why a drain has not come to its remaining issues; null while it still may. */
+export function whyUnreached({ state, reason }: DrainProgress, limit: Limit | undefined): string | null {
+  if (limit) return `The drain reached its ${limit} first.`;
+  if (state === "stopped") return "The drain was stopped first.";
+  return state === "finished" ? `The drain ended first${reason ? ", while it was paused" : ""}.` : null;
+}
+
 export function summaryEntry(
   disposition: Pick<SummaryEntry, "id" | "outcome" | "rule" | "reason">,
-  taking: Taking | undefined,
-  row: Row | undefined,
-  isRunning: boolean,
+  { taking, putBackFor, row, isRunning }: IssueStanding,
+  unreached: string | null,
 ): SummaryEntry {
   const { id } = disposition;
   const entry = { ...disposition, result: null, why: null, landing: null, next: null };
-  if (!taking) return { ...entry, group: disposition.outcome === "eligible" ? "notTaken" : "left" };
-  if (taking.is === "passed-over") return { ...entry, group: "passedOver", result: taking.is, why: taking.why };
+  if (disposition.outcome !== "eligible") return { ...entry, group: "left" };
+  if (!taking) {
+    const why = [putBackFor && `It was put back: ${putBackFor.message.split("\n")[0]}`, unreached];
+    return { ...entry, group: "notTaken", why: why.filter(Boolean).join(" ") || null };
+  }
+  if (taking.is === "waiting" && !unreached) return { ...entry, group: "notTaken", result: taking.is, why: taking.why };
+  if (taking.is === "passed-over" || taking.is === "waiting")
+    return { ...entry, group: "passedOver", result: "passed-over", why: taking.why };
   if (taking.is !== "sent")
     return { ...entry, group: "needsYou", result: taking.is, why: taking.why, next: `abcd send ${id}` };
   const result = row?.state ?? "checking";

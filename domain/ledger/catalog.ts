@@ -6,7 +6,7 @@ export const INTENTS_FOLDER = `${DEVELOPMENT_FOLDER}/intents`;
 export const SPECS_FOLDER = `${DEVELOPMENT_FOLDER}/specs`;
 
 /** A record's folder is its state. */
-const FAMILIES = [
+export const FAMILIES = [
   { family: "iss", folder: ISSUES_FOLDER, unfinished: ["open"], finished: ["resolved", "wontfix"] },
   {
     family: "itd",

@@ -55,9 +55,19 @@ export function parseIssue(place: Place, text: string | undefined): Issue {
   return Object.assign(values, { remedy: values.remedy || values.suggested_fix, record, strayKeys });
 }
 
-/** Whether a remedy says anything. A program that files an issue by itself writes a placeholder. */
+const PLACEHOLDER =
+  /^(?:|to ?do|fix ?me|wip|x+|n ?a|not applicable|no|nil|null|nothing|none(?: yet| filed automatically)?|no (?:idea|remedy|response)(?: yet)?|unknown|unclear|unsure|not (?:sure|known)(?: yet)?|pending|later|placeholder)$/;
+/** These put the remedy off whatever follows them, where "TODO: rename it" gives one. */
+const POSTPONEMENT = /^(?:t ?b ?[acd]|to be (?:decided|determined|defined|confirmed))\b/;
+const TEMPLATE_PROMPT = /^<[^<>]*>$/;
+
+/** Whether a remedy says anything. People, forms and programs fill a required field with a placeholder. */
 export function isRemedy(remedy: string): boolean {
-  return !["", "none (filed automatically)"].includes(remedy.trim().toLowerCase());
+  const words = remedy
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, " ")
+    .trim();
+  return !PLACEHOLDER.test(words) && !POSTPONEMENT.test(words) && !TEMPLATE_PROMPT.test(remedy.trim());
 }
 
 export function judgeIssue(file: Place & { readonly blob?: string }, issue: Issue, catalog: Catalog): Readiness {

@@ -1,9 +1,12 @@
-import { existsSync } from "node:fs";
-import { expect, test } from "vitest";
+import { existsSync, rmSync } from "node:fs";
+import { open } from "node:fs/promises";
+import { join } from "node:path";
+import { execaSync } from "execa";
+import { expect, onTestFinished, test } from "vitest";
 import { testGithub } from "../support/github.ts";
 import { project, pushByHand, send } from "../support/hand-off.ts";
-import { drainRule, issue } from "../support/records.ts";
-import { fileMachine, testMachine } from "../support/scratch.ts";
+import { drainRule, ISSUES, issue } from "../support/records.ts";
+import { fileMachine, testMachine, writeFiles } from "../support/scratch.ts";
 
 const [mine, theirs] = [fileMachine(), fileMachine()];
 
@@ -54,6 +57,66 @@ test("a dry run needs no Temporal, orders the eligible first, and is loud about 
   expect(existsSync(repository.machine.home)).toBe(false);
 });
 
+test("a dry run counts only what the drain would send, with titles, and says why it would leave the rest", async () => {
+  const at = (path) => ({ found_at: `"${path}"` });
+  const token = ["ghp", "Zq7Xw2Lm9Rt4Vb8Nc3Kd6Hs1Fj5Gp0Ya2Ue7"].join("_");
+  const repository = await backlog(testMachine(), [
+    issue(2, { body: "Round half to even" }),
+    issue(3, { body: "Sort the rows" }),
+    issue(4, at("total.txt")),
+    issue(5, at("total.txt")),
+    issue(6, { remedy: "TBD" }),
+    issue(7),
+    issue(8, { body: `Revoke ${token}` }),
+    issue(9, at("README.md")),
+    issue(10, at("README.md")),
+    issue(11),
+    { [`${ISSUES}/open/iss-12 total.md`]: Object.values(issue(12))[0] },
+  ]);
+  pushByHand(repository, (it) => it.work({ "a.txt": "a" }), { item: "iss-3" });
+  const elsewhere = theirs.clone(repository.origin);
+  await elsewhere.abcd(["reserve", "iss-4"]);
+  await elsewhere.abcd(["reserve", "iss-9", "--for", "20m"]);
+  repository.write(issue(7, { body: "Reworded here" }));
+
+  const { json } = await drain(repository, "--dry-run");
+  expect(json.dispositions.map(({ id, outcome, rule }) => `${id} ${outcome} ${rule}`)).toEqual([
+    ...["iss-2 eligible fields", "iss-11 eligible fields", "iss-10 eligible overlap"],
+    ...["iss-3 skipped work-waiting", "iss-4 skipped reserved", "iss-5 skipped overlap", "iss-7 skipped record-edited"],
+    ...["iss-8 skipped scan-high", "iss-9 skipped reserved", "iss-1 ineligible remedy", "iss-6 ineligible remedy"],
+  ]);
+  expect(json).toMatchObject({ refusal: null, strays: [{ path: `${ISSUES}/open/iss-12 total.md` }] });
+  const { stdout } = await repository.abcd(["drain", "--dry-run", "--max", "1"]);
+  expect(stdout).toMatch(/Would take 1 issue, in this order:\n {2}iss-2 .*Round half to even\n\n/);
+  expect(stdout).toMatch(/iss-11 +skipped \(max\)/);
+  expect(stdout).toMatch(/iss-3 .*Sort the rows\n.*handed-back work/);
+  expect(stdout).toMatch(/iss-12 total\.md.*Rename it to iss-12-total\.md/);
+  expect(stdout + JSON.stringify(json)).not.toContain(token);
+  expect((await repository.abcd(["drain", "--dry-run", "--connector", "other"])).stdout).toContain("would not start");
+  expect(existsSync(repository.machine.home)).toBe(false);
+});
+
+test("an issue that git always fails on does not pause the drain, and one that overlaps its work waits its turn", async () => {
+  const same = { found_at: '"total.txt"' };
+  const stray = { [`${ISSUES}/open/iss-6 total.md`]: Object.values(issue(6))[0] };
+  const repository = await backlog(mine, [issue(2), issue(3, same), issue(4, same), issue(5), stray], {
+    launch: `if [ "$ABCD_ITEM" = iss-3 ]; then echo id=s; else ${INSTANT_SESSION}; fi`,
+    config: { collect: "manual" },
+  });
+  writeFiles(repository.origin, { "hooks/update": '#!/bin/sh\ntest "$1" != refs/heads/abcd-reserved/iss-2\n' });
+  await drain(repository, "--parallel", "2");
+  const status = async () => results(await drain(repository, "status"));
+  await expect
+    .poll(status, { interval: 1000, timeout: 120_000 })
+    .toMatchObject({ "iss-2": "failed", "iss-3": "working", "iss-4": "waiting", "iss-5": "handed-back" });
+
+  pushByHand(repository, (it) => it.work({ "a.txt": "a" }), { item: "iss-3" });
+  const { stdout } = await repository.abcd(["drain", "status", "--wait"]);
+  expect(launched(repository).sort()).toEqual(["iss-3", "iss-4", "iss-5"]);
+  expect(stdout).toMatch(/iss-2 {2}failed: origin did not take a push[\s\S]*hook declined/);
+  expect(stdout).toContain("iss-6 total.md");
+});
+
 test("a drain takes what it may, passes over what is held, and lets a judge only narrow", async () => {
   const judge = `case "$(cat)" in *'"iss-3"'*) echo user-visible;; *'"iss-4"'*) echo sure;; *) echo take;; esac`;
   const same = { found_at: '"total.txt:3"' };
@@ -89,6 +152,7 @@ test("a drain takes what it may, passes over what is held, and lets a judge only
     "Someone else holds iss-5",
     "overlap those of iss-5",
     "handed-back work",
+    "The drain has ended without taking 3 eligible issues.",
   ])
     expect(text).toContain(words);
   const lastAct = (id) => repository.originGit("log", "-1", "--format=%B", `abcd-reserved/${id}`);
@@ -126,6 +190,7 @@ test("a missing login pauses the drain and marks no issue; resumed with a key, i
     "iss-4": "passed",
     "iss-5": "fields",
   });
+  expect(resumed.json.issues.find(({ id }) => id === "iss-5").why).toContain("--max");
 });
 
 test("a resumed drain leaves an issue that the person has reserved meanwhile", async () => {
@@ -148,29 +213,47 @@ test("it returns at once, says when everything is launched, and pause and stop l
   ]);
 });
 
-test("two machines drain 20 issues at once, and one's worker is killed: no issue is launched twice, or left out", async () => {
-  const ids = Array.from({ length: 20 }, (_, index) => index + 2);
+/** Two machines drain one backlog, three at a time each. Every issue must be launched exactly once, and handed back. */
+async function drainTogether(count, launch, meanwhile = async () => {}) {
+  const numbers = Array.from({ length: count }, (_, index) => index + 2);
+  const ids = numbers.map((number) => `iss-${number}`).sort();
   const here = await backlog(
     mine,
-    ids.map((number) => issue(number)),
-    { config: { collect: "manual", deadlines: { report: "30s" } } },
+    numbers.map((number) => issue(number)),
+    { launch, config: { collect: "manual" } },
   );
   const draining = Promise.all(
     [here, theirs.clone(here.origin)].map((clone) => drain(clone, "--parallel", "3", "--wait")),
   );
-  await expect.poll(() => here.briefs().length).toBeGreaterThan(4);
-  process.kill((await mine.abcd(["server", "status", "--json"])).json.workerPid, "SIGKILL");
+  await meanwhile(here);
   const drains = await draining;
   expect(drains.map(({ json }) => json.state)).toEqual(["finished", "finished"]);
-  // A kill between a launch's marker and the host's start leaves an issue unconfirmed, until its deadline.
-  const cutOff = Object.entries(results(drains[0])).flatMap(([id, result]) =>
-    result === "timed-out" && !launched(here).includes(id) ? [id] : [],
-  );
-  expect(cutOff.length).toBeLessThanOrEqual(3);
-  expect([...launched(here), ...cutOff].sort()).toEqual(ids.map((number) => `iss-${number}`).sort());
+  expect(launched(here).sort()).toEqual(ids);
+  const handedBack = drains.flatMap(({ json }) => json.issues.filter(({ result }) => result === "handed-back"));
+  expect(handedBack.map(({ id }) => id).sort()).toEqual(ids);
   expect(
     here.originGit("for-each-ref", "--format=%(subject)", "refs/heads/abcd-reserved").match(/released/g),
-  ).toHaveLength(20);
+  ).toHaveLength(count);
+}
+
+test("two machines drain 20 issues at once: each issue is launched exactly once", async () => {
+  await drainTogether(20, INSTANT_SESSION);
+});
+
+test("two machines drain at once, and one's worker is killed: each issue is launched exactly once", async () => {
+  // The host keeps back its answers until the pipe closes, so the kill loses three answers whose sessions did start.
+  const pipe = join(mine.folder, "answers");
+  execaSync("mkfifo", [pipe]);
+  const held = await open(pipe, "r+");
+  onTestFinished(() => held.close());
+  const launch = `answer=$(${INSTANT_SESSION.replace("(", " (")}); cat '${pipe}' 2>/dev/null; echo "$answer"`;
+  await drainTogether(10, launch, async (here) => {
+    const sessions = () => here.originGit("for-each-ref", "refs/heads/fake").match(/abcd-wip/g) ?? [];
+    await expect.poll(sessions, { interval: 500, timeout: 180_000 }).toHaveLength(6);
+    process.kill((await mine.abcd(["server", "status", "--json"])).json.workerPid, "SIGKILL");
+    rmSync(pipe);
+    await held.close();
+  });
 });
 
 test("GitHub issues drain by their labels and a maintainer's remedy, never an outsider's", async () => {

@@ -1,6 +1,17 @@
 import { expect, test } from "vitest";
 import { reasonFor } from "../../domain/refusal.ts";
-import { DRAIN, drainId, HAND_BACK_SIGNAL, handOffId, STATUS_QUERY, taskQueue } from "../../workflows/contract.ts";
+import { ownDrain } from "../../workers/drains.ts";
+import {
+  ATTRIBUTES,
+  DRAIN,
+  drainId,
+  firstDrainProgress,
+  HAND_BACK_SIGNAL,
+  handOffId,
+  PROGRESS_MEMO,
+  STATUS_QUERY,
+  taskQueue,
+} from "../../workflows/contract.ts";
 import { recordHistory } from "../support/histories.ts";
 import { failure, HOUR, randomId, workflowServer } from "../support/workflows.ts";
 
@@ -11,24 +22,44 @@ const REPORTED = {
   reportId: "b",
 };
 
+function deferred() {
+  const settled = {};
+  return Object.assign(settled, { promise: new Promise((resolve) => Object.assign(settled, { resolve })) });
+}
+
+const startOptions = (input) => ({
+  workflowId: drainId(input),
+  taskQueue: taskQueue(input.home),
+  args: [input],
+  memo: { [PROGRESS_MEMO]: firstDrainProgress(input.request) },
+});
+
 /**
  * Drains a backlog with the real hand-off workflow as its children. Each entry says how that issue goes: "passes",
  * "waits" (for a signal), a refusal code for its launch, or an answer of the turn other than "sent".
+ * `overrides` is given the stand-in activities, and replaces some.
  */
-async function drain(backlog, { parallel = 1, until = null, history } = {}, drive = async () => {}) {
+async function drain(
+  backlog,
+  { parallel = 1, until = null, history, overrides = () => ({}) } = {},
+  drive = async () => {},
+) {
   const queue = backlog.map((fate, index) => ({ item: `iss-${index + 1}`, fate }));
   const [turns, launched, byRequest] = [[], [], new Map()];
   const activities = {
     async nextIssue(_, turn) {
       turns[turn] ??= queue.shift();
       if (!turns[turn]) return { is: "exhausted" };
-      const { item, fate } = turns[turn];
-      if (["passed-over", "handed-back", "judge-failed"].includes(fate)) return { is: fate };
+      const { item, fate, putBackFor } = turns[turn];
+      if (["passed-over", "handed-back", "judge-failed", "failed"].includes(fate)) return { is: fate };
       const request = randomId();
       byRequest.set(request, turns[turn]);
-      return { is: "sent", item, request };
+      return { is: "sent", item, request, putBackFor };
     },
-    putBack: async (_, turn) => void queue.unshift({ ...turns[turn], fate: "passes" }),
+    async putBack(_, turn, reason) {
+      const { item, fate } = turns[turn];
+      queue.unshift({ item, fate: fate === "step-gave-up" ? fate : "passes", putBackFor: reason?.code });
+    },
     closeDrain: async () => {},
     check: async (request) => ({
       facts: {},
@@ -45,12 +76,12 @@ async function drain(backlog, { parallel = 1, until = null, history } = {}, driv
     readReport: async () => REPORTED,
     release: async () => {},
   };
-  return server.withWorker(activities, async (home) => {
+  return server.withWorker({ ...activities, ...overrides(activities) }, async (home) => {
     const place = { home, origin: "origin" };
     const { workflow } = server.env.client;
     const end = until && new Date((await server.env.currentTimeMs()) + hours(until)).toISOString();
     const args = [{ ...place, request: randomId(), parallel, until: end }];
-    const handle = await workflow.start(DRAIN, { workflowId: drainId(place), taskQueue: taskQueue(home), args });
+    const handle = await workflow.start(DRAIN, startOptions(args[0]));
     const becomes = (expected) => expect.poll(() => handle.query(STATUS_QUERY)).toMatchObject(expected);
     const child = (item) => workflow.getHandle(handOffId(place, item));
     await drive({ handle, becomes, launched, child });
@@ -132,4 +163,158 @@ test("a long drain continues as new, and loses no issue on the way", async () =>
     history: "drain-continued",
   });
   expect([firstRun, result.turns, launched]).toEqual(["CONTINUED_AS_NEW", 82, ["iss-1", "iss-82"]]);
+});
+
+test("issues that could not be taken, or whose hand-off git failed, count as failures and pause only in threes", async () => {
+  const { launched } = await drain(
+    ["failed", "passes", "git-failed", "failed", "push-refused", "passes"],
+    {},
+    async ({ handle, becomes }) => {
+      await becomes({ state: "paused", reason: { code: "three-failures" }, turns: 5 });
+      await handle.signal("resume");
+    },
+  );
+  expect(launched).toEqual(["iss-2", "iss-6"]);
+});
+
+test("a step that gives up pauses the drain once, and fails the issue when it gives up on it again", async () => {
+  const { launched } = await drain(["step-gave-up", "passes"], {}, async ({ handle, becomes }) => {
+    await becomes({ state: "paused", reason: { code: "step-gave-up" }, running: [] });
+    await handle.signal("resume");
+    await becomes({ state: "finished", resumes: 1 });
+  });
+  expect(launched).toEqual(["iss-2"]);
+});
+
+test("a session on a broken cloud machine pauses the drain, which has its issue put back for that reason", async () => {
+  const reason = reasonFor("wrong-place", {});
+  const [ends, putBackFor] = [[reason], []];
+  const overrides = ({ putBack }) => ({
+    readReport: async () => (ends.length > 0 ? Promise.reject(failure(ends.pop())) : REPORTED),
+    putBack: (...args) => putBackFor.push(args[2]) && putBack(...args),
+  });
+  const { launched } = await drain(["passes", "passes"], { overrides }, async ({ handle, becomes }) => {
+    await becomes({ state: "paused", reason: { blame: "host" }, running: [] });
+    await handle.signal("resume");
+  });
+  expect([launched, putBackFor]).toEqual([["iss-1", "iss-1", "iss-2"], [reason]]);
+});
+
+/** The second issue is held up while `isHeld` says so. */
+const heldUp =
+  (isHeld, mayEndSoon) =>
+  ({ nextIssue }) => ({
+    nextIssue: async (request, turn) =>
+      turn > 0 && isHeld() ? { is: "held-up", mayEndSoon } : nextIssue(request, turn),
+  });
+
+test("an issue that the drain's own hand-off holds up is taken when that one ends", async () => {
+  let [isHeld, looks] = [true, 0];
+  const overrides = heldUp(() => ++looks && isHeld, false);
+  const { result, launched } = await drain(["waits", "passes"], { parallel: 2, overrides }, async ({ child }) => {
+    await expect.poll(() => looks).toBeGreaterThan(0);
+    isHeld = false;
+    await child("iss-1").signal(HAND_BACK_SIGNAL);
+  });
+  expect([result.turns, launched]).toEqual([2, ["iss-1", "iss-2"]]);
+});
+
+test.runIf(server.skipsTime)("it looks again for other work to end, but only if that may be soon", async () => {
+  let looks = 0;
+  const soon = await drain(["passed-over", "passes"], { overrides: heldUp(() => ++looks < 4, true) });
+  expect([soon.result.turns, soon.launched]).toEqual([2, ["iss-2"]]);
+  const never = await drain(["passed-over", "passes"], { overrides: heldUp(() => true, false) });
+  expect([never.result.state, never.result.turns, never.launched]).toEqual(["finished", 1, []]);
+});
+
+test("an issue that is put back just as the backlog runs out is still taken", async () => {
+  const [asked, answer] = [deferred(), deferred()];
+  const overrides = ({ nextIssue, launch }) => ({
+    async nextIssue(request, turn) {
+      const next = await nextIssue(request, turn);
+      if (next.is === "exhausted") {
+        asked.resolve();
+        await answer.promise;
+      }
+      return next;
+    },
+    launch: (request) => asked.promise.then(() => launch(request)),
+  });
+  const { launched } = await drain(["host-login-expired"], { parallel: 2, overrides }, async ({ handle, becomes }) => {
+    await becomes({ state: "paused", running: [] });
+    answer.resolve();
+    await handle.signal("resume");
+  });
+  expect(launched).toEqual(["iss-1"]);
+});
+
+test("an issue whose own hand-off the person is running is recorded as passed over", async () => {
+  const given = [];
+  const overrides = ({ nextIssue }) => ({
+    async nextIssue(request, turn) {
+      const next = await nextIssue(request, turn);
+      return turn === 1 ? { ...next, item: "iss-1" } : next;
+    },
+    giveWay: async (_, turn) => void given.push(turn),
+  });
+  await drain(["waits", "passes"], { parallel: 2, overrides }, async ({ becomes, child }) => {
+    await becomes({ isExhausted: true });
+    await child("iss-1").signal(HAND_BACK_SIGNAL);
+  });
+  expect(given).toEqual([1]);
+});
+
+test("a drain that continues as new while paused still says that it is paused", async () => {
+  await drain(["waits", "passes"], {}, async ({ handle, becomes, child }) => {
+    await becomes({ running: ["iss-1"] });
+    // The signals make the history long, and the end of the hand-off lets the run be replaced.
+    for (let signals = 0; signals < 500; signals += 100)
+      await Promise.all(Array.from({ length: 100 }, () => handle.signal("pause")));
+    await child("iss-1").signal(HAND_BACK_SIGNAL);
+    await expect.poll(async () => (await handle.describe()).runId).not.toBe(handle.firstExecutionRunId);
+    const { memo } = await handle.describe();
+    await handle.signal("resume");
+    expect(memo[PROGRESS_MEMO]).toMatchObject({ state: "paused", reason: { code: "drain-paused" }, turns: 1 });
+  });
+});
+
+test("a drain that release 0.1.0 continued as new is read from its input, since its memo starts afresh", async () => {
+  await server.withWorker({ closeDrain: async () => {} }, async (home) => {
+    const [place, request] = [{ home, origin: "origin" }, randomId()];
+    const carried = {
+      ...firstDrainProgress(request),
+      state: "paused",
+      reason: reasonFor("drain-paused", {}),
+      turns: 9,
+    };
+    const { client } = server.env;
+    const handle = await client.workflow.start(
+      DRAIN,
+      startOptions({ ...place, request, parallel: 1, until: null, carried }),
+    );
+    expect(await ownDrain({ client, place })).toEqual({ progress: carried, isOpen: true });
+    await handle.signal("stop");
+    await handle.result();
+  });
+});
+
+test("a hand-off that continues as new for its next attempt is listed under that attempt at once", async () => {
+  const [next, checked] = [randomId(), deferred()];
+  const overrides = ({ check }) => ({
+    async check(request) {
+      if (request !== next) return { ...(await check(request)), collect: "auto" };
+      await checked.promise;
+      throw failure(reasonFor("embargoed", {}));
+    },
+    collect: () => Promise.reject(failure(reasonFor("gate-failed", {}))),
+    nextAttempt: async () => next,
+  });
+  await drain(["passes"], { overrides }, async ({ child, becomes }) => {
+    await becomes({ running: ["iss-1"] });
+    await expect.poll(async () => (await child("iss-1").query(STATUS_QUERY)).request).toBe(next);
+    const { memo, typedSearchAttributes } = await child("iss-1").describe();
+    checked.resolve();
+    expect(memo[PROGRESS_MEMO]).toMatchObject({ request: next, state: "checking" });
+    expect(typedSearchAttributes.get(ATTRIBUTES.state)).toBe("checking");
+  });
 });

@@ -1,18 +1,19 @@
-import { CancellationScope, condition, continueAsNew, workflowInfo } from "@temporalio/workflow";
+import { CancellationScope, condition, makeContinueAsNewFunc, patched, workflowInfo } from "@temporalio/workflow";
 import type { drainActivities } from "../../activities/drain/activities.ts";
 import { effectOnDrain } from "../../domain/drain/outcomes.ts";
 import type { DrainProgress } from "../../domain/drain/progress.ts";
 import { activities, reasonOf } from "../activity-policy.ts";
-import type { DrainInput } from "../contract.ts";
+import { type DrainInput, PROGRESS_MEMO } from "../contract.ts";
 import { startChildHandOff } from "./child.ts";
 import { type DrainStatus, exposeDrainStatus } from "./status.ts";
 
 const { nextIssue } = activities<typeof drainActivities>("30 minutes", 8);
-const { putBack, closeDrain } = activities<typeof drainActivities>("5 minutes", 5);
+const { putBack, giveWay, closeDrain } = activities<typeof drainActivities>("5 minutes", 5);
 
 /** A run that is this long continues as new once no child is running; at Temporal's own hint it waits for that. */
 const LONG_RUN_EVENTS = 500;
 const LONGEST_PAUSE_MS = 7 * 24 * 60 * 60 * 1000;
+const LOOK_AGAIN_MS = 60 * 1000;
 
 /** Works through the eligible issues, `parallel` hand-offs at a time. */
 export async function drain(input: DrainInput): Promise<DrainProgress> {
@@ -24,8 +25,7 @@ export async function drain(input: DrainInput): Promise<DrainProgress> {
       const { state, isExhausted, running } = status.current;
       const { historyLength, continueAsNewSuggested } = workflowInfo();
       if (isExhausted && running.length === 0) break;
-      if (historyLength > LONG_RUN_EVENTS && running.length === 0)
-        return continueAsNew<typeof drain>({ ...input, carried: status.current });
+      if (historyLength > LONG_RUN_EVENTS && running.length === 0) return continueFrom(input, status.current);
 
       const before = status.current;
       const hasChanged = (): boolean => status.current !== before;
@@ -42,27 +42,49 @@ export async function drain(input: DrainInput): Promise<DrainProgress> {
   });
 }
 
+/** A new run would otherwise get the memo that the first one started with. */
+function continueFrom(input: DrainInput, carried: DrainProgress): Promise<never> {
+  return makeContinueAsNewFunc<typeof drain>({ memo: { [PROGRESS_MEMO]: carried } })({ ...input, carried });
+}
+
 async function takeTurn(input: DrainInput, status: DrainStatus): Promise<void> {
-  const turn = status.current.turns;
+  const before = status.current;
+  const turn = before.turns;
   const next = await nextIssue(input.request, turn).catch((error: unknown) => status.pause(reasonOf(error)));
   if (!next) return;
-  if (next.is === "exhausted") return status.update({ isExhausted: true });
+  if (next.is === "held-up") return awaitOtherWork(status, before, next.mayEndSoon);
+  if (next.is === "exhausted") {
+    // A hand-off that ended meanwhile may have put its issue back.
+    if (status.current.running !== before.running && patched("ask-again-after-an-ending")) return;
+    return status.update({ isExhausted: true });
+  }
   status.update({ turns: turn + 1 });
-  if (next.is === "judge-failed") status.count("failure");
+  if (next.is === "judge-failed" || next.is === "failed") status.count("failure");
   if (next.is !== "sent") return;
 
   const child = await startChildHandOff(input, next);
-  if (!child) return;
+  if (!child) {
+    if (patched("give-way")) await giveWay(input.request, turn).catch(reasonOf);
+    return;
+  }
   status.update({ running: [...status.current.running, next.item] });
   void child.ended.then(async (ended) => {
-    const effect = effectOnDrain(ended);
+    const effect = effectOnDrain(ended, next.putBackFor);
     if (effect === "pause" && ended.reason) {
       status.pause(ended.reason);
-      await putBack(input.request, turn).catch(reasonOf);
+      await putBack(input.request, turn, ended.reason).catch(reasonOf);
       status.update({ isExhausted: false });
     } else if (effect === "success" || effect === "failure") status.count(effect);
     status.update({ running: status.current.running.filter((item) => item !== next.item) });
   });
+}
+
+/** Every issue that remains overlaps live work. The end of the drain's own wakes it, and it must look for another's. */
+async function awaitOtherWork(status: DrainStatus, before: DrainProgress, mayEndSoon: boolean): Promise<void> {
+  const hasChanged = (): boolean => status.current !== before;
+  if (mayEndSoon) await condition(hasChanged, LOOK_AGAIN_MS, { summary: "Waiting for overlapping work to end" });
+  else if (before.running.length > 0) await condition(hasChanged);
+  else status.update({ isExhausted: true });
 }
 
 function pauseLeftMs({ until }: DrainInput): number {

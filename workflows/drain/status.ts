@@ -24,15 +24,7 @@ export function exposeDrainStatus(input: DrainInput): DrainStatus {
     update(change) {
       current = { ...current, ...change };
       upsertMemo({ [PROGRESS_MEMO]: current });
-      setCurrentDetails(
-        markdownText(
-          [
-            `The drain is ${current.state}.`,
-            current.reason?.message,
-            `Running: ${current.running.join(", ") || "nothing"}.`,
-          ].join(" "),
-        ),
-      );
+      setCurrentDetails(detailsOf(current));
     },
     pause(reason) {
       if (current.state === "running") status.update({ state: "paused", reason });
@@ -49,6 +41,7 @@ export function exposeDrainStatus(input: DrainInput): DrainStatus {
       return current;
     },
   };
+  setCurrentDetails(detailsOf(current));
   setHandler(defineQuery<DrainProgress>(STATUS_QUERY), () => current);
   setHandler(defineSignal("pause"), () => status.pause(reasonFor("drain-paused", {})));
   setHandler(defineSignal("stop"), status.stop);
@@ -57,4 +50,10 @@ export function exposeDrainStatus(input: DrainInput): DrainStatus {
       status.update({ state: "running", reason: null, failuresInARow: 0, resumes: current.resumes + 1 });
   });
   return status;
+}
+
+function detailsOf({ state, reason, running }: DrainProgress): string {
+  return markdownText(
+    [`The drain is ${state}.`, reason?.message, `Running: ${running.join(", ") || "nothing"}.`].join(" "),
+  );
 }

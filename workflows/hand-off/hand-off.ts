@@ -1,7 +1,7 @@
-import { continueAsNew } from "@temporalio/workflow";
+import { makeContinueAsNewFunc } from "@temporalio/workflow";
 import type { Progress } from "../../domain/hand-off/progress.ts";
 import type { RequestId } from "../../domain/ids.ts";
-import { HAND_BACK_SIGNAL, type HandOffInput } from "../contract.ts";
+import { HAND_BACK_SIGNAL, type HandOffInput, handOffOptions } from "../contract.ts";
 import { awaitHinted } from "../hinted-wait.ts";
 import { type Ending, endingFor, stopped, timedOut } from "./endings.ts";
 import { releasing } from "./reservation.ts";
@@ -23,7 +23,7 @@ export async function handOff(input: HandOffInput): Promise<Progress> {
 
   const next =
     from === "check" && ending.reason?.code === "gate-failed" && (await nextAttempt(request).catch(() => null));
-  if (next) return continueAsNew<typeof handOff>({ ...input, request: next });
+  if (next) return continueAs({ ...input, request: next });
   await tellPerson(progress);
   return progress;
 }
@@ -56,4 +56,10 @@ async function checkWork(request: RequestId, status: Status): Promise<Ending> {
   status.update({ state: "preflight", landing });
   const receipt = await preflight(request);
   return { state: "passed", landing: { ...landing, receipt } };
+}
+
+/** A new run would otherwise be listed with the memo and attributes of the attempt before it. */
+function continueAs(input: HandOffInput): Promise<never> {
+  const { memo, typedSearchAttributes } = handOffOptions(input, new Date());
+  return makeContinueAsNewFunc<typeof handOff>({ memo, typedSearchAttributes })(input);
 }

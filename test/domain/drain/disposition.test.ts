@@ -2,7 +2,9 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { anchorOf } from "../../../domain/drain/deferral.ts";
 import { dispose, disposeAll } from "../../../domain/drain/disposition.ts";
+import { githubFacts } from "../../../domain/drain/github-facts.ts";
 import { DRAINABLE_CATEGORIES } from "../../../domain/drain/rule.ts";
+import { pinIssue } from "../../../domain/forge/issue.ts";
 import { CATEGORIES, SEVERITIES } from "../../../domain/ledger/vocabulary.ts";
 
 const STRICT = { categories: DRAINABLE_CATEGORIES, severities: ["nitpick", "minor"] };
@@ -43,6 +45,56 @@ test.each([
   [{ deferral: { after: "v1.0.0", anchor: undefined } }, "deferred"],
 ])("%j falls to %s", (facts, rule) => {
   expect(dispose({ ...PLAIN, ...facts }, STRICT).rule).toBe(rule);
+});
+
+test.each([
+  ...[
+    "TBD",
+    "tbd.",
+    "**TBD**",
+    "T.B.D.",
+    "TBD after the review",
+    "To be decided",
+    "todo",
+    "TODO:",
+    "To do",
+    "- [ ] TODO",
+  ],
+  ...[
+    "?",
+    "???",
+    "-",
+    "—",
+    "…",
+    "...",
+    "n/a",
+    "N/A",
+    "na",
+    "none",
+    "None yet.",
+    "null",
+    "unknown",
+    "Not sure",
+    "FIXME",
+  ],
+  ...["xxx", "_No response_", "<describe the fix>", "`todo`", "(none)"],
+])("the remedy %j is a placeholder", (remedy) => {
+  expect(dispose({ ...PLAIN, remedy }, STRICT)).toMatchObject({ outcome: "ineligible", rule: "remedy" });
+});
+
+test.each(["TODO: rename `sum` to `total`", "None of the rows may be skipped", "Remove the TODO", "改用零", "Use <b>"])(
+  "the remedy %j says something",
+  (remedy) => {
+    expect(dispose({ ...PLAIN, remedy }, STRICT).outcome).toBe("eligible");
+  },
+);
+
+test("a GitHub issue whose latest Remedy section is a placeholder is not eligible", () => {
+  const issue = { number: 1, title: "T", body: "## Remedy\n\nStart at zero.", user: null, author_association: "OWNER" };
+  const { remedy } = pinIssue(issue, [{ author: "maintainer", body: "## Remedy\n\n_TBD_" }]);
+  expect(dispose(githubFacts({ id: "gh-1", labels: ["bug", "severity:minor"], remedy }, []), STRICT).rule).toBe(
+    "remedy",
+  );
 });
 
 test("names everything that an unlabelled issue lacks", () => {

@@ -1,0 +1,50 @@
+import { isSetUpFault } from "../../domain/drain/outcomes.ts";
+import type { Taking } from "../../domain/drain/progress.ts";
+import type { DrainRequest } from "../../domain/hand-off/request.ts";
+import type { ItemId } from "../../domain/ids.ts";
+import { asRefusal, withDetail } from "../../domain/refusal.ts";
+import { releaseFor } from "../reservations/release-for.ts";
+import { maskText } from "../scan/text.ts";
+import { cancelSignal } from "../system/scope.ts";
+import { claimsOf, readTurns, type Survey, type Turn, writeTurn } from "./records.ts";
+import { take } from "./take.ts";
+
+// Both are below the step's number of attempts, so that one issue cannot use them up and pause the drain.
+const MOST_TRIES = 3;
+/** Higher, since a computer that sleeps cuts a try short too. */
+const MOST_TRIES_CUT_SHORT = 6;
+
+/** One try at an issue. It throws to be tried again, until it has failed so often that the issue is recorded as failed. */
+export async function tryTurn(request: DrainRequest, survey: Survey, number: number, turn: Turn): Promise<Taking> {
+  const { id } = request;
+  const { item, tries = 0 } = turn;
+  if (tries >= MOST_TRIES_CUT_SHORT)
+    return fail(request, item, "Taking it timed out, or lost its worker, every time. Look at `abcd server logs`.");
+  const claims = await claimsOf(id, item, await readTurns(id));
+  // Counted first, since a try that hangs or kills its worker cannot count itself afterwards.
+  await writeTurn(id, number, { item, tries: tries + 1 });
+  try {
+    return await take(request, item, { claims, surveyedTip: survey.reservations[item] });
+  } catch (error) {
+    cancelSignal()?.throwIfAborted();
+    const { reason, detail } = asRefusal(error);
+    if (isSetUpFault(reason)) await writeTurn(id, number, { item, tries });
+    if (isSetUpFault(reason) || tries + 1 < MOST_TRIES) throw error;
+    return fail(request, item, withDetail(reason, detail && (await maskText(detail))).message);
+  }
+}
+
+async function fail(request: DrainRequest, item: ItemId, why: string): Promise<Taking> {
+  const advice = await releaseUnsent(request, item).then(
+    () => "",
+    () => `\nIt may still be reserved: run \`abcd release ${item}\`.`,
+  );
+  return { is: "failed", item, why: why + advice };
+}
+
+/** Releases an issue that the drain may have claimed, and will not send. */
+export async function releaseUnsent(request: DrainRequest, item: ItemId): Promise<void> {
+  const claims = await claimsOf(request.id, item, await readTurns(request.id));
+  // With no claim of the drain's, a reservation from this working copy is the person's own.
+  if (claims.length > 0) await releaseFor(request, { item, record: undefined });
+}
