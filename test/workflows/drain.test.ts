@@ -75,6 +75,7 @@ async function drain(
     },
     readReport: async () => REPORTED,
     release: async () => {},
+    tellPerson: async () => {},
   };
   return server.withWorker({ ...activities, ...overrides(activities) }, async (home) => {
     const place = { home, origin: "origin" };
