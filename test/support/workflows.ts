@@ -27,6 +27,12 @@ export function randomId() {
   return randomBytes(8).toString("hex");
 }
 
+/** `Promise.withResolvers`, which Node 20 lacks. */
+export function deferred() {
+  const settled = {};
+  return Object.assign(settled, { promise: new Promise((resolve) => Object.assign(settled, { resolve })) });
+}
+
 export function quietRuntime() {
   Runtime.install({
     logger: new DefaultLogger("ERROR"),
@@ -38,8 +44,8 @@ export function quietRuntime() {
  * A Temporal test server for one file: the time-skipping one, where durations are real, or else the ordinary one,
  * where `scale(duration, unit)` shrinks them so that `unit` lasts a second and a half.
  */
-export function workflowServer() {
-  const skipping = inject("timeSkippingServer");
+export function workflowServer({ isOrdinary = false } = {}) {
+  const skipping = isOrdinary ? undefined : inject("timeSkippingServer");
   const server = {
     skipsTime: skipping !== undefined,
     scale: (durationMs, unitMs) => (skipping ? durationMs : Math.round((durationMs / unitMs) * 1500)),

@@ -1,19 +1,8 @@
 import { expect, test } from "vitest";
 import { reasonFor } from "../../domain/refusal.ts";
-import { ownDrain } from "../../workers/drains.ts";
-import {
-  ATTRIBUTES,
-  DRAIN,
-  drainId,
-  firstDrainProgress,
-  HAND_BACK_SIGNAL,
-  handOffId,
-  PROGRESS_MEMO,
-  STATUS_QUERY,
-  taskQueue,
-} from "../../workflows/contract.ts";
+import { DRAIN, drainId, HAND_BACK_SIGNAL, handOffId, STATUS_QUERY, taskQueue } from "../../workflows/contract.ts";
 import { recordHistory } from "../support/histories.ts";
-import { failure, HOUR, randomId, workflowServer } from "../support/workflows.ts";
+import { deferred, failure, HOUR, randomId, workflowServer } from "../support/workflows.ts";
 
 const server = workflowServer();
 const hours = (count) => server.scale(count * HOUR, 8 * HOUR);
@@ -21,18 +10,6 @@ const REPORTED = {
   report: { state: "handed-back", channel: "branch", finishedAt: "2026-12-01T11:30:00Z", summary: "" },
   reportId: "b",
 };
-
-function deferred() {
-  const settled = {};
-  return Object.assign(settled, { promise: new Promise((resolve) => Object.assign(settled, { resolve })) });
-}
-
-const startOptions = (input) => ({
-  workflowId: drainId(input),
-  taskQueue: taskQueue(input.home),
-  args: [input],
-  memo: { [PROGRESS_MEMO]: firstDrainProgress(input.request) },
-});
 
 /**
  * Drains a backlog with the real hand-off workflow as its children. Each entry says how that issue goes: "passes",
@@ -69,7 +46,9 @@ async function drain(
     reserve: async () => hours(5000),
     async launch(request) {
       const { item, fate } = byRequest.get(request);
-      if (!["passes", "waits"].includes(fate)) throw failure(reasonFor(fate, {}));
+      // As its last try would, since the waits between tries are real ones while a test polls.
+      if (!["passes", "waits"].includes(fate))
+        throw Object.assign(failure(reasonFor(fate, {})), { nonRetryable: true });
       launched.push(item);
       return { id: item, link: null };
     },
@@ -82,7 +61,7 @@ async function drain(
     const { workflow } = server.env.client;
     const end = until && new Date((await server.env.currentTimeMs()) + hours(until)).toISOString();
     const args = [{ ...place, request: randomId(), parallel, until: end }];
-    const handle = await workflow.start(DRAIN, startOptions(args[0]));
+    const handle = await workflow.start(DRAIN, { workflowId: drainId(place), taskQueue: taskQueue(home), args });
     const becomes = (expected) => expect.poll(() => handle.query(STATUS_QUERY)).toMatchObject(expected);
     const child = (item) => workflow.getHandle(handOffId(place, item));
     await drive({ handle, becomes, launched, child });
@@ -263,59 +242,4 @@ test("an issue whose own hand-off the person is running is recorded as passed ov
     await child("iss-1").signal(HAND_BACK_SIGNAL);
   });
   expect(given).toEqual([1]);
-});
-
-test("a drain that continues as new while paused still says that it is paused", async () => {
-  await drain(["waits", "passes"], {}, async ({ handle, becomes, child }) => {
-    await becomes({ running: ["iss-1"] });
-    // The signals make the history long, and the end of the hand-off lets the run be replaced.
-    for (let signals = 0; signals < 500; signals += 100)
-      await Promise.all(Array.from({ length: 100 }, () => handle.signal("pause")));
-    await child("iss-1").signal(HAND_BACK_SIGNAL);
-    await expect.poll(async () => (await handle.describe()).runId).not.toBe(handle.firstExecutionRunId);
-    const { memo } = await handle.describe();
-    await handle.signal("resume");
-    expect(memo[PROGRESS_MEMO]).toMatchObject({ state: "paused", reason: { code: "drain-paused" }, turns: 1 });
-  });
-});
-
-test("a drain that release 0.1.0 continued as new is read from its input, since its memo starts afresh", async () => {
-  await server.withWorker({ closeDrain: async () => {} }, async (home) => {
-    const [place, request] = [{ home, origin: "origin" }, randomId()];
-    const carried = {
-      ...firstDrainProgress(request),
-      state: "paused",
-      reason: reasonFor("drain-paused", {}),
-      turns: 9,
-    };
-    const { client } = server.env;
-    const handle = await client.workflow.start(
-      DRAIN,
-      startOptions({ ...place, request, parallel: 1, until: null, carried }),
-    );
-    expect(await ownDrain({ client, place })).toEqual({ progress: carried, isOpen: true });
-    await handle.signal("stop");
-    await handle.result();
-  });
-});
-
-test("a hand-off that continues as new for its next attempt is listed under that attempt at once", async () => {
-  const [next, checked] = [randomId(), deferred()];
-  const overrides = ({ check }) => ({
-    async check(request) {
-      if (request !== next) return { ...(await check(request)), collect: "auto" };
-      await checked.promise;
-      throw failure(reasonFor("embargoed", {}));
-    },
-    collect: () => Promise.reject(failure(reasonFor("gate-failed", {}))),
-    nextAttempt: async () => next,
-  });
-  await drain(["passes"], { overrides }, async ({ child, becomes }) => {
-    await becomes({ running: ["iss-1"] });
-    await expect.poll(async () => (await child("iss-1").query(STATUS_QUERY)).request).toBe(next);
-    const { memo, typedSearchAttributes } = await child("iss-1").describe();
-    checked.resolve();
-    expect(memo[PROGRESS_MEMO]).toMatchObject({ request: next, state: "checking" });
-    expect(typedSearchAttributes.get(ATTRIBUTES.state)).toBe("checking");
-  });
 });
