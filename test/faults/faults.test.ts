@@ -4,6 +4,7 @@ import { isOpenState } from "../../domain/hand-off/states.ts";
 import { isAlive } from "../support/hand-off.ts";
 import { FAULTS } from "./faults.ts";
 import { Injector } from "./injector.ts";
+import { PATIENTLY, Person } from "./person.ts";
 import { describePlan, planOf, pointsOf } from "./plan.ts";
 import { STORIES } from "./stories.ts";
 import { World } from "./world.ts";
@@ -12,7 +13,6 @@ import { World } from "./world.ts";
 const chosen = process.env.ABCD_FAULT_SEEDS;
 const WHOLE_SEEDS = 90;
 const LONGEST_RUN_MS = 20 * 60_000;
-const PATIENTLY = { timeout: 5 * 60_000, interval: 500 };
 
 const all = Array.from({ length: WHOLE_SEEDS }, (_, seed) => planOf(seed));
 const isQuick = ({ faults }) => faults.every(({ kind }) => !FAULTS[kind].isSlow && !FAULTS[kind].needsMount);
@@ -22,28 +22,6 @@ const plans = !chosen
     ? all
     : chosen.split(",").map(Number).map(planOf);
 const injected = [];
-
-/** Someone who types a verb again when it was killed, or met a fault that has since passed. */
-function personAt(world, injector, expect) {
-  const transcript = [];
-  async function run(...args) {
-    for (let tries = 0; tries < 20; tries++) {
-      await expect.poll(() => injector.isCalm, PATIENTLY).toBe(true);
-      const before = injector.injected.length;
-      const result = await world.abcd(...args);
-      transcript.push(
-        `abcd ${args.join(" ")} -> ${result.exitCode} ${result.json?.state ?? ""} ${JSON.stringify(result.json?.reason ?? result.json?.error ?? "")}`,
-      );
-      // To send again after a launch would be to ask for a second one.
-      if (args[0] === "send" && world.launches().length > 0) return result;
-      // GitHub's stand-in shares this process with the other runs, and on a busy machine it can answer too late.
-      if (result.json?.error?.code === "forge-unreachable") continue;
-      if (result.json && !(result.json.error && injector.injected.length > before)) return result;
-    }
-    throw new Error(`abcd ${args.join(" ")} never answered.`);
-  }
-  return { run, transcript };
-}
 
 async function runningWorkflows(world) {
   const { json } = await world.abcd("server", "start");
@@ -63,7 +41,7 @@ async function checkPromises(world, injector, person, expect) {
     .toBe(0);
   injector.disarm();
   await expect.poll(() => injector.isCalm, PATIENTLY).toBe(true);
-  const { json: rows } = await person.run("list");
+  const { json: rows } = await person.start("list");
   expect(
     rows.filter(({ state }) => isOpenState(state)),
     "hand-offs without an end state",
@@ -92,7 +70,7 @@ async function checkPromises(world, injector, person, expect) {
   ).toEqual([]);
   await checkWorkComesBack(world, injector, person, rows, expect);
 
-  await person.run("server", "stop");
+  await person.start("server", "stop");
   await expect
     .poll(
       () =>
@@ -112,10 +90,11 @@ async function checkWorkComesBack(world, injector, person, rows, expect) {
   for (const item of world.items) {
     const last = world.handedBack.findLast((each) => each.item === item);
     let row = rows.find((each) => each.item === item);
+    if (row?.reason && row.reason.code !== world.story.endsWith) person.requireCause(row.reason.code);
     const isBroken = world.story.breaksFirst && world.handedBack.length === 1;
     if (!last || isBroken || (isTampered && row?.state !== "passed")) continue;
     if (row.state !== "passed" || !world.checkout.git("branch", "--list", `collect/${item}`))
-      row = (await person.run("collect", item)).json;
+      row = (await person.start("collect", item)).json;
     expect(row.state, `${item} after the faults`).toBe("passed");
     expect(world.checkout.git("show", `collect/${item}:work-${item}.txt`)).toBe(last.attempt);
     expect(world.checkout.git("ls-tree", "-r", "--name-only", `collect/${item}`)).not.toMatch(/intruder|cloud-reports/);
@@ -134,7 +113,7 @@ describe.runIf(process.platform === "linux")("with faults injected", () => {
         plan.faults.some(({ kind }) => FAULTS[kind].needsMount),
       );
       const injector = new Injector(world, plan.faults);
-      const person = personAt(world, injector, expect);
+      const person = new Person(world, injector, expect);
       const live = async () => {
         await story.tell(person, world.items, world);
         await story.check?.(world, expect);

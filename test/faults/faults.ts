@@ -14,8 +14,15 @@ function remove(folder) {
   execaSync("rm", ["-rf", folder], { reject: false });
 }
 
-function forgeAnswering(answer) {
+/** Any program can fail, in its own words, when its files go or its disk fills. Only the forge is out of their reach. */
+const ANY_LOCAL_FAILURE = /^(?!forge-|issue-|pull-|killed$)/;
+const TEMPORAL_FAILURE = /^(temporal-unreachable|start-failed|step-gave-up)$/;
+const ORIGIN_FAILURE = /^(origin-unreachable|push-refused|ship-push-failed)$/;
+const TAMPERED_BRANCH = /^(nothing-to-collect|tip-not-report)$/;
+
+function forgeAnswering(causes, answer) {
   return {
+    causes,
     fits: ({ onGithub }) => onGithub,
     inject(world, variant) {
       world.forgeAnswer = answer(variant);
@@ -32,14 +39,19 @@ function onWorkBranches(change) {
   };
 }
 
-/** Each fault's `inject` gives the function that ends it, if it is one that passes. */
+/**
+ * Each fault's `inject` gives the function that ends it, if it is one that passes. `causes` matches the codes of the
+ * failures that it can cause when it strikes, and `leaves` those that it can cause at any later time. A fault with
+ * neither excuses no failure.
+ */
 export const FAULTS = {
-  "kill-worker": { inject: (world) => world.kill("worker") },
-  "kill-server": { inject: (world) => world.kill("server") },
-  "kill-cli": { inject: (world) => void world.runningVerb?.kill("SIGKILL") },
+  "kill-worker": { causes: TEMPORAL_FAILURE, inject: (world) => world.kill("worker") },
+  "kill-server": { causes: TEMPORAL_FAILURE, inject: (world) => world.kill("server") },
+  "kill-cli": { causes: /^killed$/, inject: (world) => void world.runningVerb?.kill("SIGKILL") },
 
   /** As after a reboot: both are gone, and every pid file names someone else's process. */
   "stale-pid-files": {
+    causes: TEMPORAL_FAILURE,
     inject(world) {
       const pids = [world.pidOf("worker"), world.pidOf("server")];
       for (const name of ["worker", "server"]) world.kill(name);
@@ -66,16 +78,19 @@ export const FAULTS = {
     },
   },
 
-  "origin-unreachable": { inject: (world) => world.divertOrigin("refuse") },
+  "origin-unreachable": { causes: ORIGIN_FAILURE, inject: (world) => world.divertOrigin("refuse") },
   /** The calls that it has swallowed get no answer even after it has passed. */
-  "origin-hangs": { isSlow: true, inject: (world) => world.divertOrigin("hang") },
-  "forge-500": forgeAnswering(() => ({ status: 500, body: { message: "Server Error" } })),
-  "forge-429": forgeAnswering(() => ({
+  "origin-hangs": { isSlow: true, causes: ORIGIN_FAILURE, inject: (world) => world.divertOrigin("hang") },
+  "forge-500": forgeAnswering(/^forge-(unreachable|unread)$/, () => ({
+    status: 500,
+    body: { message: "Server Error" },
+  })),
+  "forge-429": forgeAnswering(/^forge-(rate-limited|unread)$/, () => ({
     status: 429,
     headers: { "retry-after": "1" },
     body: { message: "Too many requests" },
   })),
-  "forge-403": forgeAnswering((variant) =>
+  "forge-403": forgeAnswering(/^forge-(refused|rate-limited|unread)$/, (variant) =>
     variant % 2
       ? { status: 403, body: { message: "Resource not accessible by integration" } }
       : { status: 403, headers: { "retry-after": "1" }, body: { message: "You have exceeded a secondary rate limit" } },
@@ -83,6 +98,7 @@ export const FAULTS = {
 
   "full-disk": {
     needsMount: true,
+    causes: ANY_LOCAL_FAILURE,
     inject({ machine }) {
       const filler = join(machine.folder, "filler");
       execaSync("dd", ["if=/dev/zero", `of=${filler}`, "bs=1M", "oflag=append", "conv=notrunc"], { reject: false });
@@ -90,9 +106,12 @@ export const FAULTS = {
     },
   },
   "delete-clones": {
+    causes: ANY_LOCAL_FAILURE,
     inject: ({ machine }) => remove(join(machine.home, "worktrees")),
   },
   "delete-checkout": {
+    causes: ANY_LOCAL_FAILURE,
+    leaves: /^(no-landing-branch|no-receipt)$/,
     fits: ({ earlier }) =>
       !earlier.some((kind) => ["delete-branch", "rewrite-branch", "delete-checkout"].includes(kind)),
     inject(world) {
@@ -103,18 +122,22 @@ export const FAULTS = {
 
   "delete-branch": {
     fits: mayLoseBranch,
+    leaves: TAMPERED_BRANCH,
     inject: onWorkBranches((git, branch) => git.originGit("update-ref", "-d", `refs/heads/${branch}`)),
   },
   "rewrite-branch": {
     fits: mayLoseBranch,
+    leaves: TAMPERED_BRANCH,
     inject: onWorkBranches((git, branch) => git.originGit("update-ref", `refs/heads/${branch}`, "trunk")),
   },
   "push-to-branch": {
     fits: mayLoseBranch,
+    leaves: TAMPERED_BRANCH,
     inject: (world) => onWorkBranches((_, branch) => world.push(branch, { "intruder.txt": `${Date.now()}` }))(world),
   },
 
   "close-item": {
+    leaves: /^(issue-closed|item-finished)$/,
     fits: ({ activity, earlier }) => activity !== "check" && !earlier.includes("close-item"),
     async inject(world) {
       const [item] = world.items;

@@ -26,8 +26,9 @@ export class Injector {
     while (!this.#isStopped) {
       for (const name of readdirSync(world.traps).filter((each) => each.startsWith("sprung."))) {
         const fault = this.faults[name.split(".")[1]];
-        const end = await FAULTS[fault.kind].inject(world, fault.variant);
+        // Counted first, since a verb may meet the fault before `inject` returns.
         this.injected.push(fault);
+        const end = await FAULTS[fault.kind].inject(world, fault.variant);
         // An outage lasts from one to six seconds.
         if (end) this.#lasting.push({ end, until: Date.now() + 1000 + (fault.variant % 5000) });
         rmSync(join(world.traps, name));

@@ -1,13 +1,15 @@
 // A story is what the person types. `steps` names each activity that it runs, with the fewest programs that the
-// activity starts: a fault "during" it comes just after one of those.
+// activity starts: a fault "during" it comes just after one of those. `endsWith` is the reason that it ends with
+// when no fault is injected.
 
 const SENDING = { check: 12, reserve: 10, launch: 12 };
 const CHECKING = { collect: 25, preflight: 6 };
 const ENDING = { release: 10, tellPerson: 1 };
+const MOST_RESTARTS = 10;
 
 async function sendAndWait(person, item) {
-  await person.run("send", item);
-  return person.run("wait", item);
+  await person.start("send", item);
+  return person.look("wait", item);
 }
 
 export const STORIES = {
@@ -21,7 +23,7 @@ export const STORIES = {
     steps: { readReport: 8, adopt: 6, ...CHECKING },
     async tell(person, [item]) {
       await sendAndWait(person, item);
-      await person.run("collect", item);
+      await person.start("collect", item);
     },
   },
 
@@ -36,6 +38,7 @@ export const STORIES = {
   silence: {
     config: { deadlines: { report: "3s" } },
     isSilent: true,
+    endsWith: "no-report",
     steps: { reserve: 10, launch: 12, endSession: 3, ...ENDING },
     tell: (person, [item]) => sendAndWait(person, item),
   },
@@ -44,10 +47,10 @@ export const STORIES = {
     items: ["iss-1", "iss-2"],
     steps: { nextIssue: 30, ...SENDING, collect: 25, release: 10, closeDrain: 0 },
     async tell(person) {
-      await person.run("drain", "--parallel", "2");
-      let { json } = await person.run("drain", "status", "--wait");
-      for (let resumes = 0; json.state === "paused" && resumes < 10; resumes++)
-        ({ json } = await person.run("drain", "resume", "--wait"));
+      await person.start("drain", "--parallel", "2");
+      let { json } = await person.look("drain", "status", "--wait");
+      for (let resumes = 0; json.state === "paused" && resumes < MOST_RESTARTS; resumes++)
+        ({ json } = await person.look("drain", "resume", "--wait"));
     },
   },
 
@@ -68,20 +71,25 @@ export const STORIES = {
     },
     async tell(person, [item], world) {
       world.handBack(item, "by-hand");
-      for (let tries = 0; tries < 10; tries++) {
-        const { json } = await person.run("ship", item, "--early-push");
-        const code = (json.error ?? json.reason)?.code;
-        if (json.state === "ready" || code === "issue-closed") return;
-        // At first, and again in a new clone, there is nothing to ship yet.
-        if (["no-landing-branch", "no-receipt"].includes(code)) await person.run("collect", item);
+      await person.start("collect", item);
+      for (let ships = 0; ships < MOST_RESTARTS; ships++) {
+        const { json } = await person.start("ship", item, "--early-push");
+        if (json.state === "ready") return;
+        const { code } = json.error ?? json.reason;
+        if (code === "issue-closed")
+          await world.github.owner.api("PATCH", `issues/${item.slice(3)}`, { state: "open" });
+        // A new clone has nothing to ship yet.
+        if (["no-landing-branch", "no-receipt"].includes(code)) await person.start("collect", item);
       }
       throw new Error("The pull request never became ready.");
     },
-    async check({ github }, expect) {
+    async check({ github, elsewhere, items: [item] }, expect) {
       const pulls = await github.owner.api("GET", "pulls?state=all");
-      expect(pulls.length, "pull requests").toBeLessThanOrEqual(1);
-      const comments = pulls.length > 0 ? await github.owner.api("GET", `issues/${pulls[0].number}/comments`) : [];
+      expect(pulls, "pull requests").toMatchObject([{ state: "open", draft: false, head: { ref: `collect/${item}` } }]);
+      expect(elsewhere.originGit("show", `collect/${item}:work-${item}.txt`)).toBe("by-hand");
+      const comments = await github.owner.api("GET", `issues/${pulls[0].number}/comments`);
       const triggers = comments.map(({ body }) => body).filter((body) => body.startsWith("@greptileai"));
+      expect(triggers.length, "triggers").toBeGreaterThan(0);
       expect(triggers, "triggers for one head").toEqual([...new Set(triggers)]);
     },
   },

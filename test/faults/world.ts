@@ -82,8 +82,8 @@ export class World {
   /** Runs a verb, which a fault may kill. Its JSON is undefined if it did not get as far as printing it. */
   async abcd(...args) {
     this.runningVerb = this.machine.run([process.execPath, cliPath, ...args, "--json"], { cwd: this.checkout.root });
-    const { stdout, stderr, exitCode } = await this.runningVerb;
-    return { exitCode, stderr, json: exitCode !== undefined && stdout ? JSON.parse(stdout) : undefined };
+    const { stdout, stderr, exitCode, signal } = await this.runningVerb;
+    return { exitCode, signal, stderr, json: exitCode !== undefined && stdout ? JSON.parse(stdout) : undefined };
   }
 
   /** `{ item, attempt }` for each time that the host was asked for a session. */
