@@ -8,8 +8,9 @@ export default defineConfig(({ mode }) => ({
   test: {
     include: ["test/**/*.test.ts"],
     ...{
-      quick: { include: ["test/*.test.ts", "test/!(e2e)/**/*.test.ts", ...mainJob] },
+      quick: { include: ["test/*.test.ts", "test/!(e2e|upgrade)/**/*.test.ts", ...mainJob] },
       rest: { include: ["test/e2e/*.test.ts"], exclude: mainJob },
+      upgrade: { include: ["test/upgrade/*.test.ts"] },
     }[mode],
     globalSetup: ["test/support/global-setup.ts"],
     // End-to-end tests mostly wait on other processes, so more workers than cores pays.
