@@ -64,7 +64,7 @@ test("a hand-off that continues as new for its next attempt is listed under that
   const [asked, answer] = [deferred(), deferred()];
   const activities = {
     async check(request) {
-      if (request === first) return { facts: {}, deadlineMs: HOUR, collect: "auto" };
+      if (request === first) return { facts: {}, deadlineMs: 0, collect: "auto" };
       asked.resolve();
       await answer.promise;
       throw failure(reasonFor("embargoed", {}));

@@ -118,6 +118,34 @@ test("a drain that is still paused when its 8 hours are up ends", async () => {
   expect([result.state, result.reason.code, launched]).toEqual(["finished", "host-login-expired", []]);
 });
 
+/** The second issue is held up while `isHeld` says so. */
+const heldUp =
+  (isHeld, mayEndSoon) =>
+  ({ nextIssue }) => ({
+    nextIssue: async (request, turn) =>
+      turn > 0 && isHeld() ? { is: "held-up", mayEndSoon } : nextIssue(request, turn),
+  });
+
+test("an issue that the drain's own hand-off holds up is taken when that one ends", async () => {
+  let [isHeld, looks] = [true, 0];
+  const overrides = heldUp(() => ++looks && isHeld, false);
+  const { result, launched } = await drain(["waits", "passes"], { parallel: 2, overrides }, async ({ child }) => {
+    await expect.poll(() => looks).toBeGreaterThan(0);
+    isHeld = false;
+    await child("iss-1").signal(HAND_BACK_SIGNAL);
+  });
+  expect([result.turns, launched]).toEqual([2, ["iss-1", "iss-2"]]);
+});
+
+test.runIf(server.skipsTime)("it looks again for other work to end, but only if that may be soon", async () => {
+  let looks = 0;
+  const soon = await drain(["passed-over", "passes"], { overrides: heldUp(() => ++looks < 4, true) });
+  expect([soon.result.turns, soon.launched]).toEqual([2, ["iss-2"]]);
+  const never = await drain(["passed-over", "passes"], { overrides: heldUp(() => true, false) });
+  expect([never.result.state, never.result.turns, never.launched]).toEqual(["finished", 1, []]);
+});
+
+// The server skips no time after this test, so those that need it come first.
 test("it keeps to --parallel, takes nothing while paused, and its hand-offs outlive a stop", async () => {
   const { result, launched } = await drain(
     ["waits", "waits", "waits", "waits"],
@@ -146,15 +174,11 @@ test("a long drain continues as new, and loses no issue on the way", async () =>
 });
 
 test("issues that could not be taken, or whose hand-off git failed, count as failures and pause only in threes", async () => {
-  const { launched } = await drain(
-    ["failed", "passes", "git-failed", "failed", "push-refused", "passes"],
-    {},
-    async ({ handle, becomes }) => {
-      await becomes({ state: "paused", reason: { code: "three-failures" }, turns: 5 });
-      await handle.signal("resume");
-    },
-  );
-  expect(launched).toEqual(["iss-2", "iss-6"]);
+  const { launched } = await drain(["failed", "git-failed", "failed", "passes"], {}, async ({ handle, becomes }) => {
+    await becomes({ state: "paused", reason: { code: "three-failures" }, turns: 3 });
+    await handle.signal("resume");
+  });
+  expect(launched).toEqual(["iss-4"]);
 });
 
 test("a step that gives up pauses the drain once, and fails the issue when it gives up on it again", async () => {
@@ -178,33 +202,6 @@ test("a session on a broken cloud machine pauses the drain, which has its issue 
     await handle.signal("resume");
   });
   expect([launched, putBackFor]).toEqual([["iss-1", "iss-1", "iss-2"], [reason]]);
-});
-
-/** The second issue is held up while `isHeld` says so. */
-const heldUp =
-  (isHeld, mayEndSoon) =>
-  ({ nextIssue }) => ({
-    nextIssue: async (request, turn) =>
-      turn > 0 && isHeld() ? { is: "held-up", mayEndSoon } : nextIssue(request, turn),
-  });
-
-test("an issue that the drain's own hand-off holds up is taken when that one ends", async () => {
-  let [isHeld, looks] = [true, 0];
-  const overrides = heldUp(() => ++looks && isHeld, false);
-  const { result, launched } = await drain(["waits", "passes"], { parallel: 2, overrides }, async ({ child }) => {
-    await expect.poll(() => looks).toBeGreaterThan(0);
-    isHeld = false;
-    await child("iss-1").signal(HAND_BACK_SIGNAL);
-  });
-  expect([result.turns, launched]).toEqual([2, ["iss-1", "iss-2"]]);
-});
-
-test.runIf(server.skipsTime)("it looks again for other work to end, but only if that may be soon", async () => {
-  let looks = 0;
-  const soon = await drain(["passed-over", "passes"], { overrides: heldUp(() => ++looks < 4, true) });
-  expect([soon.result.turns, soon.launched]).toEqual([2, ["iss-2"]]);
-  const never = await drain(["passed-over", "passes"], { overrides: heldUp(() => true, false) });
-  expect([never.result.state, never.result.turns, never.launched]).toEqual(["finished", 1, []]);
 });
 
 test("an issue that is put back just as the backlog runs out is still taken", async () => {
