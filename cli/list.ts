@@ -34,7 +34,7 @@ function view({ handOffs }: Listing, { state }: Options): Outcome {
   return { json: rows, text: describeList(rows, process.stdout.columns || Infinity, new Date()) };
 }
 
-async function watch(checkout: Checkout, options: Options): Promise<never> {
+export async function watch(checkout: Checkout, options: Options): Promise<never> {
   if (options.json || !process.stdout.isTTY)
     throw refusal("usage", { verb: "list", problem: "--watch needs a terminal, and cannot go with --json." });
   for (;;) {

@@ -52,7 +52,7 @@ function adviceFor({ item: { id, finished, openBlockers }, causes }: Readiness):
   return causes.length > 0 ? "Next: settle each point above, and run this again." : nextFor(id);
 }
 
-function blocked({ openBlockers }: LedgerItem): string {
+export function blocked({ openBlockers }: LedgerItem): string {
   return openBlockers.length > 0 ? ` (blocked by ${openBlockers.join(", ")})` : "";
 }
 

@@ -1,3 +1,4 @@
+import { readPassedWork } from "../activities/collect/passed-work.ts";
 import type { Checkout } from "../activities/git/checkout.ts";
 import { fetchOrigin } from "../activities/git/fetch.ts";
 import { lastLaunches } from "../activities/hand-off/last-launches.ts";
@@ -51,10 +52,15 @@ function withEarlierNote(earlier: string | undefined, note: string | undefined):
 
 async function planRetry(checkout: Checkout, { row, remote }: HandOff, number: number): Promise<SendRequest["retry"]> {
   const origin = await fetchOrigin(checkout);
-  // Work that has a pull request stays the base when a later attempt builds nothing. Only a conflict gives it up.
-  const shipped = row.reason?.code === "conflict" ? null : await shippedLanding(checkout, origin, row.item);
-  const landing = row.landing ?? (shipped && { commit: shipped });
-  return retryAfter(checkout, row.item, origin.base, {
+  // Work that has a pull request, or has passed, stays the base when a later attempt builds nothing. Only a conflict gives it up.
+  const kept =
+    row.reason?.code === "conflict"
+      ? null
+      : ((await shippedLanding(checkout, origin, row.item)) ??
+        (await readPassedWork(checkout.root)).get(row.item) ??
+        null);
+  const landing = row.landing ?? (kept && { commit: kept });
+  return retryAfter(checkout, row.item, origin, {
     number,
     reason: row.reason,
     report: remote?.found?.report,

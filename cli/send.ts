@@ -60,7 +60,7 @@ export async function draftFor(checkout: Checkout, item: ItemId, options: SendOp
   return { kind: "send", item, connector, note, allowToolingChanges, confirmedText };
 }
 
-async function send(checkout: Checkout, item: ItemId, options: SendOptions): Promise<Sent> {
+export async function send(checkout: Checkout, item: ItemId, options: SendOptions): Promise<Sent> {
   return sendItem(checkout, await draftFor(checkout, item, options));
 }
 

@@ -9,7 +9,7 @@ const Globs = z.array(z.string().min(1));
 export const ConnectorName = z.string().regex(/^[a-z0-9][a-z0-9-]*$/, "expected lower-case letters, digits and dashes");
 export const WipPrefix = z.string().regex(WIP_PREFIX, 'expected "abcd-wip/" or "<name>/abcd-wip/"');
 
-const Gate = z.strictObject({
+export const Gate = z.strictObject({
   name: z.string().trim().min(1).max(60).describe("Names the gate in messages."),
   run: Command.describe("A shell command line. The gate passes when it exits 0."),
   timeout: DurationMs.prefault("30m").describe("How long it may run."),

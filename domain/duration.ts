@@ -1,4 +1,5 @@
-import ms, { type StringValue } from "ms";
+import type { StringValue } from "ms";
+import ms from "ms";
 import * as z from "zod";
 
 // Node's timers overflow a little above this.

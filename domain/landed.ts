@@ -41,7 +41,12 @@ export function changesNothing({ conflicted, changed }: TrialMerge): boolean {
   return conflicted.length + changed.length === 0;
 }
 
-/** For work that had landed: none of its paths is still as it left them, and some is back as it was. Later edits only conflict. */
-export function isReverted({ conflicted, changed }: TrialMerge, pathCount: number): boolean {
-  return changed.length > 0 && changed.length + conflicted.length >= pathCount;
+/**
+ * Takes the merges of landed work into later commits, oldest first. It is reverted where none of its paths is still as it
+ * left them, and some is back as it was; later edits only conflict. That lasts until it arrives again.
+ */
+export function endsReverted(merges: readonly TrialMerge[], pathCount: number): boolean {
+  const isRevert = ({ conflicted, changed }: TrialMerge): boolean =>
+    changed.length > 0 && changed.length + conflicted.length >= pathCount;
+  return merges.findLastIndex(isRevert) > merges.findLastIndex(changesNothing);
 }

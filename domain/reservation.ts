@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { ItemId } from "./ids.ts";
+import { ItemId, RequestId } from "./ids.ts";
 import { isWithin } from "./path-folding.ts";
 import { HandBackKind } from "./report.ts";
 import { utcSeconds } from "./text.ts";
@@ -29,6 +29,8 @@ export interface Reservation extends Holder {
   readonly expiresAt: Date;
   readonly isReleased: boolean;
   readonly handBack?: StandingHandBack;
+  /** The hand-off that claimed it, whose session may be at work. */
+  readonly attempt?: RequestId;
 }
 
 /** A reservation branch's last commit. `reservation` is undefined when its message cannot be read. */
@@ -53,6 +55,7 @@ const Trailers = z.object({
   "abcd-released-at": Time.optional(),
   "abcd-handed-back": one(HandBackKind.catch("stuck")).optional(),
   "abcd-record": one(z.string()).optional(),
+  "abcd-attempt": z.tuple([RequestId]).optional().catch(undefined),
 });
 
 export function parseReservation(message: string, item: ItemId): Reservation | undefined {
@@ -68,7 +71,7 @@ export function parseReservation(message: string, item: ItemId): Reservation | u
   }
   const trailers = Trailers.safeParse(Object.fromEntries(values)).data;
   if (trailers?.["abcd-reservation"] !== item) return undefined;
-  const { "abcd-handed-back": kind, "abcd-record": record } = trailers;
+  const { "abcd-handed-back": kind, "abcd-record": record, "abcd-attempt": attempt } = trailers;
   return {
     item,
     holder: trailers["abcd-holder"],
@@ -78,6 +81,7 @@ export function parseReservation(message: string, item: ItemId): Reservation | u
     expiresAt: trailers["abcd-expires-at"],
     isReleased: trailers["abcd-released-at"] !== undefined,
     ...(kind && record ? { handBack: { kind, record } } : {}),
+    ...(attempt ? { attempt: attempt[0] } : {}),
   };
 }
 
@@ -89,6 +93,7 @@ export function renderReservation(reservation: Reservation): string {
     `Abcd-Reservation: ${item}`,
     `Abcd-Holder: ${reservation.holder}`,
     `Abcd-Copy: ${reservation.copy}`,
+    ...(reservation.attempt && !isReleased ? [`Abcd-Attempt: ${reservation.attempt}`] : []),
     ...footprint.map((path) => `Abcd-Footprint: ${path}`),
     `Abcd-Claimed-At: ${utcSeconds(reservation.claimedAt)}`,
     `Abcd-Expires-At: ${utcSeconds(expiresAt)}`,

@@ -23,7 +23,7 @@ export const Greeting = z.object({
 });
 export type Greeting = z.infer<typeof Greeting>;
 
-const WorkerIdentity = z.object({
+export const WorkerIdentity = z.object({
   process: KnownProcess,
   build: z.string(),
   target: z.string(),

@@ -1,6 +1,8 @@
-import { CommitId, type ItemId } from "../../domain/ids.ts";
+import type { CommitId, ItemId } from "../../domain/ids.ts";
 import type { Checkout } from "../git/checkout.ts";
-import { git, tryGit } from "../git/git.ts";
+import type { Origin } from "../git/fetch.ts";
+import { git } from "../git/git.ts";
+import { rememberedBase } from "../git/history.ts";
 import { readObjects } from "../git/objects.ts";
 import { readStep } from "../hand-off/step-files.ts";
 import { listRequests } from "../home/requests.ts";
@@ -28,16 +30,6 @@ export async function knownBases({ root, originKey }: Checkout, item: ItemId): P
   return [...bases].filter((_, index) => present[index]);
 }
 
-/** For a report that names no base: the last commit below `tip` that this checkout has ever seen on the default branch. */
-export async function rememberedBase(
-  root: string,
-  defaultBranch: string,
-  tip: CommitId,
-): Promise<CommitId | undefined> {
-  const { stdout } = await tryGit(root, ["merge-base", "--fork-point", `refs/remotes/origin/${defaultBranch}`, tip]);
-  return CommitId.safeParse(stdout.trim()).data;
-}
-
 /** How many of the commits below `tip` the default branch had at one of `bases`, and lacks `today`. */
 export async function countDropped(
   root: string,
@@ -51,6 +43,15 @@ export async function countDropped(
   return (await count(today)) - (await count(today, ...bases));
 }
 
-export async function holdsDropped(checkout: Checkout, item: ItemId, tip: CommitId, today: CommitId): Promise<boolean> {
-  return (await countDropped(checkout.root, tip, today, await knownBases(checkout, item))) > 0;
+export async function holdsDropped(
+  checkout: Checkout,
+  item: ItemId,
+  tip: CommitId,
+  { base, defaultBranch }: Pick<Origin, "base" | "defaultBranch">,
+): Promise<boolean> {
+  const bases = [
+    ...(await knownBases(checkout, item)),
+    ...(await rememberedBase(checkout.root, defaultBranch, tip, item)),
+  ];
+  return (await countDropped(checkout.root, tip, base, bases)) > 0;
 }

@@ -6,6 +6,7 @@ import { fetchCommits } from "../git/clone.ts";
 import { git } from "../git/git.ts";
 import { isAncestor, resolveCommit } from "../git/history.ts";
 import { landedAmong } from "../git/landed.ts";
+import { markPassed, readPassedWork } from "./passed-work.ts";
 
 /** Where abcd last put a branch, which tells its own commits from the person's. */
 function lastBuiltRef(branch: string): string {
@@ -25,8 +26,8 @@ export async function publishLanding(
 ): Promise<string> {
   await fetchCommits(root, clone, [commit]);
   const tip = await requireMovable(root, item, landingBranch(item), commit);
-  const holdsPassedWork =
-    tip && tip !== commit && hasEverPassed(root, tip) && (await landedAmong(root, base, [{ item, tip }])).size === 0;
+  const hasPassed = tip && (hasEverPassed(root, tip) || tip === (await readPassedWork(root)).get(item));
+  const holdsPassedWork = hasPassed && tip !== commit && (await landedAmong(root, base, [{ item, tip }])).size === 0;
   const branch = holdsPassedWork ? uncheckedBranch(item) : landingBranch(item);
   await moveBranch(root, item, branch, commit);
   return branch;
@@ -47,6 +48,7 @@ export async function promoteLanding(root: string, item: ItemId, commit: CommitI
 export async function replaceLanding(root: string, item: ItemId, old: CommitId, next: CommitId): Promise<void> {
   const branch = landingBranch(item);
   await git(root, ["update-ref", `refs/heads/${branch}`, next, old]);
+  await markPassed(root, item, next);
   if (old === (await resolveCommit(root, lastBuiltRef(branch))))
     await git(root, ["update-ref", lastBuiltRef(branch), next]);
 }

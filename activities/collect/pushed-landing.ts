@@ -16,8 +16,7 @@ export async function growingLanding(checkout: Checkout, origin: Origin, item: I
   const { root } = checkout;
   const tip = pushedLanding(origin.branches, item)?.tip;
   if (!tip || (await landedAmong(root, origin.base, [{ item, tip }])).size > 0) return undefined;
-  return (await mergeConflicts(root, origin.base, tip)).length > 0 ||
-    (await holdsDropped(checkout, item, tip, origin.base))
+  return (await mergeConflicts(root, origin.base, tip)).length > 0 || (await holdsDropped(checkout, item, tip, origin))
     ? undefined
     : tip;
 }

@@ -12,7 +12,7 @@ import { namesIn, readStored, writePrivate, writeStored } from "../system/files.
 // What a drain keeps in its request's folder. Its summary is made from these.
 
 /** The backlog as the verb found it. The drain takes no issue that is not eligible here, and judges each again first. */
-const Survey = z.object({
+export const Survey = z.object({
   loosened: z.array(z.string()),
   dispositions: z.array(z.object({ id: ItemId, outcome: z.string(), rule: z.string(), reason: z.string() })),
   /** Each eligible issue's reservation tip. One that has moved since means that someone else has been at it. */
@@ -26,7 +26,7 @@ const Control = z.object({ word: z.enum(["pause", "resume", "stop"]) });
 export type Control = z.infer<typeof Control>["word"];
 
 /** `taking` is missing while the turn is under way, so that a second run of it comes back to the same issue. */
-const Turn = z.object({
+export const Turn = z.object({
   item: ItemId,
   /** How often it has been begun, not counting the tries that the set-up was to blame for. */
   tries: z.int().optional(),

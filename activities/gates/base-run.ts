@@ -1,4 +1,6 @@
 import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import { cloneAt, removeFolder } from "../git/clone.ts";
 import { changedPaths } from "../git/history.ts";
 import { furnish, type GateClone, type GateSetting, stepsOf } from "./gate-clone.ts";
@@ -12,6 +14,8 @@ export interface BaseRun {
   changedForWorkAlone(step: number, paths: readonly string[], work: GateClone): Promise<string[]>;
   close(): Promise<void>;
 }
+
+const CLOCK_TICK_MS = 1_000;
 
 export function baseRun(preflight: Preflight, setting: GateSetting): BaseRun {
   const { checkout, config, base, commit, logs } = preflight;
@@ -34,19 +38,25 @@ export function baseRun(preflight: Preflight, setting: GateSetting): BaseRun {
       return failures[step] === true;
     },
     async changedForWorkAlone(step, paths, work) {
-      const { files } = await runThrough(step);
+      const ran = await runThrough(step);
       const [onBase, inWork] = [
-        new Set(await files.changed()),
+        new Set(await ran.files.changed()),
         new Set(await changedPaths(checkout.root, base, commit)),
       ];
-      const alone: string[] = [];
-      for (const path of paths) {
-        // A generated file may hold the time, so the lines are compared only where the work wrote some.
-        const isSame =
-          onBase.has(path) &&
-          (!inWork.has(path) || isAmong(await work.files.changedLines(path), await files.changedLines(path)));
-        if (!isSame) alone.push(path);
+      const alone = paths.filter((path) => !onBase.has(path));
+      const differing = new Map<string, string[]>();
+      for (const path of paths.filter((each) => onBase.has(each))) {
+        const lines = await ran.files.changedLines(path);
+        if (isAmong(await work.files.changedLines(path), lines)) continue;
+        if (inWork.has(path)) alone.push(path);
+        else differing.set(path, lines);
       }
+
+      // A generated file may hold the time. One that differs between two runs on the base says nothing of the work.
+      const again = differing.size > 0 ? stepsOf(config)[step] : undefined;
+      if (again) await delay(CLOCK_TICK_MS).then(() => runGate(again, ran, join(logs, "base.log")));
+      for (const [path, lines] of differing)
+        if (isDeepStrictEqual(await ran.files.changedLines(path), lines)) alone.push(path);
       return alone;
     },
     async close() {

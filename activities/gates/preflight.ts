@@ -14,7 +14,7 @@ import { logTail } from "../system/log-tail.ts";
 import { maskAdmitted } from "./admitted-values.ts";
 import { type BaseRun, baseRun } from "./base-run.ts";
 import { furnish, type GateClone, gateProcessFile, type Step, stepsOf } from "./gate-clone.ts";
-import { mintReceipt } from "./receipts.ts";
+import { mintReceipt, withdrawReceipt } from "./receipts.ts";
 import { endLeftoverGate, runGate } from "./run-gate.ts";
 import { workingBubblewrap } from "./sandbox.ts";
 
@@ -75,8 +75,10 @@ export async function runPreflight(preflight: Preflight): Promise<Passed> {
         Promise.all([work.files.close(), base.close()]),
       );
       if (outcome === "slept") await say("The computer slept during that gate, so the gates run again.");
-      else if ("code" in outcome) throw await refusalFor(preflight, outcome);
-      else return { receipt: await mintReceipt(checkout.root, commit, config), notes: outcome };
+      else if ("code" in outcome) {
+        await withdrawReceipt(checkout.root, commit);
+        throw await refusalFor(preflight, outcome);
+      } else return { receipt: await mintReceipt(checkout.root, commit, config), notes: outcome };
     }
   }
   return withLock(homePath("preflight"), runInTurn, LONGEST_QUEUE_MS);

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import type { CommitId } from "../../domain/ids.ts";
 import { type Checks, gateDigests, gatesNotRun, parseReceipt, renderReceipt } from "../../domain/receipt.ts";
 import { localPath, writableLocalPath } from "../git/checkout.ts";
@@ -16,6 +17,11 @@ export async function mintReceipt(root: string, commit: CommitId, checks: Checks
     renderReceipt(commit, await git(root, ["rev-parse", `${commit}^{tree}`]), checks, new Date()),
   );
   return file;
+}
+
+/** The latest run has the last word. */
+export async function withdrawReceipt(root: string, commit: CommitId): Promise<void> {
+  await rm(localPath(root, FOLDER, commit), { force: true });
 }
 
 /** For a commit that was made again with the same tree. */

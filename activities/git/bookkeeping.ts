@@ -5,8 +5,9 @@ import { CommitId, type ItemId } from "../../domain/ids.ts";
 import { refusal } from "../../domain/refusal.ts";
 import { withLock } from "../system/lock.ts";
 import type { Checkout } from "./checkout.ts";
-import { complaint, type GitOptions, type GitResult, git, tryGit } from "./git.ts";
+import { complaint, type GitOptions, git, tryGit } from "./git.ts";
 import { actingAs, readIdentity } from "./identity.ts";
+import type { GitResult } from "./run.ts";
 
 const ABCD: Identity = { name: "abcd", email: "abcd@example.invalid" };
 

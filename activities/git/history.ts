@@ -1,4 +1,6 @@
-import { CommitId } from "../../domain/ids.ts";
+import { isWork } from "../../domain/collect.ts";
+import { CommitId, type ItemId } from "../../domain/ids.ts";
+import { readCommits } from "./commits.ts";
 import { git, gitIfAny, nulSeparated, tryGit } from "./git.ts";
 
 export async function resolveCommit(root: string, name: string): Promise<CommitId | undefined> {
@@ -47,4 +49,27 @@ export async function mergeConflicts(root: string, one: CommitId, other: CommitI
   const args = ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", one, other];
   const { exitCode, stdout } = await tryGit(root, args);
   return exitCode === 1 ? nulSeparated(stdout).slice(1) : [];
+}
+
+/** The refs in a folder of refs, by the rest of their names. */
+export async function readRefs(root: string, prefix: string): Promise<Map<string, CommitId>> {
+  const listing = await git(root, ["for-each-ref", "--format=%(refname) %(objectname)", prefix]);
+  return new Map(
+    [...listing.matchAll(/^(\S+) (\S+)$/gm)].map(([, ref = "", id]) => [ref.slice(prefix.length), CommitId.parse(id)]),
+  );
+}
+
+/** The last commit under `tip` that this clone has ever seen there. */
+export async function rememberedBase(
+  root: string,
+  defaultBranch: string,
+  tip: CommitId,
+  item: ItemId,
+): Promise<CommitId[]> {
+  const { stdout } = await tryGit(root, ["merge-base", "--fork-point", `refs/remotes/origin/${defaultBranch}`, tip]);
+  const base = CommitId.safeParse(stdout.trim()).data;
+  // With no work above it, it is the work itself, which was pushed and then taken back.
+  return base && (await readCommits(root, ["--first-parent", tip, `^${base}`])).some((commit) => isWork(commit, item))
+    ? [base]
+    : [];
 }

@@ -6,10 +6,11 @@ import {
   candidatesFor,
   changesNothing,
   type Edit,
-  isReverted,
+  endsReverted,
   type Landed,
 } from "../../domain/landed.ts";
 import { REPORTS_FOLDER } from "../../domain/paths.ts";
+import { commitOwn } from "./bookkeeping.ts";
 import { changesAgainstFirstParent } from "./changes.ts";
 import { readCommits } from "./commits.ts";
 import { type Mainline, readMainline } from "./mainline.ts";
@@ -19,20 +20,23 @@ export interface Work {
   readonly item: ItemId;
   /** A work-in-progress branch's tip, or a landing commit. */
   readonly tip: CommitId;
-  /** Where its session began, if its report says. */
+  /** The commit of the default branch that it was built on, where that is known. */
   readonly base?: CommitId;
   /** The item's record is finished at the tip. A session never begins from such a commit. */
   readonly isResolved?: boolean;
 }
 
-/** A work's own commits, newest first, and the commit below them. */
+/** Work with the commit below it. */
 interface Branch extends Work {
-  readonly commits: readonly Commit[];
+  readonly hasWork: boolean;
+  /** The default branch has its very commits. */
+  readonly isMerged: boolean;
   readonly fork: CommitId;
 }
 
 interface Search {
   readonly tip: CommitId;
+  readonly fork: CommitId;
   readonly paths: readonly string[];
   readonly edits: readonly Edit[];
   readonly candidates: readonly Candidate[];
@@ -53,49 +57,40 @@ export async function landedAmong(
   const tips = works.map(({ tip }) => tip);
   const ahead = new Map((await readCommits(root, ["--first-parent", `^${base}`], tips)).map((each) => [each.id, each]));
   const landed = new Map<CommitId, Landed>(tips.flatMap((tip) => (ahead.has(tip) ? [] : [[tip, "landed"]])));
-  const branches = works.flatMap((work) => (ahead.has(work.tip) ? branchOf(work, ahead) : []));
+  const branches = works.flatMap((work) => branchOf(work, ahead));
   if (branches.length === 0) return landed;
-
   const mainline = await readMainline(
     root,
     base,
     branches.map(({ fork }) => fork),
   );
-  for (const branch of branches)
-    if (branch.commits.length === 0 && !ahead.has(branch.fork) && isForkItsWork(branch, mainline))
-      landed.set(branch.tip, "landed");
+  for (const { tip, fork, hasWork, isMerged, isResolved, base: builtOn } of branches) {
+    // Where a report alone is ahead and names no base, either the commits below it were merged, or the session made none.
+    if (isMerged || (!hasWork && !builtOn && (isResolved || mainline.isMergedIn(fork)))) landed.set(tip, "landed");
+  }
 
-  const searches = await searchesFor(root, branches, mainline);
-  const arrivals = await findArrivals(root, base, searches, mainline);
+  const arrivals = await findArrivals(root, base, await searchesFor(root, branches, mainline), mainline);
   for (const { tip } of arrivals.keys()) landed.set(tip, "landed");
-
-  const suspects = [...arrivals].flatMap(([search, position]) => (isAllEditedAfter(search, position) ? [search] : []));
-  const today = await trialMerges(
-    root,
-    suspects.map(({ tip }) => ({ into: base, work: tip })),
-  );
-  for (const [index, { tip, paths }] of suspects.entries())
-    if (today[index] && isReverted(today[index], paths.length)) landed.set(tip, "reverted");
+  for (const tip of await revertedAmong(root, arrivals, mainline)) landed.set(tip, "reverted");
   return landed;
 }
 
+/** Nothing for work that is merged, and of which it is not known where it began. */
 function branchOf(work: Work, ahead: ReadonlyMap<CommitId, Commit>): Branch[] {
-  const commits: Commit[] = [];
+  let hasOwnCommits = false;
   let fork: CommitId | undefined = work.tip;
   for (let commit = ahead.get(fork); commit && fork !== work.base; commit = fork && ahead.get(fork)) {
-    if (isWork(commit, work.item)) commits.push(commit);
+    hasOwnCommits ||= commit.parents.length === 1 && isWork(commit, work.item);
     fork = commit.parents[0];
   }
-  return fork ? [{ ...work, commits, fork }] : [];
-}
-
-/** Only a report is ahead of the default branch. Either the commits below it were merged, or the session made none. */
-function isForkItsWork({ base, fork, isResolved }: Branch, mainline: Mainline): boolean {
-  return base ? base !== fork : isResolved === true || mainline.isMergedIn(fork);
+  if (!fork) return [];
+  if (!hasOwnCommits && work.base && work.base !== fork && !ahead.has(fork))
+    return [{ ...work, fork: work.base, hasWork: true, isMerged: true }];
+  return ahead.has(work.tip) ? [{ ...work, fork, hasWork: hasOwnCommits, isMerged: false }] : [];
 }
 
 async function searchesFor(root: string, branches: readonly Branch[], mainline: Mainline): Promise<Search[]> {
-  const working = branches.filter(({ commits }) => commits.some(({ parents }) => parents.length === 1));
+  const working = branches.filter(({ hasWork }) => hasWork);
   if (working.length === 0 || mainline.commits.length === 0) return [];
   const [own, theirs] = await Promise.all([
     changesAgainstFirstParent(
@@ -121,7 +116,7 @@ async function searchesFor(root: string, branches: readonly Branch[], mainline: 
     const paths = [...entries.keys()];
     const edits = paths.flatMap((path) => editsOf.get(path) ?? []).filter(({ position }) => position >= first);
     const candidates = candidatesFor(entries, edits);
-    if (candidates.length > 0) searches.push({ tip, paths, edits, candidates });
+    if (candidates.length > 0) searches.push({ tip, fork, paths, edits, candidates });
   }
   return searches;
 }
@@ -160,6 +155,27 @@ async function findArrivals(
   return arrivals;
 }
 
-function isAllEditedAfter({ paths, edits }: Search, arrival: number): boolean {
-  return new Set(edits.flatMap(({ position, path }) => (position > arrival ? [path] : []))).size === paths.length;
+/** Only work whose every path has changed again since it arrived can have been reverted. */
+async function revertedAmong(
+  root: string,
+  arrivals: ReadonlyMap<Search, number>,
+  { commits }: Mainline,
+): Promise<CommitId[]> {
+  const reverted: CommitId[] = [];
+  for (const [{ tip, fork, paths, edits }, arrival] of arrivals) {
+    const later = candidatesFor(
+      new Map(paths.map((path) => [path, ""])),
+      edits.filter(({ position }) => position > arrival),
+    );
+    if (later.length === 0) continue;
+    // git would see nothing to merge in commits that it has merged before, so the work is made one new commit.
+    const work = await commitOwn(root, `${tip}^{tree}`, [fork], "A trial\n");
+    const positions = [...later.slice(0, MOST_TRIAL_MERGES).map(({ position }) => position), commits.length - 1];
+    const merges = await trialMerges(
+      root,
+      positions.flatMap((position) => (commits[position] ? [{ into: commits[position].id, work }] : [])),
+    );
+    if (endsReverted(merges, paths.length)) reverted.push(tip);
+  }
+  return reverted;
 }

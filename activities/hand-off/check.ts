@@ -1,6 +1,7 @@
 import type { Progress } from "../../domain/hand-off/progress.ts";
 import type { SendRequest } from "../../domain/hand-off/request.ts";
 import { refusal } from "../../domain/refusal.ts";
+import { forgetPassed } from "../collect/passed-work.ts";
 import { drainOpinion } from "../drain/plan.ts";
 import { openCheckout } from "../git/checkout.ts";
 import { clonesFolder } from "../home/clones.ts";
@@ -26,6 +27,7 @@ export async function check(request: SendRequest): Promise<Checked> {
   const { deadlines, poll, collect, trackingIssue } = project.config;
   const branch = connector.wipPrefix + item.id;
   const earlier = (await readWorkBranches(checkout.root, origin, [item.id])).find(({ name }) => name === branch);
+  if (!request.retry) await forgetPassed(checkout.root, item.id);
   const reportId = earlier?.found?.id ?? null;
   await writeStep(request.id, "plan", {
     base: origin.base,
@@ -42,7 +44,7 @@ export async function check(request: SendRequest): Promise<Checked> {
     pollMs: poll,
     deadlineMs: deadlines.report,
     collect,
-    earlierAttempt: request.retry ? undefined : await accountOfLastAttempt(checkout, item.id, origin.base, earlier),
+    earlierAttempt: request.retry ? undefined : await accountOfLastAttempt(checkout, item.id, origin, earlier),
   });
   return {
     facts: {

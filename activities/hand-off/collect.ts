@@ -8,7 +8,7 @@ import type { Landing } from "../../domain/hand-off/progress.ts";
 import type { HandOffRequest } from "../../domain/hand-off/request.ts";
 import type { CommitId, RequestId } from "../../domain/ids.ts";
 import { isRefusal, refusal } from "../../domain/refusal.ts";
-import { countDropped, knownBases, rememberedBase } from "../collect/bases.ts";
+import { countDropped, knownBases } from "../collect/bases.ts";
 import { cherryPick } from "../collect/cherry-pick.ts";
 import { type HandedBack, judgeLanding, judgeWork } from "../collect/judge.ts";
 import { publishLanding } from "../collect/landing-branch.ts";
@@ -16,7 +16,7 @@ import { growingLanding, missingFrom, supersede } from "../collect/pushed-landin
 import { type Checkout, openCheckout } from "../git/checkout.ts";
 import { cloneAt, removeFolder } from "../git/clone.ts";
 import { fetchOrigin, type Origin } from "../git/fetch.ts";
-import { diffstat, forkPoint, isAncestor } from "../git/history.ts";
+import { diffstat, forkPoint, isAncestor, rememberedBase } from "../git/history.ts";
 import { requireIdentity } from "../git/identity.ts";
 import { clonesFolder } from "../home/clones.ts";
 import { journal } from "../home/requests.ts";
@@ -72,13 +72,15 @@ async function buildOn(
   origin: Origin,
   pushed: CommitId | undefined,
 ): Promise<StepFile<"landing">> {
-  const { branch, tip, base: reportedBase, attempt } = await requireStep(id, "report");
+  const { branch, tip, attempt } = await requireStep(id, "report");
   if (!tip) throw refusal("nothing-to-collect", { item });
   const { root } = checkout;
   const { config } = await readPublishedProject(root, origin);
   if (config.attribution === "any") await journal(id, ATTRIBUTION_LIFTED);
-  const guessed = reportedBase ? undefined : await rememberedBase(root, origin.defaultBranch, tip);
-  const earlierBases = [...(await knownBases(checkout, item)), ...(guessed ? [guessed] : [])];
+  const earlierBases = [
+    ...(await knownBases(checkout, item)),
+    ...(await rememberedBase(root, origin.defaultBranch, tip, item)),
+  ];
   const handedBack = { item, branch, tip, base: origin.base, earlierBases, config, allowToolingChanges };
   const work = await judgeWork(root, handedBack, pushed);
   const committer = await requireIdentity(root, "committer");

@@ -1,5 +1,4 @@
-import type { ItemToday } from "../../domain/hand-off/notes.ts";
-import { notesOnItem } from "../../domain/hand-off/notes.ts";
+import { type ItemToday, notesOnItem } from "../../domain/hand-off/notes.ts";
 import { type CommitId, type ItemId, isGithubItem } from "../../domain/ids.ts";
 import { isRefusal } from "../../domain/refusal.ts";
 import { openForge } from "../forge/client.ts";

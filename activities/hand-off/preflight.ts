@@ -1,6 +1,7 @@
 import { landingBranch } from "../../domain/branches.ts";
 import type { HandOffRequest } from "../../domain/hand-off/request.ts";
 import { promoteLanding } from "../collect/landing-branch.ts";
+import { markPassed } from "../collect/passed-work.ts";
 import { type Passed, runPreflight } from "../gates/preflight.ts";
 import { openCheckout } from "../git/checkout.ts";
 import { journal, requestPath } from "../home/requests.ts";
@@ -31,5 +32,6 @@ export async function preflight({ id, item, checkout }: HandOffRequest): Promise
     say: (text) => journal(id, text),
   });
   if (built !== branch) await promoteLanding(checkout, item, commit);
+  await markPassed(checkout, item, commit);
   return { ...passed, branch };
 }

@@ -54,5 +54,11 @@ async function claim(
 ): Promise<reservations.Act> {
   const { footprint } = await requireStep(id, "plan");
   // The longest lease there is, since laptops sleep.
-  return reservations.claim(await openCheckout(checkout), { item, footprint, leaseMs: LONGEST_LEASE_MS, require });
+  return reservations.claim(await openCheckout(checkout), {
+    item,
+    footprint,
+    leaseMs: LONGEST_LEASE_MS,
+    require,
+    attempt: id,
+  });
 }

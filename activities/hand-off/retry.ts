@@ -9,7 +9,8 @@ import { holdsDropped } from "../collect/bases.ts";
 import { loadEmbargo } from "../embargo/store.ts";
 import { maskAdmitted } from "../gates/admitted-values.ts";
 import { type Checkout, openCheckout } from "../git/checkout.ts";
-import { mergeConflicts, resolveCommit } from "../git/history.ts";
+import type { Origin } from "../git/fetch.ts";
+import { isAncestor, mergeConflicts, resolveCommit } from "../git/history.ts";
 import { homePath } from "../home/home.ts";
 import { readKeptReason, recordRequest } from "../home/requests.ts";
 import { readProjectAt } from "../project/project.ts";
@@ -37,14 +38,19 @@ const MOST_CONFLICTS = 50;
 export async function retryAfter(
   checkout: Checkout,
   item: ItemId,
-  base: CommitId,
+  origin: Pick<Origin, "base" | "defaultBranch">,
   earlier: EarlierAttempt,
 ): Promise<NonNullable<SendRequest["retry"]>> {
-  const { root } = checkout;
+  const [{ root }, { base }] = [checkout, origin];
   const { reason, report, tip, landing, feedback = [] } = earlier;
   const built = landing && (await resolveCommit(root, landing.commit));
   const conflicts = built ? await mergeConflicts(root, base, built) : [];
-  const from = built && conflicts.length === 0 && !(await holdsDropped(checkout, item, built, base)) ? built : null;
+  const isUsable =
+    built &&
+    conflicts.length === 0 &&
+    !(await isAncestor(root, built, base)) &&
+    !(await holdsDropped(checkout, item, built, origin));
+  const from = isUsable ? built : null;
   const conflicted = conflicts.slice(0, MOST_CONFLICTS).map((path) => `conflict in ${path}`);
   if (conflicts.length > MOST_CONFLICTS) conflicted.push(`and ${conflicts.length - MOST_CONFLICTS} more`);
   const account = [
@@ -87,14 +93,14 @@ function excerptOf({ item, body, channel }: Report, tip: CommitId | undefined): 
 export async function accountOfLastAttempt(
   checkout: Checkout,
   item: ItemId,
-  base: CommitId,
+  origin: Origin,
   branch: WorkBranch | undefined,
 ): Promise<string | undefined> {
   const last = (await lastLaunches(checkout, [item])).get(item);
   const report = branch?.found?.report;
   if (report?.blame || (!last && !branch)) return undefined;
   const reason = last && !report ? ((await readKeptReason(last.id, "session-ended")) ?? null) : null;
-  const { whatWentWrong } = await retryAfter(checkout, item, base, {
+  const { whatWentWrong } = await retryAfter(checkout, item, origin, {
     number: 1,
     reason,
     report,
@@ -118,7 +124,7 @@ export async function nextAttempt(request: SendRequest): Promise<RequestId | nul
   if (!reason || number >= config.maxAttempts) return null;
   const checkout = await openCheckout(request.checkout);
   const earlier = { number, reason, report: undefined, tip: undefined, landing: await requireStep(id, "landing") };
-  const retry = await retryAfter(checkout, item, plan.base, earlier);
+  const retry = await retryAfter(checkout, item, plan, earlier);
   const next = await recordRequest<SendRequest>(checkout, {
     kind: "send",
     item,

@@ -6,13 +6,15 @@ import { refusal } from "../../domain/refusal.ts";
 import { standingOf } from "../../domain/reservation.ts";
 import type { Embargo } from "../../domain/scan/embargo.ts";
 import { describeFindings } from "../../domain/scan/finding.ts";
+import { readPassedWork } from "../collect/passed-work.ts";
 import { loadEmbargo } from "../embargo/store.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { fetchOrigin, type Origin } from "../git/fetch.ts";
+import { readRequest } from "../home/requests.ts";
 import type { Connector } from "../hosts/host.ts";
 import { readSendableItem, type WorkItem } from "../items/work-item.ts";
 import { chooseConnector, type Project, readPublishedProject } from "../project/project.ts";
-import { readWorkBranches } from "../reports/branches.ts";
+import { readWorkBranches, wasHandedBackHere } from "../reports/branches.ts";
 import { readLanded } from "../reports/landed.ts";
 import { readHolder } from "../reservations/holder.ts";
 import { requireAvailable } from "../reservations/reservations.ts";
@@ -41,8 +43,11 @@ export async function requireSendable(checkout: Checkout, draft: Draft<SendReque
   const { warnings } = await checkedBrief(facts, item.text, await loadEmbargo(root, origin.base));
 
   if (!draft.retry) await requireNoWorkWaiting(root, origin, id);
-  const standing = standingOf(await readReservationTip(root, origin, id), await readHolder(root), new Date());
+  const tip = await readReservationTip(root, origin, id);
+  const standing = standingOf(tip, await readHolder(root), new Date());
   requireAvailable(standing, id);
+  const attempt = standing.is === "mine" ? tip?.reservation?.attempt : undefined;
+  if (attempt && !(await readRequest(attempt))) throw refusal("sent-from-another-home", { item: id });
   const handBack = await readStandingHandBack(root, origin, id, item.record);
   const notes = [...item.notes, ...warnings, ...((await connector.driver.notes?.(checkout)) ?? [])];
   if (handBack) notes.push(`${id} was handed back as ${handBack.kind}, and its record has not changed since.`);
@@ -64,9 +69,11 @@ export async function requireSetUp(
 /** Handed-back work that has not landed holds its item, for every sender. */
 export async function requireNoWorkWaiting(root: string, origin: Origin, item: ItemId): Promise<void> {
   for (const branch of await readWorkBranches(root, origin, [item])) {
-    if (branch.found?.report?.state === "handed-back" && !(await readLanded(root, origin, [branch])).has(item)) {
-      throw refusal("work-waiting", { item, branch: branch.name });
-    }
+    if (branch.found?.report?.state !== "handed-back") continue;
+    // An attempt that failed here waits for nobody, once the work that passed before it has landed.
+    const passed = (await wasHandedBackHere(root, branch)) ? (await readPassedWork(root)).get(item) : undefined;
+    const landed = await readLanded(root, origin, [branch], passed ? [{ item, commit: passed }] : []);
+    if (!landed.has(item)) throw refusal("work-waiting", { item, branch: branch.name });
   }
 }
 

@@ -11,7 +11,7 @@ export const User = z.object({
 export type User = z.infer<typeof User>;
 
 /** What `setup`, run as root, leaves for the verbs that drop root. */
-const MachineState = z.object({ user: User, variables: z.record(z.string(), z.string().optional()) });
+export const MachineState = z.object({ user: User, variables: z.record(z.string(), z.string().optional()) });
 export type MachineState = z.infer<typeof MachineState>;
 
 const FILE = ["cloud", "machine.json"];

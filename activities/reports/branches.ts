@@ -6,6 +6,7 @@ import { reportPath } from "../../domain/paths.ts";
 import { REPORT_MAX_BYTES } from "../../domain/report.ts";
 import type { Origin } from "../git/fetch.ts";
 import { git } from "../git/git.ts";
+import { resolveCommit } from "../git/history.ts";
 import { readObjects } from "../git/objects.ts";
 import { decode } from "../system/files.ts";
 
@@ -41,5 +42,13 @@ export function newestBranch(branches: readonly WorkBranch[]): WorkBranch | unde
 
 /** Keeps the work in this checkout, whatever becomes of its branch on origin. */
 export async function keepHandedBack(root: string, item: ItemId, tip: CommitId): Promise<void> {
-  await git(root, ["update-ref", `refs/abcd/handed-back/${item}/${shortId(tip)}`, tip]);
+  await git(root, ["update-ref", handedBackRef(item, tip), tip]);
+}
+
+export async function wasHandedBackHere(root: string, { item, tip }: WorkBranch): Promise<boolean> {
+  return (await resolveCommit(root, handedBackRef(item, tip))) !== undefined;
+}
+
+function handedBackRef(item: ItemId, tip: CommitId): string {
+  return `refs/abcd/handed-back/${item}/${shortId(tip)}`;
 }

@@ -1,9 +1,11 @@
 import type { Config } from "../../domain/config.ts";
 import { NOTHING_CHECKED, noteOnNewGates, notesOnItem } from "../../domain/hand-off/notes.ts";
 import type { Progress } from "../../domain/hand-off/progress.ts";
-import { type CommitId, isGithubItem, RequestId } from "../../domain/ids.ts";
+import { type CommitId, type ItemId, isGithubItem, RequestId } from "../../domain/ids.ts";
 import { gatesNotRun } from "../../domain/receipt.ts";
 import { gatesPassed } from "../gates/receipts.ts";
+import { revList } from "../git/commits.ts";
+import type { Origin } from "../git/fetch.ts";
 import { readStep } from "../hand-off/step-files.ts";
 
 export interface Today {
@@ -28,4 +30,15 @@ async function onGates(root: string, { item, state, landing }: Progress, { base,
   if (!passed || !config) return [];
   const notRun = gatesNotRun(passed, config);
   return notRun.length > 0 ? [noteOnNewGates(item, notRun)] : passed.length === 0 ? [NOTHING_CHECKED] : [];
+}
+
+/** The items whose landing commit is built on a commit that the default branch no longer has. */
+export async function withDroppedBases(
+  root: string,
+  origin: Origin,
+  landings: readonly { item: ItemId; base?: CommitId }[],
+): Promise<Set<ItemId>> {
+  const bases = [...new Set(landings.flatMap(({ base }) => (base && base !== origin.base ? [base] : [])))];
+  const dropped = bases.length > 0 ? (await revList(root, ["--ignore-missing", `^${origin.base}`], bases)).flat() : [];
+  return new Set(landings.flatMap(({ item, base }) => (base && dropped.includes(base) ? [item] : [])));
 }

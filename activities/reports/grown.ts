@@ -1,12 +1,11 @@
-import { LANDING_PREFIX, landingBranch, pushedLanding, uncheckedBranch } from "../../domain/branches.ts";
-import { CommitId, type ItemId } from "../../domain/ids.ts";
+import { LANDING_PREFIX, pushedLanding } from "../../domain/branches.ts";
+import type { CommitId, ItemId } from "../../domain/ids.ts";
 import type { Landed } from "../../domain/landed.ts";
 import { openForge } from "../forge/client.ts";
 import { isMergedInto } from "../forge/pulls.ts";
 import type { Checkout } from "../git/checkout.ts";
 import type { Origin } from "../git/fetch.ts";
-import { git } from "../git/git.ts";
-import { isAncestor, resolveCommit } from "../git/history.ts";
+import { isAncestor, readRefs, resolveCommit } from "../git/history.ts";
 import { readStep, shipsOfLandings } from "../ship/records.ts";
 import { readLanded } from "./landed.ts";
 
@@ -21,16 +20,16 @@ export async function landedWithMore(
 ): Promise<Map<ItemId, Landed>> {
   if (landings.size === 0) return new Map();
   const { root, originKey } = checkout;
-  const [ships, local] = await Promise.all([shipsOfLandings(originKey, landings), localLandings(root)]);
+  const [ships, local] = await Promise.all([
+    shipsOfLandings(originKey, landings),
+    readRefs(root, `refs/heads/${LANDING_PREFIX}`),
+  ]);
   const grown: { item: ItemId; commit: CommitId }[] = [];
   for (const [item, built] of landings) {
     const head = ships.get(item)?.head ?? built;
     if (head !== built) grown.push({ item, commit: head });
-    for (const tip of new Set([pushedLanding(origin.branches, item)?.tip, local.get(landingBranch(item))])) {
-      if (!tip || tip === head) continue;
-      // Work that passed stays on the landing branch after a later attempt has failed, and may be what was merged.
-      const isEarlierPass = tip === local.get(landingBranch(item)) && local.get(uncheckedBranch(item)) === built;
-      if (isEarlierPass || ((await resolveCommit(root, head)) && (await isAncestor(root, head, tip))))
+    for (const tip of new Set([pushedLanding(origin.branches, item)?.tip, local.get(item)])) {
+      if (tip && tip !== head && (await resolveCommit(root, head)) && (await isAncestor(root, head, tip)))
         grown.push({ item, commit: tip });
     }
   }
@@ -43,13 +42,4 @@ export async function landedWithMore(
       landed.set(item, "landed");
   }
   return landed;
-}
-
-async function localLandings(root: string): Promise<Map<string, CommitId>> {
-  const listing = await git(root, [
-    "for-each-ref",
-    "--format=%(refname:lstrip=2) %(objectname)",
-    `refs/heads/${LANDING_PREFIX}`,
-  ]);
-  return new Map([...listing.matchAll(/^(\S+) (\S+)$/gm)].map(([, name = "", id]) => [name, CommitId.parse(id)]));
 }

@@ -12,7 +12,7 @@ export async function readLanded(
   root: string,
   origin: Origin,
   branches: readonly WorkBranch[],
-  landings: readonly { item: ItemId; commit: CommitId }[] = [],
+  landings: readonly { item: ItemId; commit: CommitId; base?: CommitId }[] = [],
 ): Promise<Map<ItemId, Landed>> {
   const present = await readObjects(
     root,
@@ -21,21 +21,28 @@ export async function readLanded(
   );
   const works: Work[] = [
     ...(await handedBackWork(root, origin, branches)),
-    ...landings.flatMap(({ item, commit }, index) => (present[index] ? [{ item, tip: commit }] : [])),
+    ...landings.flatMap(({ item, commit, base }, index) => (present[index] ? [{ item, tip: commit, base }] : [])),
   ];
   const byTip = await landedAmong(root, origin.base, works);
   const byItem = new Map<ItemId, Landed>();
   for (const { item, tip } of works) {
     const landed = byTip.get(tip);
-    if (landed && byItem.get(item) !== "landed") byItem.set(item, landed);
+    // Only work whose base is known can be seen to be reverted after a true merge.
+    if (landed && byItem.get(item) !== "reverted") byItem.set(item, landed);
   }
   return byItem;
 }
 
 async function handedBackWork(root: string, origin: Origin, branches: readonly WorkBranch[]): Promise<Work[]> {
-  const works = branches.flatMap(({ item, tip, found }) =>
+  const reported = branches.flatMap(({ item, tip, found }) =>
     found?.report?.state === "handed-back" ? [{ item, tip, base: found.report.base }] : [],
   );
+  const bases = await readObjects(
+    root,
+    reported.map(({ tip, base }) => base ?? tip),
+    0,
+  );
+  const works = reported.map((work, index) => (bases[index]?.type === "commit" ? work : { ...work, base: undefined }));
   if (works.every(({ base }) => base)) return works;
   const records = await listItems(commitTree(root, origin.base));
   const finished = works.filter(({ item }) => records.get(item)?.finished);

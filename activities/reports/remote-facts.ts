@@ -1,20 +1,22 @@
 import { itemOf, reservationBranch } from "../../domain/branches.ts";
 import { type CommentReport, latestReport } from "../../domain/found-report.ts";
-import { WAS_REVERTED } from "../../domain/hand-off/notes.ts";
+import { EARLIER_WORK_LANDED, noteOnDroppedBase, WAS_REVERTED } from "../../domain/hand-off/notes.ts";
 import type { RemoteFacts, Run } from "../../domain/hand-off/row.ts";
-import type { ItemId } from "../../domain/ids.ts";
+import type { CommitId, ItemId } from "../../domain/ids.ts";
 import { asRefusal, isRefusal, type Refusal } from "../../domain/refusal.ts";
 import { standingOf } from "../../domain/reservation.ts";
 import { utcSeconds } from "../../domain/text.ts";
+import { readPassedWork } from "../collect/passed-work.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { fetchOrigin } from "../git/fetch.ts";
 import { commitTree } from "../git/tree.ts";
+import { readStep } from "../hand-off/step-files.ts";
 import { listItems, readTitles } from "../ledger/items.ts";
 import { readPublishedProject } from "../project/project.ts";
 import { readHolder } from "../reservations/holder.ts";
 import { readReservationTips } from "../reservations/tips.ts";
 import { newestBranch, readWorkBranches } from "./branches.ts";
-import { notesOnChanges } from "./changes-since.ts";
+import { notesOnChanges, withDroppedBases } from "./changes-since.ts";
 import { readCommentReports } from "./comments.ts";
 import { landedWithMore } from "./grown.ts";
 import { readLanded } from "./landed.ts";
@@ -72,14 +74,19 @@ export async function readRemote(checkout: Checkout, runs: ReadonlyMap<ItemId, R
     const found = newestBranch(branchesOf.get(item) ?? [])?.found;
     return found?.report?.state !== "handed-back" || found.id === progress.reportId;
   });
-  const landings = current.flatMap(
-    ([
-      item,
-      {
-        progress: { landing },
-      },
-    ]) => (landing ? [{ item, commit: landing.commit }] : []),
-  );
+  const landings: { item: ItemId; commit: CommitId; base?: CommitId }[] = [];
+  for (const [
+    item,
+    {
+      progress: { request, landing },
+    },
+  ] of current)
+    if (landing)
+      landings.push({
+        item,
+        commit: landing.commit,
+        base: (await readStep(request, "landing").catch(() => undefined))?.base,
+      });
   const untitled = items.flatMap((item) => (runs.get(item)?.progress.title ? [] : (records.get(item) ?? [])));
   const [landed, titles] = await Promise.all([
     readLanded(root, origin, branches, landings),
@@ -89,9 +96,28 @@ export async function readRemote(checkout: Checkout, runs: ReadonlyMap<ItemId, R
   for (const [item, how] of (await landedWithMore(checkout, origin, waiting).catch(without("the pull requests"))) ?? [])
     landed.set(item, how);
   const notes = new Map<ItemId, string[]>();
+  const passed = await readPassedWork(root);
+  const passedEarlier = current.flatMap(([item, { progress, isOpen }]) => {
+    const commit = passed.get(item);
+    return commit && !isOpen && progress.state !== "passed" && !landed.has(item) ? [{ item, commit }] : [];
+  });
+  for (const [item, how] of passedEarlier.length > 0 ? await readLanded(root, origin, [], passedEarlier) : []) {
+    if (how !== "landed") continue;
+    landed.set(item, how);
+    notes.set(item, [EARLIER_WORK_LANDED]);
+  }
+  const stale = await withDroppedBases(
+    root,
+    origin,
+    landings.filter(({ item }) => !landed.has(item)),
+  );
   for (const [item, { progress }] of current) {
+    if (landed.has(item)) continue;
     const today = { base: origin.base, config: project?.config, record: records.get(item) };
-    if (!landed.has(item)) notes.set(item, await notesOnChanges(root, progress, today));
+    notes.set(item, [
+      ...(await notesOnChanges(root, progress, today)),
+      ...(stale.has(item) ? [noteOnDroppedBase(item)] : []),
+    ]);
   }
   const titleOf = new Map(untitled.map(({ path }, index) => [path, titles[index]]));
 

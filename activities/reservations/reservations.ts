@@ -1,5 +1,5 @@
 import { reservationBranch } from "../../domain/branches.ts";
-import type { CommitId, ItemId } from "../../domain/ids.ts";
+import type { CommitId, ItemId, RequestId } from "../../domain/ids.ts";
 import { isRefusal, refusal } from "../../domain/refusal.ts";
 import type { HandBackKind } from "../../domain/report.ts";
 import { type Reservation, renderReservation, type Standing, standingOf } from "../../domain/reservation.ts";
@@ -15,6 +15,7 @@ export interface Claim {
   readonly item: ItemId;
   readonly footprint: readonly string[];
   readonly leaseMs: number;
+  readonly attempt?: RequestId;
   /** Moves this person's reservation from another of their working copies. Never another person's. */
   readonly takeOver?: boolean;
   /** Further conditions, judged on the very state of origin that the claim is then swapped against. */
@@ -47,18 +48,21 @@ export function requireAvailable(standing: Standing, item: ItemId, takeOver = fa
 /** Takes or renews the reservation. Each renewal is a fresh claim, and never ends sooner than the one before. */
 export async function claim(
   checkout: Checkout,
-  { item, footprint, leaseMs, takeOver, require, remember }: Claim,
+  { item, footprint, leaseMs, takeOver, require, remember, attempt }: Claim,
 ): Promise<Act> {
   const me = await becomeHolder(checkout.root);
   return swapping(checkout, item, async (origin) => {
     const now = new Date();
-    const standing = standingOf(await readReservationTip(checkout.root, origin, item), me, now);
+    const tip = await readReservationTip(checkout.root, origin, item);
+    const standing = standingOf(tip, me, now);
     requireAvailable(standing, item, takeOver);
     await require?.(origin);
     const expiresAt = new Date(
       Math.max(now.getTime() + leaseMs, standing.is === "free" ? 0 : standing.until.getTime()),
     );
-    return push(checkout, origin, { ...me, item, footprint, claimedAt: now, expiresAt, isReleased: false }, remember);
+    const reservation = { ...me, item, footprint, claimedAt: now, expiresAt, isReleased: false };
+    const claimedFor = attempt ?? (standing.is === "free" ? undefined : tip?.reservation?.attempt);
+    return push(checkout, origin, { ...reservation, attempt: claimedFor }, remember);
   });
 }
 

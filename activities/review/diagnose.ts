@@ -22,7 +22,7 @@ export async function diagnoseReviewers(config: Config, live: boolean): Promise<
   return Promise.all(config.review.reviewers.map((reviewer) => diagnose(reviewer, live)));
 }
 
-async function diagnose(reviewer: Reviewer, live: boolean): Promise<Diagnosis> {
+export async function diagnose(reviewer: Reviewer, live: boolean): Promise<Diagnosis> {
   const name = `reviewer ${reviewer.name}`;
   const program = (typeof reviewer.run === "string" ? FIRST_WORD.exec(reviewer.run)?.[1] : reviewer.run[0]) ?? "sh";
   if (program.includes("/") && !isAbsolute(program)) {

@@ -9,7 +9,7 @@ import { parseReport, REPORT_MAX_BYTES } from "../../domain/report.ts";
 import { startCommit, tryPush } from "../git/bookkeeping.ts";
 import { readCommits } from "../git/commits.ts";
 import type { Origin } from "../git/fetch.ts";
-import { isAncestor, resolveCommit } from "../git/history.ts";
+import { isAncestor, rememberedBase, resolveCommit } from "../git/history.ts";
 import { readIdentity } from "../git/identity.ts";
 import { commitTree } from "../git/tree.ts";
 import { maskText } from "../scan/text.ts";
@@ -82,8 +82,9 @@ async function push({ root, session }: Delivery, commit: CommitId, work: readonl
 }
 
 /** What the branch has added to the default branch, oldest first. A commit that has been forced off that since is not among them. */
-export function ownCommits({ root, session, origin }: Delivery, tip: CommitId): Promise<Commit[]> {
-  const bases = [origin?.base ?? session.settingsAt, ...(session.base ? [session.base] : [])];
+export async function ownCommits({ root, session, origin }: Delivery, tip: CommitId): Promise<Commit[]> {
+  const remembered = origin ? await rememberedBase(root, origin.defaultBranch, tip, session.item) : [];
+  const bases = [origin?.base ?? session.settingsAt, ...(session.base ? [session.base] : []), ...remembered];
   return readCommits(root, ["--first-parent", tip, "--not", ...bases]);
 }
 

@@ -6,7 +6,7 @@ import { isAncestor, resolveCommit } from "../git/history.ts";
 import { readStored, writeStored } from "../system/files.ts";
 
 /** What `begin` keeps for `hand-back`. */
-const SessionState = z.object({
+export const SessionState = z.object({
   item: ItemId,
   connector: z.string(),
   branch: z.string(),

@@ -53,7 +53,7 @@ export async function requireShippable(
   const notRun = gatesNotRun(passed ?? [], config);
   if (!passed || notRun.length > 0)
     throw refusal("no-receipt", named, passed && `These gates are new or changed since it passed: ${someOf(notRun)}.`);
-  if (await holdsDropped(checkout, id, head, origin.base)) throw refusal("base-dropped", named);
+  if (await holdsDropped(checkout, id, head, origin)) throw refusal("base-dropped", named);
   const item = await readOpenItem(checkout, origin, id);
   requireAvailable(standingOf(await readReservationTip(root, origin, id), await readHolder(root), new Date()), id);
   const commits = await readCommits(root, [head, "--not", origin.base]);

@@ -28,7 +28,7 @@ export const { stepPath, readStep, requireStep, writeStep } = stepFiles({
 });
 
 /** A finished review. Its findings are a reviewer's own words, so they are kept here and never in Temporal. */
-const KeptReview = ReviewStanding.omit({ deadline: true }).extend({
+export const KeptReview = ReviewStanding.omit({ deadline: true }).extend({
   findings: z.array(z.object({ isBlocking: z.boolean(), text: z.string() })),
   log: z.string().optional(),
 });

@@ -14,7 +14,7 @@ export async function run(remote: string, url: string): Promise<Outcome> {
 }
 
 /** A check that cannot run refuses, in the same form as any other. */
-async function judge(remote: string, url: string): Promise<PushJudgement> {
+export async function judge(remote: string, url: string): Promise<PushJudgement> {
   try {
     return await judgePush(process.cwd(), { remote, url }, parseUpdates(decode(await readInput("-"))));
   } catch (error) {

@@ -31,7 +31,7 @@ export async function run(options: InitOptions & { undo?: true; hooks?: true }):
   };
 }
 
-async function undo(root: string): Promise<Outcome> {
+export async function undo(root: string): Promise<Outcome> {
   const files = await undoScaffold(root);
   const notes = (await hasPushHook(root)) ? ["The push hook is off again."] : [];
   await uninstallPushHook(root);

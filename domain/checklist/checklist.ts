@@ -37,14 +37,14 @@ const Expiry = Text.transform((text) => (/^none$/i.test(text) ? "none" : asRfc33
 );
 
 /** All that is ever said of a credential. */
-const Credential = z.strictObject({
+export const Credential = z.strictObject({
   kind: oneOf(CREDENTIAL_KINDS),
   scope: z.array(oneOf(CREDENTIAL_SCOPES), "expected a list of scopes").min(1, "expected at least one scope"),
   expiry: Expiry,
 });
 export type Credential = z.infer<typeof Credential>;
 
-const Entry = z.strictObject({
+export const Entry = z.strictObject({
   id: Word.max(64).regex(new RegExp(`^${SLUG}$`), "expected letters, digits and dashes"),
   title: line(TITLE_MAX_CHARACTERS),
   state: oneOf(ENTRY_STATES),

@@ -19,7 +19,7 @@ export const DrainProgress = z.object({
 export type DrainProgress = z.infer<typeof DrainProgress>;
 
 /** An issue whose paths overlap live work. The drain comes back to it when none does. */
-const Waiting = z.object({
+export const Waiting = z.object({
   is: z.literal("waiting"),
   item: ItemId,
   why: z.string(),

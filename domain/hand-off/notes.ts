@@ -3,7 +3,10 @@ import { counted, oneLine } from "../text.ts";
 // What a row says beside its state. A step and a later reading may each find the same thing, and use the same words.
 
 export const NOTHING_CHECKED = "There were no gates, so nothing was checked.";
-export const WAS_REVERTED = "This work was on the default branch, and has been reverted there.";
+export const WAS_REVERTED =
+  "This work was on the default branch, and has been reverted there. The item can be sent again.";
+export const EARLIER_WORK_LANDED =
+  "What landed is the work of an earlier attempt. The last attempt added nothing to it.";
 
 const MOST_NAMES = 20;
 const LONGEST_NAME = 200;
@@ -23,6 +26,10 @@ export function notesOnItem(sent: string | undefined, { isClosed, record }: Item
 
 export function noteOnDroppedCommits(count: number): string {
   return `The session began from ${counted(count, "commit")} that the default branch no longer has. Only the session's own commits were taken, but its branch on origin still holds the rest.`;
+}
+
+export function noteOnDroppedBase(item: string): string {
+  return `It is built on commits that have since been taken off the default branch, and a push would bring them back. Run \`abcd collect ${item}\` first.`;
 }
 
 export function noteOnChangedFiles(step: string, paths: readonly string[]): string {

@@ -83,6 +83,12 @@ export const handOffReasons = {
       "A session was started for {item} and may still be at work, but its workflow is gone, as when the database is removed.",
     fix: "Wait for its report with `abcd wait {item}`, then run `abcd collect {item}`. Or end it with `abcd cancel {item}`.",
   },
+  "sent-from-another-home": {
+    exit: Exit.pending,
+    blame: "person",
+    cause: "You sent {item} from another abcd home, and its session may still be at work.",
+    fix: "Wait for its report with `abcd wait {item}`. If that session is over, run `abcd release {item}` and send again.",
+  },
   "no-hand-off": {
     exit: Exit.refused,
     blame: "person",

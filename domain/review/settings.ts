@@ -19,7 +19,7 @@ export const BotChoices = z
 export type BotChoices = z.infer<typeof BotChoices>;
 export type BotName = keyof BotChoices;
 
-const Reviewer = z.strictObject({
+export const Reviewer = z.strictObject({
   name: z
     .string()
     .regex(/^[a-z0-9][a-z0-9-]{0,59}$/, "expected lower-case letters, digits and dashes")

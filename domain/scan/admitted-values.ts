@@ -23,17 +23,26 @@ export function partsOfValue(value: string): string[] {
 /** The values in a file of any format: each line, less the name of its setting. A comment that sets nothing has none. */
 export function valuesInFile(text: string): string[] {
   const lines = text.split(/\r\n?|\n/).filter((line) => NAME.test(line) || !/^\s*# /.test(line));
-  // Padding at the end of an encoded key is no equals sign.
-  return lines.flatMap((line) =>
-    partsOfValue(/^[\w/+]+={1,2}$/.test(line) && /[a-z]/.test(line) ? line : line.replace(NAME, "")),
-  );
+  // What looks like a name may be the start of a secret, so the whole line counts too.
+  return lines
+    .flatMap((line) => [line.trim(), ...partsOfValue(line.replace(NAME, ""))])
+    .filter((value) => value.length >= SHORTEST_SECRET);
 }
 
 export function withoutValues(text: string, values: Iterable<string>): string {
   const matches: Match[] = [];
+  const add = (start: number, end: number): number => matches.push({ kind: "variable-value", start, end });
+  const cuts = [...text.matchAll(/\.{3}|…/g)].map(({ index, 0: dots }) => [index, index + dots.length] as const);
   for (const value of new Set(values)) {
     for (let start = text.indexOf(value); start >= 0; start = text.indexOf(value, start + 1))
-      matches.push({ kind: "variable-value", start, end: start + value.length });
+      add(start, start + value.length);
+    // A test runner shows a long value by its two ends.
+    for (const [before, after] of cuts) {
+      const start = text.lastIndexOf(value.slice(0, SHORTEST_SECRET), before - SHORTEST_SECRET);
+      if (start >= 0 && value.startsWith(text.slice(start, before))) add(start, before);
+      const end = text.indexOf(value.slice(-SHORTEST_SECRET), after) + SHORTEST_SECRET;
+      if (end > after && value.endsWith(text.slice(after, end))) add(after, end);
+    }
   }
   return replaceMatches(text, matches, () => "[removed: admitted-value]");
 }

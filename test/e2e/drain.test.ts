@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { execaSync } from "execa";
 import { expect, onTestFinished, test } from "vitest";
 import { testGithub } from "../support/github.ts";
-import { project, pushByHand, send } from "../support/hand-off.ts";
+import { beginArguments, cloudClone, project, pushByHand, send } from "../support/hand-off.ts";
 import { drainRule, ISSUES, issue } from "../support/records.ts";
 import { fileMachine, testMachine, writeFiles } from "../support/scratch.ts";
 
@@ -191,6 +191,24 @@ test("a missing login pauses the drain and marks no issue; resumed with a key, i
     "iss-5": "fields",
   });
   expect(resumed.json.issues.find(({ id }) => id === "iss-5").why).toContain("--max");
+});
+
+test("a cloud machine that begin refuses pauses the drain, and bars no issue", async () => {
+  const config = { tools: [{ name: "no-such-tool", gates: ["work"] }] };
+  const repository = await backlog(mine, [issue(2), issue(3)], { config, launch: "echo id=s" });
+  await drain(repository);
+  await expect.poll(() => launched(repository)).toEqual(["iss-2"]);
+  const agent = cloudClone(repository);
+  await agent.cloud(beginArguments(repository.briefs()[0]));
+  await agent.handBack("stopped", "--kind", "stuck");
+
+  expect((await drain(repository, "status", "--wait")).json).toMatchObject({
+    state: "paused",
+    reason: { blame: "host" },
+  });
+  expect(launched(repository)).toEqual(["iss-2"]);
+  expect(repository.originGit("log", "--branches=abcd-reserved")).not.toContain("Handed-Back");
+  await drain(repository, "stop");
 });
 
 test("a resumed drain leaves an issue that the person has reserved meanwhile", async () => {

@@ -69,23 +69,28 @@ describe("a commit that is forced off the default branch", () => {
   };
   const filesOf = (repository) => repository.git("ls-tree", "-r", "--name-only", "collect/iss-1").split("\n");
 
-  test("during the session is not the agent's work, here or for a colleague", async () => {
-    const repository = await project(machine);
-    await send(repository);
-    repository.commit(PRIVATE, "Add the customers");
-    repository.git("push");
-    const agent = await session(repository);
-    agent.work({ "total.txt": "6\n" });
-    forceOff(repository);
-    expect(await agent.handBack()).toMatchObject({ exitCode: 0 });
+  test.each(["began from it", "rebased onto it"])(
+    "is not the work of an agent that %s, here or for a colleague",
+    async (how) => {
+      const repository = await project(machine);
+      await send(repository);
+      const early = how === "rebased onto it" && (await session(repository));
+      repository.commit(PRIVATE, early ? "Add the customers\n\nAssisted-by: None" : "Add the customers");
+      repository.git("push");
+      const agent = early || (await session(repository));
+      agent.work({ "total.txt": "6\n" });
+      agent.git("pull", "--rebase", "origin", "trunk");
+      forceOff(repository);
+      expect(await agent.handBack()).toMatchObject({ exitCode: 0 });
 
-    const { json } = await notifyAndWait(repository);
-    expect(json).toMatchObject({ state: "passed", notes: [expect.stringContaining("no longer has")] });
-    expect(filesOf(repository)).not.toContain("customers.csv");
-    const colleague = testMachine().clone(repository.origin);
-    await collected(colleague, "iss-1");
-    expect(filesOf(colleague)).not.toContain("customers.csv");
-  });
+      const { json } = await notifyAndWait(repository);
+      expect(json).toMatchObject({ state: "passed", notes: [expect.stringContaining("no longer has")] });
+      expect(filesOf(repository)).not.toContain("customers.csv");
+      const colleague = testMachine().clone(repository.origin);
+      await collected(colleague, "iss-1");
+      expect(filesOf(colleague)).not.toContain("customers.csv");
+    },
+  );
 
   test("after the work has passed is not shipped, and a new collect leaves it out", async () => {
     const { repository, pulls } = await shippingProject(testMachine());
@@ -94,6 +99,7 @@ describe("a commit that is forced off the default branch", () => {
     await collected(repository, "iss-1");
     forceOff(repository);
 
+    expect((await rowOf(repository)).notes).toEqual([expect.stringContaining("would bring them back")]);
     expect((await repository.abcd(["ship", "iss-1", "--json"])).json.error.code).toBe("base-dropped");
     expect(await pulls()).toEqual([]);
     await collected(repository, "iss-1");

@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { GATE, issuePath, issueText, notifyAndWait, project, pushByHand, send, session } from "../support/hand-off.ts";
@@ -32,6 +32,8 @@ describe("a gate that changes tracked files", () => {
     ["fails for one more line than on the base", fix, UNCLEAN, { "a.py": `${UNCLEAN}import unused\n` }, failed],
     ["is noted where it does the same on the base", fix, UNCLEAN, MENDED, noted],
     ["is noted where the work only shares the file", fix, UNCLEAN, { "a.py": `${UNCLEAN}os.stop()\n` }, noted],
+    ["fails where the work makes it write other lines", "cp total.txt a.py", CLEAN, MENDED, failed],
+    ["is noted where it writes the time", "date > a.py", CLEAN, MENDED, noted],
     ["is nothing where it writes the same bytes", `${fix}; touch built`, CLEAN, MENDED, { state: "passed", notes: [] }],
   ])("%s", async (_, run, before, work, expected) => {
     const repository = await project(machine, {
@@ -82,6 +84,36 @@ test("a receipt is good only for the gates that ran", async () => {
   expect(await pulls()).toEqual([]);
 });
 
+test("a commit that fails on a later run loses its receipt", async () => {
+  const repository = await project(machine, { config: { gates: [{ name: "env", run: "grep sound .env" }] } });
+  repository.write({ ".env": "sound", [SETTINGS]: '{ "gates": { "files": [".env"] } }' });
+  const { receipt } = (await repository.abcd(["preflight", "--json"])).json;
+  repository.write({ ".env": "broken" });
+  expect([existsSync(receipt), (await repository.abcd(["preflight"])).exitCode, existsSync(receipt)]).toEqual([
+    true,
+    1,
+    false,
+  ]);
+});
+
+test("work that passed outlasts a retry that stops: the next starts from it, and it can land", async () => {
+  const repository = await project(machine);
+  pushByHand(repository, (it) => it.work(MENDED));
+  await collected(repository, "iss-1");
+  for (const _ of [1, 2]) {
+    await repository.abcd(["retry", "iss-1"]);
+    expect(repository.briefs().at(-1)).toContain("starts with the earlier attempt's work");
+    await (await session(repository)).handBack("stopped");
+    await notifyAndWait(repository);
+  }
+  repository.git("merge", "collect/iss-1");
+  repository.git("push");
+  expect((await repository.abcd(["show", "iss-1", "--json"])).json).toMatchObject({
+    state: "landed",
+    notes: [expect.stringContaining("earlier attempt")],
+  });
+});
+
 test("with no gates, every verb says that nothing was checked", async () => {
   const repository = await project(machine, { config: { gates: [] } });
   pushByHand(repository, (it) => it.work(MENDED));
@@ -112,6 +144,8 @@ test("a failed retry leaves the landing branch on the work that passed, until a 
     return (await notifyAndWait(repository)).json;
   }
 
+  // Receipts are ignored files, so this removes them.
+  repository.git("clean", "-xfd", ".abcd/.work.local/preflight-receipts");
   const failed = await retry({ "total.txt": "7\n" });
   expect(failed).toMatchObject({
     state: "failed",

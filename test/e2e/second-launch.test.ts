@@ -36,6 +36,14 @@ test("a running item is not launched again from a new clone under the new URL", 
   expect(repository.briefs()).toHaveLength(1);
 });
 
+test("a running item is not launched again from another home of the same person", async () => {
+  const repository = await project(machine);
+  const env = { ABCD_HOLDER_ID: "me" };
+  await repository.abcd(["send", "iss-1"], { env });
+  const { json } = await testMachine().abcd(["send", "iss-1", "--json"], { cwd: repository.root, env });
+  expect([json.error.code, repository.briefs().length]).toEqual(["sent-from-another-home", 1]);
+});
+
 test("a checkout that is pointed at another repository leaves its hand-offs behind", async () => {
   const [repository, other] = [await project(machine), await project(machine)];
   await send(repository);

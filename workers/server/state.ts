@@ -5,7 +5,7 @@ import { withLock } from "../../activities/system/lock.ts";
 import { isRunning, KnownProcess } from "../../activities/system/processes.ts";
 import { hasDatabase } from "./database.ts";
 
-const ServerState = z.object({
+export const ServerState = z.object({
   process: KnownProcess,
   port: z.int(),
   uiPort: z.int().nullable(),

@@ -11,7 +11,7 @@ const FIRST_WITH_ENVIRONMENTS = "2.1.224";
 const NO_CLOUD_WITH = ["api_key", "api_key_helper", "oauth_token"];
 export const LOG_IN = "Run `claude auth login` with a claude.ai account.";
 
-const Account = z.object({
+export const Account = z.object({
   loggedIn: z.boolean(),
   authMethod: z.string().catch(""),
   apiProvider: z.string().catch("firstParty"),

@@ -44,6 +44,31 @@ test.each([
       it.commit({ ".gitattributes": "*.yml merge=ours\n", "app.yml": settings(RETRIES), "new.txt": "New.\n" });
     },
   ],
+  [
+    "a revert and an edit of the next line",
+    "reverted",
+    (it) => {
+      squash(it);
+      it.git("revert", "--no-edit", "HEAD");
+      it.commit({ "app.yml": settings("", "  workers: 2\n"), "new.txt": "Other.\n" });
+    },
+  ],
+  [
+    "a merge commit and its revert",
+    "reverted",
+    (it) => {
+      it.git("merge", "--no-ff", "work");
+      it.git("revert", "--no-edit", "-m1", "HEAD");
+    },
+  ],
+  [
+    "a fast-forward and its revert",
+    "reverted",
+    (it) => {
+      it.git("merge", "work");
+      it.git("revert", "--no-edit", "HEAD", "HEAD^");
+    },
+  ],
   ["a fast-forward", "landed", (it) => it.git("merge", "work")],
   ["a merge commit", "landed", (it) => it.git("merge", "--no-ff", "work")],
   ["a squash", "landed", squash],
@@ -101,6 +126,7 @@ test.each([
   ],
 ])("after %s on the default branch, the work is %s", async (_, expected, change) => {
   const it = machine.repository({ [issuePath("iss-1")]: issueText("iss-1"), "app.yml": settings() });
+  const base = it.git("rev-parse", "HEAD");
   it.git("switch", "-c", "work");
   it.commit({ "app.yml": settings("", RETRIES) });
   const commit = it.commit({ "new.txt": "New.\n" });
@@ -109,7 +135,7 @@ test.each([
 
   const origin = { base: it.git("rev-parse", "HEAD") };
   const landed = await inScope({ environment: machine.env }, () =>
-    readLanded(it.root, origin, [], [{ item: "iss-1", commit }]),
+    readLanded(it.root, origin, [], [{ item: "iss-1", commit, base }]),
   );
   expect(landed.get("iss-1")).toBe(expected);
 });

@@ -16,6 +16,8 @@ test.each([
   ["machine db login app password swordfish", "swordfish"],
   ["c3dvcmRmaXNoIQ==", "c3dvcmRmaXNoIQ=="],
   ["swordfish\n", "swordfish"],
+  ["Tr0ub4dor=x1\n", "Tr0ub4dor=x1"],
+  ["MZXW6YTB====", "MZXW6YTB===="],
 ])("%j holds %j", (file, value) => {
   expect(withoutValues(`mysql -p${value} -h db`, valuesInFile(file))).toBe("mysql -p[removed: admitted-value] -h db");
 });
@@ -23,4 +25,11 @@ test.each([
 test("names, comments and short values are left in a log", () => {
   const log = "DATABASE_PORT is 5432, which is expected";
   expect(withoutValues(log, valuesInFile("# what is expected\nDATABASE_PORT=5432\n"))).toBe(log);
+});
+
+test("both ends of a value that a test runner has shortened are masked", () => {
+  const values = valuesInFile("A=correcthorsebatterystaple");
+  expect(withoutValues("assert 'correcth...rystaple' == ''", values)).toBe(
+    "assert '[removed: admitted-value]...[removed: admitted-value]' == ''",
+  );
 });

@@ -8,7 +8,7 @@ import { HOOKS, isOurCommand } from "./hooks.ts";
 const ATTRIBUTION_OFF = { commit: "", pr: "", sessionUrl: false };
 
 export const Attribution = z.union([z.boolean(), z.looseObject({})]);
-type Attribution = z.infer<typeof Attribution>;
+export type Attribution = z.infer<typeof Attribution>;
 
 const Groups = z.array(z.object({ hooks: z.array(z.object({ command: z.string().optional() })).default([]) }));
 /** As much of the file's shape as the edits rely on. */
