@@ -35,7 +35,7 @@ test("collect refuses work that is too large by its sizes, before it scans any",
   repository.write({ [reportPath("iss-1")]: reportText() });
   repository.git("add", reportPath("iss-1"));
   repository.git("commit", "--quiet", "-m", "Report");
-  const work = { item: "iss-1", base, tip: repository.git("rev-parse", "HEAD") };
+  const work = { item: "iss-1", base, earlierBases: [], tip: repository.git("rev-parse", "HEAD") };
   await expect(judgeWork(repository.root, work)).rejects.toMatchObject({ reason: { code: "work-too-large" } });
 });
 

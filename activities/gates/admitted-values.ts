@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { partsOfValue, valuesInFile, withoutValues } from "../../domain/scan/admitted-values.ts";
 import { readPersonalSettings } from "../project/personal.ts";
+import { maskText } from "../scan/text.ts";
 import { readText } from "../system/files.ts";
 import { environment } from "../system/scope.ts";
 import { trackedFiles } from "./admitted-files.ts";
@@ -24,7 +25,10 @@ export async function maskAdmitted(root: string, text: string): Promise<string> 
         values.push(valuesInFile((await readText(file).catch(() => "")) ?? ""));
     }
   }
-  return withoutValues(text, values.flat());
+  // The scanner says what kind of secret it was, which tells a reader more.
+  const found = values.flat().filter((value) => text.includes(value));
+  const labels = await Promise.all(found.map(async (value) => [value, await maskText(value)] as const));
+  return withoutValues(text, values.flat(), new Map(labels.filter(([, label]) => /^\[removed: [\w-]+\]$/.test(label))));
 }
 
 async function filesAt(path: string, tracked: ReadonlySet<string>): Promise<string[]> {

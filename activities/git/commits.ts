@@ -76,7 +76,7 @@ export async function revList(
   tips: readonly CommitId[] = [],
 ): Promise<CommitId[][]> {
   const input = tips.length > 0 ? `${tips.join("\n")}\n` : undefined;
-  const lines = (await git(root, ["rev-list", ...(input ? ["--stdin"] : []), ...args, "--"], { input }))
+  const lines = (await git(root, ["rev-list", ...args, ...(input ? ["--stdin"] : []), "--"], { input }))
     .split("\n")
     .filter((line) => line !== "");
   return lines.map((line) => line.split(" ").map((id) => CommitId.parse(id)));

@@ -69,7 +69,7 @@ export async function readIssueItem(checkout: Checkout, id: ItemId): Promise<Wor
   return fromGithub(await readGithubItem(await openForge(checkout), id));
 }
 
-export function fromGithub({ id, title, text, blob, byOutsider }: GithubItem): WorkItem {
+export function fromGithub({ id, title, text, blob, byOutsider, notes }: GithubItem): WorkItem {
   // An issue names no path, but a reservation needs one. This one overlaps nothing else.
   return {
     id,
@@ -80,7 +80,7 @@ export function fromGithub({ id, title, text, blob, byOutsider }: GithubItem): W
     footprint: [`.abcd/work/issues/${id}`],
     openBlockers: [],
     byOutsider,
-    notes: [],
+    notes,
   };
 }
 

@@ -29,7 +29,8 @@ export function valuesInFile(text: string): string[] {
     .filter((value) => value.length >= SHORTEST_SECRET);
 }
 
-export function withoutValues(text: string, values: Iterable<string>): string {
+/** `labels` gives what stands for a value that has a name of its own. */
+export function withoutValues(text: string, values: Iterable<string>, labels?: ReadonlyMap<string, string>): string {
   const matches: Match[] = [];
   const add = (start: number, end: number): number => matches.push({ kind: "variable-value", start, end });
   const cuts = [...text.matchAll(/\.{3}|…/g)].map(({ index, 0: dots }) => [index, index + dots.length] as const);
@@ -44,5 +45,9 @@ export function withoutValues(text: string, values: Iterable<string>): string {
       if (end > after && value.endsWith(text.slice(after, end))) add(after, end);
     }
   }
-  return replaceMatches(text, matches, () => "[removed: admitted-value]");
+  return replaceMatches(
+    text,
+    matches,
+    ({ start, end }) => labels?.get(text.slice(start, end)) ?? "[removed: admitted-value]",
+  );
 }

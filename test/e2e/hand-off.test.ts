@@ -46,7 +46,7 @@ test("an item goes from capture to passed by signal, leaving origin's default br
   expect(repository.git("log", "--format=%s by %an", `${base}..${landing}`)).toBe(`Mend the total by ${PERSON.name}`);
   expect(repository.git("ls-tree", "-r", "--name-only", landing)).not.toContain("cloud-reports");
   expect(readFileSync(row.landing.receipt, "utf8")).toMatch(
-    new RegExp(`^commit ${row.landing.commit}\nminted \\S+Z\n$`),
+    new RegExp(`^commit ${row.landing.commit}\nminted \\S+Z\ntree \\w+\ngate \\w+ total\n$`),
   );
   expect(repository.originGit("for-each-ref", "--format=%(refname:short)").split("\n")).toEqual([
     `abcd-reserved/${id}`,

@@ -59,11 +59,11 @@ test("one draft however often it is run, and each way of not being reviewed is s
   expect(isHeld(repository, "iss-1")).toBe(false);
   expect((await repository.abcd([])).stdout).toMatch(/Next: It has been shipped as \S+\/pull\/1\./);
 
-  // Someone adds a commit and squashes, and GitHub deletes the branch.
+  // Someone changes the work and squashes, and GitHub deletes the branch.
   const state = async () => (await repository.abcd(["show", "iss-1", "--json"])).json.state;
   const theirs = machine.clone(repository.origin);
   theirs.git("switch", "collect/iss-1");
-  theirs.publish({ "suggested.txt": "x\n" });
+  theirs.publish({ "total.txt": "six\n" });
   expect(await state()).toBe("passed");
   theirs.git("switch", "trunk");
   theirs.git("merge", "--squash", "collect/iss-1");

@@ -14,7 +14,9 @@ const ABSENCE = {
 };
 const situation = (parts) => ({ handOffs: [], entries: [], unread: [], ...parts });
 const handOff = (state, row = {}, facts = {}) => ({
-  handOffs: [{ row: { item: "iss-1", state, reason: null, connector: "far", ...row }, next: "Go on.", ...facts }],
+  handOffs: [
+    { row: { item: "iss-1", notes: [], state, reason: null, connector: "far", ...row }, next: "Go on.", ...facts },
+  ],
 });
 const noted = (fields) => ({ entries: [entry("A note", fields)] });
 const key = (expiry) => noted({ credential: { kind: "signing-key", scope: ["signing"], expiry } });
