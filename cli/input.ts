@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs";
-import { INPUT_MAX_MIB, readAtMost } from "../activities/system/bounded-read.ts";
-import { DurationMs } from "../domain/duration.ts";
+import { createInterface } from "node:readline/promises";
+import { INPUT_MAX_MIB, readAtMost } from "../domain/bounded-read.ts";
 import { refusal } from "../domain/refusal.ts";
 
 /** The same as for a file in a commit. */
@@ -15,14 +15,21 @@ export async function readInput(file: string, limit = INPUT_MAX_MIB): Promise<Bu
   return bytes;
 }
 
-/** A flag's duration, in milliseconds. */
-export function parseDuration(text: string, verb: string): number {
-  const parsed = DurationMs.safeParse(text);
-  if (!parsed.success) throw refusal("usage", { verb, problem: `"${text}": ${parsed.error.issues[0]?.message}.` });
-  return parsed.data;
-}
-
 export function parseCount(text: string, flag: string, verb: string, most = 1_000_000): number {
   if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= most) return Number(text);
   throw refusal("usage", { verb, problem: `${flag} takes a whole number from 1 to ${most}.` });
+}
+
+/** A line from the person. Undefined where there is no terminal: the caller then names the flag. */
+export async function ask(question: string): Promise<string | undefined> {
+  if (!process.stdin.isTTY || !process.stderr.isTTY) return undefined;
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  try {
+    return (await terminal.question(`${question} `)).trim();
+  } catch {
+    // Ctrl-C or Ctrl-D.
+    throw refusal("interrupted", {});
+  } finally {
+    terminal.close();
+  }
 }

@@ -1,11 +1,11 @@
 import { setTimeout as delay } from "node:timers/promises";
 import logUpdate from "log-update";
-import { type Checkout, openCheckout } from "../activities/git/checkout.ts";
+import { currentCheckout } from "../app/checkout.ts";
+import { type Listing, readHandOffs, warnUnread } from "../app/rows/hand-offs.ts";
 import { Exit } from "../domain/exit.ts";
 import type { State } from "../domain/hand-off/states.ts";
-import { refusal } from "../domain/refusal.ts";
+import { misuse } from "../domain/refusal.ts";
 import { inert } from "../domain/text.ts";
-import { type Listing, readHandOffs, warnUnread } from "./hand-offs/rows.ts";
 import type { Outcome } from "./output.ts";
 import { describeList, inListOrder } from "./views/list.ts";
 
@@ -18,8 +18,8 @@ interface Options {
 const WATCH_EVERY_MS = 3_000;
 
 export async function run(options: Options): Promise<Outcome> {
-  const checkout = await openCheckout(process.cwd());
-  if (options.watch) return watch(checkout, options);
+  const checkout = await currentCheckout();
+  if (options.watch) return watch(() => readHandOffs(checkout), options);
   const listing = await readHandOffs(checkout);
   warnUnread(listing.unread);
   // With nothing to list, an unread source must not pass for "no hand-offs".
@@ -34,11 +34,11 @@ function view({ handOffs }: Listing, { state }: Options): Outcome {
   return { json: rows, text: describeList(rows, process.stdout.columns || Infinity, new Date()) };
 }
 
-export async function watch(checkout: Checkout, options: Options): Promise<never> {
+async function watch(read: () => Promise<Listing>, options: Options): Promise<never> {
   if (options.json || !process.stdout.isTTY)
-    throw refusal("usage", { verb: "list", problem: "--watch needs a terminal, and cannot go with --json." });
+    throw misuse("list", "--watch needs a terminal, and cannot go with --json.");
   for (;;) {
-    const listing = await readHandOffs(checkout);
+    const listing = await read();
     const unread = listing.unread.map(({ source, refusal: { reason } }) => `Left out ${source}: ${reason.message}`);
     logUpdate(inert([...unread, view(listing, options).text, "Ctrl-C stops watching."].join("\n")));
     await delay(WATCH_EVERY_MS);

@@ -1,7 +1,13 @@
 #!/usr/bin/env node
-import { declareProgram } from "./declare.ts";
-import { runProgram } from "./program.ts";
-import { declareReturnList } from "./verbs/away.ts";
+import { createProgram, type Program, runProgram, runs } from "./program.ts";
+import { declareProgram } from "./verbs/all.ts";
 
 const hasNoVerb = process.argv.slice(2).every((word) => word === "--json");
 await runProgram(hasNoVerb ? declareReturnList() : declareProgram());
+
+/** `abcd` with no verb. As an action of the main program, it would turn each mistyped verb into an excess argument. */
+export function declareReturnList(): Program {
+  return createProgram("The return list.")
+    .option("--json")
+    .action(runs(() => import("./return-list.ts")));
+}

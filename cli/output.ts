@@ -1,6 +1,6 @@
 import type { ExitCode } from "../domain/exit.ts";
-import { asRefusal, exitCodeOf, type Reason, withDetail } from "../domain/refusal.ts";
-import { indented, inert, inertJson, oneLine } from "../domain/text.ts";
+import { describeReason, exitCodeOf, fullReason } from "../domain/refusal.ts";
+import { inert, inertJson } from "../domain/text.ts";
 
 /** What a verb gives back. Only this module prints, so no text from outside can act on the terminal. */
 export interface Outcome {
@@ -13,7 +13,7 @@ export interface Outcome {
 
 /** Progress and warnings. They go to stderr, so stdout stays one JSON value. */
 export function note(text: string): void {
-  live("");
+  showStatus("");
   process.stderr.write(`${inert(text)}\n`);
 }
 
@@ -22,13 +22,21 @@ export function print(text: string): void {
   process.stdout.write(`${inert(text)}\n`);
 }
 
-let liveLine = "";
+let statusText = "";
+let statusLine: ReturnType<typeof import("log-update").createLogUpdate> | undefined;
 
-/** One line at the foot of a terminal, replaced by the next. Nothing is written to a pipe. */
-export function live(text: string): void {
-  if (!process.stderr.isTTY || text === liveLine) return;
-  liveLine = text;
-  process.stderr.write(`\r\x1b[2K${oneLine(text, (process.stderr.columns || 80) - 1)}`);
+/** Text at the foot of a terminal, replaced by the next. Nothing is written to a pipe. */
+export function showStatus(text: string): void {
+  if (!process.stderr.isTTY || text === statusText) return;
+  statusText = text;
+  const draw = (): void => (statusText ? statusLine?.(inert(statusText)) : statusLine?.clear());
+  if (statusLine) draw();
+  // Loaded on use: most verbs show none, and it takes as long to load as they take to run.
+  else
+    void import("log-update").then(({ createLogUpdate }) => {
+      statusLine ??= createLogUpdate(process.stderr, { showCursor: true });
+      draw();
+    });
 }
 
 export function present(outcome: Outcome, asJson: boolean): void {
@@ -41,15 +49,9 @@ export function present(outcome: Outcome, asJson: boolean): void {
   process.exitCode = outcome.exit ?? 0;
 }
 
-export function describeReason({ code, message, fix }: Reason): string {
-  const [cause, ...detail] = message.split("\n");
-  return [cause, ...detail.map(indented), `Next: ${fix} (abcd's docs/troubleshooting.md#${code})`].join("\n");
-}
-
 /** The one place where a refusal becomes a message and an exit code. */
 export function presentFailure(error: unknown, asJson: boolean): void {
-  const { reason, detail } = asRefusal(error);
-  const full = withDetail(reason, detail);
+  const full = fullReason(error);
   note(`abcd: ${describeReason(full)}`);
-  present({ json: { error: full }, text: "", exit: exitCodeOf(reason) }, asJson);
+  present({ json: { error: full }, text: "", exit: exitCodeOf(full) }, asJson);
 }

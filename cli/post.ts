@@ -1,13 +1,8 @@
 import { isUtf8 } from "node:buffer";
-import { openForge } from "../activities/forge/client.ts";
-import { requireSameRepository } from "../activities/forge/issues.ts";
-import { type Checkout, openCheckout } from "../activities/git/checkout.ts";
-import { peekOrigin } from "../activities/git/fetch.ts";
-import { post } from "../activities/post/post.ts";
-import { decode } from "../activities/system/files.ts";
-import type { Post } from "../domain/post/post.ts";
-import { parseReviewComment, parseTarget } from "../domain/post/target.ts";
-import { refusal } from "../domain/refusal.ts";
+import { type PostContext, postText } from "../app/post.ts";
+import { type Post, parseReviewComment } from "../domain/post/post.ts";
+import { misuse, refusal } from "../domain/refusal.ts";
+import { decode } from "../domain/text.ts";
 import { readInput } from "./input.ts";
 import type { Outcome } from "./output.ts";
 
@@ -35,37 +30,37 @@ export function writeBody(
   operation: "pr-comment" | "issue-comment" | "pr-body",
 ): (target: string, options: BodyOptions) => Promise<Outcome> {
   return (target, options) =>
-    posting(options, async (checkout) => ({
+    posting(options, async (context) => ({
       operation,
-      target: await numberIn(checkout, target),
+      target: await context.numberIn(target),
       body: await textIn(options.bodyFile),
     }));
 }
 
 export function reply(target: string, options: BodyOptions & { readonly comment: string }): Promise<Outcome> {
-  return posting(options, async (checkout) => ({
+  return posting(options, async (context) => ({
     operation: "reply",
-    target: await numberIn(checkout, target),
-    comment: await numberIn(checkout, options.comment, parseReviewComment),
+    target: await context.numberIn(target),
+    comment: await context.numberIn(options.comment, parseReviewComment),
     body: await textIn(options.bodyFile),
   }));
 }
 
 export function retitle(target: string, options: TitleOptions): Promise<Outcome> {
-  return posting(options, async (checkout) => ({
+  return posting(options, async (context) => ({
     operation: "pr-title",
-    target: await numberIn(checkout, target),
+    target: await context.numberIn(target),
     title: await titleIn(options),
   }));
 }
 
 export function createPull(options: TitleOptions & BodyOptions & Branches): Promise<Outcome> {
-  return posting(options, async (checkout) => ({
+  return posting(options, async (context) => ({
     operation: "pr-create",
     title: await titleIn(options),
     body: await textIn(options.bodyFile),
     head: options.head,
-    base: options.base ?? (await peekOrigin(checkout)).defaultBranch,
+    base: options.base ?? (await context.defaultBranch()),
     draft: options.draft ?? false,
   }));
 }
@@ -78,16 +73,9 @@ export function createIssue(options: TitleOptions & BodyOptions): Promise<Outcom
   }));
 }
 
-async function posting({ confirm }: Confirmed, compose: (checkout: Checkout) => Promise<Post>): Promise<Outcome> {
-  const checkout = await openCheckout(process.cwd());
-  const posted = await post(checkout, await compose(checkout), { confirm });
+async function posting({ confirm }: Confirmed, compose: (context: PostContext) => Promise<Post>): Promise<Outcome> {
+  const posted = await postText(compose, confirm);
   return { json: posted, text: posted.url };
-}
-
-async function numberIn(checkout: Checkout, typed: string, parse = parseTarget): Promise<number> {
-  const number = parse(typed);
-  if (typed.includes("/")) requireSameRepository(typed, await openForge(checkout));
-  return number;
 }
 
 async function textIn(file: string): Promise<string> {
@@ -97,9 +85,9 @@ async function textIn(file: string): Promise<string> {
 }
 
 async function titleIn({ title, titleFile, bodyFile }: TitleOptions): Promise<string> {
-  const misuse = (problem: string): Error => refusal("usage", { verb: "post", problem });
-  if (titleFile === "-" && bodyFile === "-") throw misuse("Standard input can hold the title or the body, not both.");
+  if (titleFile === "-" && bodyFile === "-")
+    throw misuse("post", "Standard input can hold the title or the body, not both.");
   if (title !== undefined && titleFile === undefined) return title.trim();
   if (title === undefined && titleFile !== undefined) return (await textIn(titleFile)).trim();
-  throw misuse("Give exactly one of --title and --title-file.");
+  throw misuse("post", "Give exactly one of --title and --title-file.");
 }

@@ -1,7 +1,8 @@
 import { Command, CommanderError, type CommandUnknownOpts } from "@commander-js/extra-typings";
+import { attachUi } from "../app/ui.ts";
 import { refusal } from "../domain/refusal.ts";
 import manifest from "../package.json" with { type: "json" };
-import { type Outcome, present, presentFailure } from "./output.ts";
+import { note, type Outcome, present, presentFailure, showStatus } from "./output.ts";
 
 export type Program = CommandUnknownOpts;
 type Verb = Command<[], { json?: true }>;
@@ -20,19 +21,27 @@ export function verb(parent: Program, name: string, description: string): Verb {
   return parent.command(name).description(description).option("--json", "print one JSON value") as Verb;
 }
 
-/** A verb's action. Its code loads only when it runs, which keeps `--help` and the hooks quick. */
-export function runs<Args extends unknown[]>(
-  load: () => Promise<{ run: (...args: Args) => Promise<Outcome> }>,
+type Run<Args extends unknown[]> = (...args: Args) => Promise<Outcome>;
+
+/** A verb's action: the file's `run`, or the function that is named. It loads only when it runs, which keeps `--help` and the hooks quick. */
+export function runs<Args extends unknown[], Name extends string = "run">(
+  load: () => Promise<Record<NoInfer<Name>, Run<Args>>>,
+  name = "run" as Name,
 ): (this: Program, ...args: Args) => Promise<void> {
   return async function (...args) {
-    const { run } = await load();
-    present(await run(...args), this.opts().json === true);
+    present(await (await load())[name](...args), this.opts().json === true);
   };
 }
 
 export async function runProgram(program: Program): Promise<void> {
   // `abcd list | head` closes the pipe early, which is no fault.
   process.stdout.on("error", () => process.exit());
+  attachUi({
+    note,
+    status: showStatus,
+    showsStatus: process.stderr.isTTY === true,
+    ask: async (question) => (await import("./input.ts")).ask(question),
+  });
   try {
     await program.parseAsync();
   } catch (error) {
@@ -46,8 +55,8 @@ export async function runProgram(program: Program): Promise<void> {
 
 async function usageRefusal(program: Program, error: CommanderError): Promise<Error> {
   // The parser quotes what was typed, which may be a credential in the wrong place.
-  const { maskText } = await import("../activities/scan/text.ts");
+  const { maskTyped } = await import("../app/scan.ts");
   const problem = error.code === "commander.help" ? "A verb is missing." : error.message.replace(/^error: /, "");
   const known = program.commands.find((command) => command.name() === process.argv[2]);
-  return refusal("usage", { problem: await maskText(problem), verb: known?.name() ?? "<verb>" });
+  return refusal("usage", { problem: await maskTyped(problem), verb: known?.name() ?? "<verb>" });
 }

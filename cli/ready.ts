@@ -1,22 +1,15 @@
-import { repositoryRoot } from "../activities/git/checkout.ts";
-import { type Tree, workingTree } from "../activities/git/tree.ts";
-import { judgeItem, readReadyItems } from "../activities/ledger/items.ts";
-import { openLedger } from "../activities/ledger/ledger.ts";
-import { readTypedId } from "../activities/ledger/typed-id.ts";
+import { listReadyItems, readinessOf } from "../app/ledger.ts";
 import { Exit } from "../domain/exit.ts";
-import type { ItemId } from "../domain/ids.ts";
-import type { LedgerItem, Readiness } from "../domain/ledger/item.ts";
-import { indented } from "../domain/text.ts";
-import { note, type Outcome } from "./output.ts";
+import type { LedgerItem, Readiness } from "../domain/ledger/record.ts";
+import { columns, indented } from "../domain/text.ts";
+import type { Outcome } from "./output.ts";
 
 export async function run(typed: string | undefined): Promise<Outcome> {
-  const root = await repositoryRoot(process.cwd());
-  const tree = workingTree(root);
-  return typed === undefined ? listReady(tree) : judgeOne(tree, await readTypedId(root, typed));
+  return typed === undefined ? listReady(await listReadyItems()) : describeOne(await readinessOf(typed));
 }
 
-async function judgeOne(tree: Tree, id: ItemId): Promise<Outcome> {
-  const { item, causes } = await judgeItem(await openLedger(tree), id);
+function describeOne({ item, causes }: Readiness): Outcome {
+  const { id } = item;
   const isReady = causes.length === 0;
   const verdict = isReady ? `${id} is ready${blocked(item)}: ${item.title}` : `${id} is not ready: ${item.title}`;
   const details = [...causes, ...item.notes.map((text) => `Note: ${text}`)];
@@ -27,11 +20,8 @@ async function judgeOne(tree: Tree, id: ItemId): Promise<Outcome> {
   };
 }
 
-async function listReady(tree: Tree): Promise<Outcome> {
-  const { items, faults } = await readReadyItems(tree);
-  for (const fault of faults) note(fault);
-  const width = items.reduce((widest, { id }) => Math.max(widest, id.length), 0);
-  const lines = items.map((item) => `${item.id.padEnd(width)}  ${item.title}${blocked(item)}`);
+function listReady(items: readonly LedgerItem[]): Outcome {
+  const lines = columns(items.map((item) => [item.id, `${item.title}${blocked(item)}`]));
   return {
     json: items.map((item) => row({ item, causes: [] })),
     text:
@@ -52,7 +42,7 @@ function adviceFor({ item: { id, finished, openBlockers }, causes }: Readiness):
   return causes.length > 0 ? "Next: settle each point above, and run this again." : nextFor(id);
 }
 
-export function blocked({ openBlockers }: LedgerItem): string {
+function blocked({ openBlockers }: LedgerItem): string {
   return openBlockers.length > 0 ? ` (blocked by ${openBlockers.join(", ")})` : "";
 }
 

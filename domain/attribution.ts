@@ -1,6 +1,6 @@
 import { type Commit, type Identity, shortId } from "./commit.ts";
 import { refusal } from "./refusal.ts";
-import { sessionLinks, toolFooters } from "./scan/traces.ts";
+import { sessionLinks, toolFooters } from "./scan/secrets.ts";
 
 type Mode = "person" | "any";
 

@@ -22,7 +22,7 @@ export function uncheckedBranch(item: ItemId): string {
   return `${landingBranch(item)}-unchecked`;
 }
 
-export interface PushedLanding {
+interface PushedLanding {
   readonly name: string;
   readonly tip: CommitId;
   /** The branch for work that cannot go on top of this one, since nothing is force-pushed. */

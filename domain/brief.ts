@@ -2,7 +2,7 @@ import type { Config } from "./config.ts";
 import { HAND_BACK_KINDS } from "./hand-back-kinds.ts";
 import type { ItemId } from "./ids.ts";
 import { BUNDLE_PATH } from "./paths.ts";
-import { fenced } from "./text.ts";
+import { fenced, paragraphs } from "./text.ts";
 import { describeTooling } from "./tooling.ts";
 
 /** Everything here is on origin already, or was typed for the agent. Nothing is read from the person's computer. */
@@ -38,7 +38,7 @@ export function renderBrief(facts: BriefFacts): string {
     rules(facts),
     handingBack(),
   ];
-  return `${sections.filter(Boolean).join("\n\n")}\n`;
+  return `${paragraphs(sections)}\n`;
 }
 
 function firstStep({ item, connector, attempt, reservation }: BriefFacts): string {

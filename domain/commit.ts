@@ -1,4 +1,4 @@
-import type { CommitId } from "./ids.ts";
+import type { CommitId, ItemId } from "./ids.ts";
 
 export interface Identity {
   readonly name: string;
@@ -21,4 +21,13 @@ export interface Commit {
 
 export function shortId(id: string): string {
   return id.slice(0, 12);
+}
+
+const CLOSING =
+  /\b(?:clos(?:e[sd]?|ing)|fix(?:e[sd]|ing)?|resolv(?:e[sd]?|ing))\b:?\s*((?:[\w.-]{1,100}\/[\w.-]{1,100})?#\d+|gh-\d+|https?:\/\/\S{1,300}?\/(?:issues|pull)\/\d+)/gi;
+
+/** The issues, other than `item`, that a forge closes when commits with these messages reach the default branch. */
+export function otherIssuesClosedBy(messages: readonly string[], item: ItemId): string[] {
+  const named = messages.flatMap((message) => [...message.matchAll(CLOSING)].map(([, issue = ""]) => issue));
+  return [...new Set(named)].filter((issue) => issue.toLowerCase().replace(/^#/, "gh-") !== item);
 }

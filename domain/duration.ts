@@ -1,6 +1,7 @@
 import type { StringValue } from "ms";
 import ms from "ms";
 import * as z from "zod";
+import { refusal } from "./refusal.ts";
 
 // Node's timers overflow a little above this.
 const LONGEST_MS = 24 * 24 * 60 * 60 * 1000;
@@ -13,3 +14,10 @@ export const DurationMs = z
   .regex(/\d ?[a-z]+$/i, ADVICE)
   .transform((text) => ms(text as StringValue))
   .pipe(z.number(ADVICE).min(1, ADVICE).max(LONGEST_MS, ADVICE));
+
+/** A flag's duration, in milliseconds. */
+export function parseDuration(text: string, verb: string): number {
+  const parsed = DurationMs.safeParse(text);
+  if (!parsed.success) throw refusal("usage", { verb, problem: `"${text}": ${parsed.error.issues[0]?.message}.` });
+  return parsed.data;
+}

@@ -14,7 +14,7 @@ export interface CommentReport {
   readonly needsAttempt: boolean;
 }
 
-export interface Attempt {
+export interface AwaitedAttempt {
   readonly id: string;
   readonly startedAt: string;
   /** The report that the branch held before the launch. */
@@ -49,7 +49,7 @@ export function commentReport(comment: {
 
 /** The report that ends this attempt's wait, if there is one. */
 export function reportOfAttempt(
-  attempt: Attempt,
+  attempt: AwaitedAttempt,
   onBranch: FoundReport | undefined,
   comments: readonly CommentReport[],
 ): FoundReport | undefined {

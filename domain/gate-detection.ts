@@ -4,7 +4,7 @@ import { type NamedGate, withDistinctNames } from "./gate-names.ts";
 import { refusal } from "./refusal.ts";
 import { packageManifest, type RootFiles } from "./scaffold/root-files.ts";
 
-export interface DetectedGates {
+interface DetectedGates {
   readonly prepare: string | undefined;
   readonly gates: readonly NamedGate[];
 }

@@ -1,3 +1,5 @@
+import { columns, indented } from "./text.ts";
+
 export interface NamedGate {
   readonly name: string;
   readonly run: string;
@@ -48,4 +50,11 @@ export function gatesFor(commands: readonly string[], declared: readonly NamedGa
     fresh.map((run) => ({ name: gateName(run), run })),
     declared.map(({ name }) => name),
   );
+}
+
+export function describeGates({ prepare, gates }: { prepare?: string | null; gates: readonly NamedGate[] }): string {
+  if (gates.length === 0)
+    return 'No gates were found, so nothing will check an agent\'s work. Name one with `--gate "<command>"`.';
+  const steps = [...(prepare ? [{ name: "prepare", run: prepare }] : []), ...gates];
+  return `Work must pass:\n${indented(columns(steps.map(({ name, run }) => [name, run])).join("\n"))}`;
 }

@@ -42,10 +42,10 @@ export function parseItemId(typed: string): ItemId {
 /** Like `parseItemId`, where a GitHub issue will not do. `what` is the verb or option that takes it. */
 export function parseRecordId(typed: string, what: string): ItemId {
   const id = parseItemId(typed);
-  if (id.startsWith("gh-")) throw refusal("not-a-record", { id, what, number: id.slice("gh-".length) });
+  if (!isRecordId(id)) throw refusal("not-a-record", { id, what, number: id.slice("gh-".length) });
   return id;
 }
 
-export function isGithubItem(id: ItemId): boolean {
-  return id.startsWith("gh-");
+export function isRecordId(id: ItemId): boolean {
+  return /^(?:iss|itd)-/.test(id);
 }

@@ -2,7 +2,7 @@ import JSON5 from "json5";
 import { oneLine } from "./text.ts";
 
 /** Something in a typed JSON text that the parser would take for other than what was meant. */
-export interface Misread {
+interface Misread {
   readonly line: number;
   /** The cause and the fix. It quotes no value, since one may be a credential. */
   readonly problem: string;

@@ -6,7 +6,7 @@ import { oneLine, utcSeconds } from "./text.ts";
 export type Checks = Pick<Config, "prepare" | "gates">;
 
 /** The proof that some gates passed on one tree. */
-export interface Receipt {
+interface Receipt {
   readonly commit: string | undefined;
   /** Release 0.1.0 recorded neither the tree nor the gates. */
   readonly tree: string | undefined;

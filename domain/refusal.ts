@@ -2,6 +2,7 @@ import { type Blame, blameForFault } from "./blame.ts";
 import { Exit, type ExitCode } from "./exit.ts";
 import type { ReasonTable } from "./reasons/entry.ts";
 import { type ReasonCode, reasons } from "./reasons/table.ts";
+import { indented } from "./text.ts";
 
 export interface Reason {
   readonly code: string;
@@ -61,8 +62,30 @@ export function isRefusal(error: unknown, ...codes: ReasonCode[]): error is Refu
   return error instanceof Refusal && (codes.length === 0 || codes.some((code) => code === error.reason.code));
 }
 
+/** For `.catch`: one of these refusals, or with none named any refusal, gives undefined. Any other fault stays one. */
+export function ifRefused(...codes: ReasonCode[]): (error: unknown) => undefined {
+  return (error) => {
+    if (!isRefusal(error, ...codes)) throw error;
+  };
+}
+
 export function asRefusal(error: unknown): Refusal {
   if (isRefusal(error)) return error;
   const complaint = error instanceof Error ? error.message : String(error);
   return refusal("internal", {}, complaint).blaming(blameForFault(complaint));
+}
+
+export function describeReason({ code, message, fix }: Reason): string {
+  const [cause, ...detail] = message.split("\n");
+  return [cause, ...detail.map(indented), `Next: ${fix} (abcd's docs/troubleshooting.md#${code})`].join("\n");
+}
+
+export function misuse(verb: string, problem: string): Refusal {
+  return refusal("usage", { verb, problem });
+}
+
+/** The reason for any error, with its detail. */
+export function fullReason(error: unknown): Reason {
+  const { reason, detail } = asRefusal(error);
+  return withDetail(reason, detail);
 }

@@ -1,10 +1,10 @@
 import { parse } from "yaml";
 import * as z from "zod";
+import { readCanonicalFields } from "./frontmatter.ts";
 import { HAND_BACK_KINDS } from "./hand-back-kinds.ts";
 import { CommitId, ItemId } from "./ids.ts";
-import { isoTime } from "./iso-time.ts";
 import { reasons } from "./reasons/table.ts";
-import { oneLine } from "./text.ts";
+import { oneLine, utcSeconds } from "./text.ts";
 
 export const REPORT_MAX_BYTES = 65_536;
 const LAST_FRONTMATTER_LINE = 10;
@@ -84,7 +84,13 @@ export function parseReport(text: string): Report | { problem: string } {
   if (lines[0]?.trim() !== "---" || end === -1) {
     return { problem: `it has no frontmatter that closes by line ${LAST_FRONTMATTER_LINE}` };
   }
-  const fields = Frontmatter.safeParse(plainFields(lines.slice(1, end)) ?? strings(lines.slice(1, end).join("\n")));
+  const header = `${lines.slice(0, end).join("\n")}\n`;
+  const plain = readCanonicalFields(header);
+  const fields = Frontmatter.safeParse(
+    plain
+      ? Object.fromEntries([...plain].map(([key, { value }]) => [key, value ?? "null"]))
+      : strings(lines.slice(1, end).join("\n")),
+  );
   if (!fields.success) {
     const keys = fields.error.issues.flatMap((issue) => issue.path.slice(0, 1));
     return {
@@ -111,15 +117,6 @@ function quotesUnfitMachine(text: string): boolean {
   return UNFIT_MACHINE.some((code) => text.includes(code) || text.includes(reasons[code].cause.replace(/[.,:].*/, "")));
 }
 
-/** Frontmatter as `hand-back` writes it, where YAML has one reading. The library is too slow for a list of reports. */
-function plainFields(lines: readonly string[]): Record<string, string> | undefined {
-  const pairs = lines.flatMap((line) => {
-    const [, key, value] = /^([a-z_]{1,40}): (\w[\w.:+-]*\w)$/.exec(line) ?? [];
-    return key && value ? [[key, value] as const] : [];
-  });
-  return new Map(pairs).size === lines.length ? Object.fromEntries(pairs) : undefined;
-}
-
 /** The failsafe schema keeps every value a string: an attempt id may look like a number. */
 function strings(yaml: string): unknown {
   try {
@@ -127,4 +124,17 @@ function strings(yaml: string): unknown {
   } catch {
     return undefined;
   }
+}
+
+const NUMERIC =
+  /^(\d{4}-\d\d-\d\d)(?:T| +)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? *(?:Z|UTC|GMT)?(?:([+-]\d\d):?(\d\d)?)?(?: UTC)?$/i;
+const IN_WORDS = /^(?=.*\b[a-z]{3} )(?=.* \d{4}\b)(?=.* \d\d:\d\d)(?=.* (?:UTC|GMT|[+-]\d{4})\b)[\w ,:+-]{1,50}$/i;
+
+/** A time as `date`, git or a programming language prints it, in ISO 8601. With no zone it is UTC, as in YAML. Any other text is left as it is. */
+function isoTime(text: string): string {
+  const [, day, hour = "", minute, second = "00", fraction, zoneHours, zoneMinutes = "00"] =
+    NUMERIC.exec(text.trim()) ?? [];
+  const zone = zoneHours ? `${zoneHours}:${zoneMinutes}` : "Z";
+  if (day) return `${day}T${hour.padStart(2, "0")}:${minute}:${second}${fraction ? `.${fraction}` : ""}${zone}`;
+  return IN_WORDS.test(text) && Date.parse(text) ? utcSeconds(new Date(text)) : text;
 }

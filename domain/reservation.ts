@@ -39,7 +39,7 @@ export interface ReservationTip {
   readonly committedAt: Date;
 }
 
-export type Standing =
+export type ReservationState =
   | { readonly is: "free" }
   | { readonly is: "mine" | "my-other-copy" | "held"; readonly since: Date; readonly until: Date };
 
@@ -122,12 +122,12 @@ export function backdated({ reservation, committedAt }: ReservationTip, seenAt: 
 }
 
 /** Who has the item at `now`. A record that is finished on the default branch is held by nobody. */
-export function standingOf(
+export function reservationStateOf(
   tip: ReservationTip | undefined,
   me: Holder | undefined,
   now: Date,
   isFinished = false,
-): Standing {
+): ReservationState {
   if (!tip || isFinished || tip.reservation?.isReleased) return { is: "free" };
   const { reservation, committedAt } = tip;
   const since = reservation?.claimedAt ?? committedAt;

@@ -49,6 +49,11 @@ export function fenced(text: string): string {
   return `${fence}text\n${inert(text).trimEnd()}\n${fence}`;
 }
 
+/** The parts that have any text, with a blank line between them. */
+export function paragraphs(parts: readonly (string | false | null | undefined)[]): string {
+  return parts.filter(Boolean).join("\n\n");
+}
+
 export function indented(text: string): string {
   return text.replace(/^(?=.)/gm, "  ");
 }
@@ -58,7 +63,7 @@ export function shellWord(text: string): string {
   return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
 
-export function counted(count: number, noun: string): string {
+export function pluralise(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
@@ -67,6 +72,23 @@ export function utcSeconds(time: Date): string {
   return time.toISOString().replace(/\.\d+Z$/, "Z");
 }
 
-export function inWords(durationMs: number): string {
+export function formatDuration(durationMs: number): string {
   return ms(durationMs, { long: true });
+}
+
+export function decode(bytes: Uint8Array): string {
+  return new TextDecoder().decode(bytes);
+}
+
+/** Rows with each column but the last padded to its widest cell. A last cell of several lines keeps to its column. */
+export function columns(rows: readonly (readonly string[])[], leastWidths: readonly number[] = []): string[] {
+  const widths = (rows[0] ?? [])
+    .slice(0, -1)
+    .map((_, column) =>
+      rows.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), leastWidths[column] ?? 0),
+    );
+  return rows.map((row) => {
+    const start = widths.map((width, column) => `${row[column]?.padEnd(width)}  `).join("");
+    return (start + row.at(-1)?.replaceAll("\n", "\n".padEnd(start.length + 1))).trimEnd();
+  });
 }

@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { DurationMs } from "./duration.ts";
-import { inWords } from "./text.ts";
+import { formatDuration } from "./text.ts";
 
 /** A time as a person typed it, with how it was understood. */
-export interface When {
+interface When {
   readonly at: Date;
   readonly readAs: string;
 }
@@ -41,7 +41,7 @@ function fromNow(text: string, now: Date): When | undefined {
 }
 
 function exactly(durationMs: number): string {
-  const rounded = inWords(durationMs);
+  const rounded = formatDuration(durationMs);
   if (DurationMs.safeParse(rounded).data === durationMs) return rounded;
   return durationMs < 3_600_000 ? `${durationMs / 1000} seconds` : `${+(durationMs / 3_600_000).toFixed(2)} hours`;
 }

@@ -16,7 +16,7 @@ const base = {
 };
 const screen = await build({
   ...base,
-  entryPoints: ["cli/cloud/screen.ts"],
+  entryPoints: ["session/guard/screen.ts"],
   format: "cjs",
   minify: true,
   write: false,
@@ -38,7 +38,7 @@ const [workflows] = await Promise.all([
   // Split, so that a verb loads only its own code. The externals load native code or files beside themselves.
   build({
     ...node,
-    entryPoints: { abcd: "cli/main.ts", "demo-agent": "cli/demo/agent.ts" },
+    entryPoints: { abcd: "cli/main.ts", "demo-agent": "app/demo/agent.ts" },
     outdir: "dist",
     splitting: true,
     // Less to parse at each start. Names stay, for stack traces.
@@ -50,7 +50,7 @@ const [workflows] = await Promise.all([
   }),
   build({
     ...node,
-    entryPoints: ["cli/cloud/main.ts"],
+    entryPoints: ["cli/bundle-main.ts"],
     outfile: "dist/cloud/abcd.mjs",
     minify: true,
     // Only a launch loads this, and nothing is launched from a session.

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { declareProgram } from "../cli/declare.ts";
+import { declareProgram } from "../cli/verbs/all.ts";
 import { EXAMPLES } from "../cli/verbs/examples.ts";
 import { commandsPage } from "../scripts/reference/commands.ts";
 import { configurationPage } from "../scripts/reference/configuration.ts";

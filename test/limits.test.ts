@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { judgeWork } from "../activities/collect/judge.ts";
-import { runGate } from "../activities/gates/run-gate.ts";
-import { logTail } from "../activities/system/log-tail.ts";
+import { checkWorkCommits } from "../activities/hand-off/collect-rules.ts";
+import { logTail } from "../adapters/system/files.ts";
+import { runLogged } from "../adapters/system/run-logged.ts";
 import { requireScannable, workToCollect } from "../domain/collect.ts";
 import { reportPath } from "../domain/paths.ts";
 import { parseReport } from "../domain/report.ts";
@@ -36,7 +36,7 @@ test("collect refuses work that is too large by its sizes, before it scans any",
   repository.git("add", reportPath("iss-1"));
   repository.git("commit", "--quiet", "-m", "Report");
   const work = { item: "iss-1", base, earlierBases: [], tip: repository.git("rev-parse", "HEAD") };
-  await expect(judgeWork(repository.root, work)).rejects.toMatchObject({ reason: { code: "work-too-large" } });
+  await expect(checkWorkCommits(repository.root, work)).rejects.toMatchObject({ reason: { code: "work-too-large" } });
 });
 
 test("a report may have 65,536 bytes, and no more", () => {
@@ -50,7 +50,7 @@ test("a gate that prints without end is stopped, and only the end of its log is 
   const script = `fs.ftruncateSync(1, ${1024 * MIB - 20}); setInterval(() => console.log("\\nstill going"), 10)`;
   const place = { clone: folder, env: {}, wrapper: [], processFile: join(folder, "process.json") };
   const log = join(folder, "gate.log");
-  const { failure } = await runGate({ run: [process.execPath, "-e", script], timeout: 120_000 }, place, log);
+  const { failure } = await runLogged({ run: [process.execPath, "-e", script], timeout: 120_000 }, place, log);
   expect(failure).toBe("was stopped for printing over 1 GiB");
   expect(await logTail(log)).toMatch(/^.{0,8192}still going$/s);
 });

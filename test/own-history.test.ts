@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { readCommits } from "../activities/git/commits.ts";
-import { resolveCommit } from "../activities/git/history.ts";
-import { scanCommits } from "../activities/scan/commits.ts";
+import { readCommits } from "../adapters/git/commits.ts";
+import { resolveCommit } from "../adapters/git/history.ts";
+import { scanCommits } from "../adapters/scan/commits.ts";
 import { isHigh } from "../domain/scan/finding.ts";
 import { testMachine } from "./support/scratch.ts";
 import { projectRoot } from "./support/tools.ts";

@@ -10,7 +10,6 @@ export const HAND_OFF = "handOff";
 export const HAND_BACK_SIGNAL = "handBack";
 export const STATUS_QUERY = "status";
 export const DRAIN = "drain";
-export type DrainSignal = "pause" | "resume" | "stop";
 export const SHIP = "ship";
 export const PUSHED_SIGNAL = "pushed";
 export const PROGRESS_MEMO = "progress";
@@ -25,19 +24,19 @@ export const ATTRIBUTES = {
   deadline: defineSearchAttributeKey("AbcdDeadline", "DATETIME"),
 };
 
-export interface Place {
+export interface WorkflowScope {
   readonly home: string;
   readonly origin: string;
 }
 
 /** Names only. The request's record, in the home, says what may be done. */
-export interface HandOffInput extends Place {
+export interface HandOffInput extends WorkflowScope {
   readonly request: RequestId;
   readonly item: ItemId;
   readonly from: "check" | "collect";
 }
 
-export interface DrainInput extends Place {
+export interface DrainInput extends WorkflowScope {
   readonly request: RequestId;
   readonly parallel: number;
   readonly until: string | null;
@@ -45,20 +44,20 @@ export interface DrainInput extends Place {
   readonly carried?: DrainProgress;
 }
 
-export interface ShipInput extends Place {
+export interface ShipInput extends WorkflowScope {
   readonly request: RequestId;
   readonly item: ItemId;
 }
 
-export function shipId({ home, origin }: Place, item: ItemId): string {
+export function shipId({ home, origin }: WorkflowScope, item: ItemId): string {
   return `ship-${item}@${origin}.${home}`;
 }
 
-export function drainId({ home, origin }: Place): string {
+export function drainId({ home, origin }: WorkflowScope): string {
   return `drain@${origin}.${home}`;
 }
 
-export function handOffId({ home, origin }: Place, item: ItemId): string {
+export function handOffId({ home, origin }: WorkflowScope, item: ItemId): string {
   return `${item}@${origin}.${home}`;
 }
 

@@ -1,33 +1,27 @@
+import { openCheckout } from "../../adapters/git/checkout.ts";
+import { fetchOrigin } from "../../adapters/git/fetch.ts";
+import { attemptsFrom, readAttempt } from "../../adapters/home/attempts.ts";
+import { attemptsAt, drainFiles, readSurvey, readTurns, withTurnsLock, writeTurn } from "../../adapters/home/drains.ts";
 import { mayEndSoon, waitFor } from "../../domain/drain/overlap.ts";
-import type { Taking, Waiting } from "../../domain/drain/progress.ts";
+import {
+  candidatesOf,
+  type DrainTurn,
+  lastTurns,
+  type TurnResult,
+  type WaitingTurn,
+} from "../../domain/drain/progress.ts";
+import { hasSession } from "../../domain/hand-off/attempt.ts";
 import { StoredReason } from "../../domain/hand-off/progress.ts";
 import type { DrainRequest } from "../../domain/hand-off/request.ts";
 import type { ItemId, RequestId } from "../../domain/ids.ts";
 import { type Reason, refusal } from "../../domain/refusal.ts";
-import { openCheckout } from "../git/checkout.ts";
-import { fetchOrigin } from "../git/fetch.ts";
-import { readStep } from "../hand-off/step-files.ts";
-import { requestPath } from "../home/requests.ts";
-import { withLock } from "../system/lock.ts";
 import { readLiveWork } from "./holds.ts";
-import {
-  attemptsAt,
-  attemptsFrom,
-  candidatesOf,
-  lastTurns,
-  readControl,
-  readSurvey,
-  readTurns,
-  type Turn,
-  writeControl,
-  writeTurn,
-} from "./records.ts";
 import { releaseUnsent, tryTurn } from "./turn.ts";
 
 /** What the workflow needs of a turn. Why an issue was left stays in the home. */
-export type NextIssue =
-  | (Extract<Taking, { is: "sent" }> & { readonly putBackFor?: string })
-  | { readonly is: Exclude<Taking["is"], "sent"> }
+type NextIssue =
+  | (Extract<TurnResult, { is: "sent" }> & { readonly putBackFor?: string })
+  | { readonly is: Exclude<TurnResult["is"], "sent"> }
   // These two use up no turn. `held-up` means that every issue that remains is waiting for other work.
   | { readonly is: "exhausted" }
   | { readonly is: "held-up"; readonly mayEndSoon: boolean };
@@ -39,11 +33,11 @@ const MOST_SESSIONS = 3;
 async function nextIssue(request: DrainRequest, number: number): Promise<NextIssue> {
   const { id } = request;
   if (!Number.isSafeInteger(number) || number < 0) throw refusal("not-authorised", {});
-  return withLock(requestPath(id, "turns"), async () => {
+  return withTurnsLock(id, async () => {
     const [survey, turns] = await Promise.all([readSurvey(id), readTurns(id)]);
     let turn = turns.get(number);
     if (turn?.taking) return answerFor(turn.taking, turns);
-    const word = await readControl(id);
+    const word = (await drainFiles.read(id, "control"))?.word;
     if (word === "pause") throw refusal("drain-paused", {});
     if (!turn) {
       const now = new Date();
@@ -60,7 +54,7 @@ async function nextIssue(request: DrainRequest, number: number): Promise<NextIss
   });
 }
 
-function answerFor(taking: Taking, turns: ReadonlyMap<number, Turn>): NextIssue {
+function answerFor(taking: TurnResult, turns: ReadonlyMap<number, DrainTurn>): NextIssue {
   if (taking.is !== "sent") return { is: taking.is };
   const earlier = [...turns.values()].findLast(({ item, isPutBack }) => item === taking.item && isPutBack);
   return { ...taking, putBackFor: earlier?.putBackFor?.code };
@@ -69,12 +63,12 @@ function answerFor(taking: Taking, turns: ReadonlyMap<number, Turn>): NextIssue 
 /** The waiting issues whose paths still overlap live work. One look at origin serves them all. */
 async function stillWaiting(
   { id, checkout: root }: DrainRequest,
-  turns: ReadonlyMap<number, Turn>,
-): Promise<Map<ItemId, Waiting>> {
+  turns: ReadonlyMap<number, DrainTurn>,
+): Promise<Map<ItemId, WaitingTurn>> {
   const waited = [...lastTurns(turns).values()].flatMap(({ number, taking }) =>
     taking?.is === "waiting" ? [{ number, taking }] : [],
   );
-  const waiting = new Map<ItemId, Waiting>();
+  const waiting = new Map<ItemId, WaitingTurn>();
   if (waited.length === 0) return waiting;
   const live = await readLiveWork(root, await fetchOrigin(await openCheckout(root)));
   for (const { number, taking } of waited) {
@@ -100,7 +94,7 @@ async function putBack({ id }: DrainRequest, number: number, reason?: Reason): P
   const session = (await launchedAmong(await attemptsFrom(turn.taking.request))).at(-1);
   if (session) {
     // The report is the home's own proof that the session is over.
-    const wasLetDown = putBackFor?.blame === "host" && (await readStep(session, "report")) !== undefined;
+    const wasLetDown = putBackFor?.blame === "host" && (await readAttempt(session)).report !== undefined;
     if (!wasLetDown || (await launchedAmong(await attemptsAt(turn.item, turns))).length >= MOST_SESSIONS) return;
   }
   await writeTurn(id, number, { ...turn, isPutBack: true, putBackFor });
@@ -108,14 +102,14 @@ async function putBack({ id }: DrainRequest, number: number, reason?: Reason): P
 
 /** The requests that started a session, or may have. */
 async function launchedAmong(requests: readonly RequestId[]): Promise<RequestId[]> {
-  const launches = await Promise.all(requests.map((request) => readStep(request, "launch")));
-  return requests.filter((_, index) => launches[index] && !launches[index].refused);
+  const attempts = await Promise.all(requests.map(readAttempt));
+  return requests.filter((_, index) => attempts[index] && hasSession(attempts[index]));
 }
 
 /** The turn's hand-off could not start, because the person's own was running. That one has the reservation now. */
 async function giveWay({ id }: DrainRequest, number: number): Promise<void> {
   const turn = (await readTurns(id)).get(number);
-  if (turn?.taking?.is !== "sent" || (await readStep(turn.taking.request, "plan"))) return;
+  if (turn?.taking?.is !== "sent" || (await readAttempt(turn.taking.request)).stage !== "requested") return;
   const { item } = turn;
   await writeTurn(id, number, {
     item,
@@ -126,7 +120,7 @@ async function giveWay({ id }: DrainRequest, number: number): Promise<void> {
 /** Spends the request, so that no later workflow can go on with it, and releases an issue whose turn was cut short. */
 async function closeDrain(request: DrainRequest): Promise<void> {
   const { id } = request;
-  await writeControl(id, "stop");
+  await drainFiles.write(id, "control", { word: "stop" });
   for (const [number, { item, taking }] of await readTurns(id)) {
     if (taking) continue;
     await releaseUnsent(request, item);

@@ -1,20 +1,24 @@
+import type { Origin } from "../../adapters/git/fetch.ts";
+import { resolveCommit } from "../../adapters/git/history.ts";
+import { commitTree } from "../../adapters/git/tree.ts";
+import {
+  readReservationTip,
+  readReservationTips,
+  readStandingHandBack,
+} from "../../adapters/origin/reservation-tips.ts";
+import { listItems } from "../../adapters/trackers/ledger/items.ts";
+import type { WorkItem } from "../../adapters/trackers/tracker.ts";
 import { itemOf, RESERVATION_PREFIX, reservationBranch } from "../../domain/branches.ts";
 import { type LiveWork, liveWorkOf } from "../../domain/drain/overlap.ts";
 import type { CommitId } from "../../domain/ids.ts";
-import type { Origin } from "../git/fetch.ts";
-import { resolveCommit } from "../git/history.ts";
-import { commitTree } from "../git/tree.ts";
-import type { WorkItem } from "../items/work-item.ts";
-import { listItems } from "../ledger/items.ts";
-import { readReservationTip, readReservationTips, readStandingHandBack } from "../reservations/tips.ts";
 
 /** The drain's own history with an issue: the claims that it has made, and its reservation tip at the survey. */
-export interface Acquaintance {
+export interface DrainClaims {
   readonly claims: readonly string[];
   readonly surveyedTip: CommitId | undefined;
 }
 
-export interface Hold {
+interface PassOver {
   readonly rule: "handed-back" | "reserved" | "worked-on";
   readonly why: string;
 }
@@ -33,13 +37,13 @@ export async function readLiveWork(root: string, origin: Origin): Promise<LiveWo
 }
 
 /** Why a drain must pass over an issue that a person could still send; undefined when there is no such reason. */
-export async function drainHold(
+export async function reasonToPassOver(
   root: string,
   origin: Origin,
   item: WorkItem,
   live: readonly LiveWork[],
-  { claims, surveyedTip }: Acquaintance,
-): Promise<Hold | undefined> {
+  { claims, surveyedTip }: DrainClaims,
+): Promise<PassOver | undefined> {
   const handBack = await readStandingHandBack(root, origin, item.id, item.record);
   if (handBack)
     return {

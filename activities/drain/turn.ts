@@ -1,13 +1,13 @@
+import { claimsOf, readTurns, writeTurn } from "../../adapters/home/drains.ts";
+import { releaseForRequest } from "../../adapters/origin/reservations.ts";
+import { maskText } from "../../adapters/scan/text.ts";
+import { cancelSignal } from "../../adapters/system/scope.ts";
 import { isSetUpFault } from "../../domain/drain/outcomes.ts";
-import type { Taking } from "../../domain/drain/progress.ts";
+import type { DrainSurvey, DrainTurn, TurnResult } from "../../domain/drain/progress.ts";
 import type { DrainRequest } from "../../domain/hand-off/request.ts";
 import type { ItemId } from "../../domain/ids.ts";
 import { asRefusal, withDetail } from "../../domain/refusal.ts";
-import { releaseFor } from "../reservations/release-for.ts";
-import { maskText } from "../scan/text.ts";
-import { cancelSignal } from "../system/scope.ts";
-import { claimsOf, readTurns, type Survey, type Turn, writeTurn } from "./records.ts";
-import { take } from "./take.ts";
+import { takeIssue } from "./take.ts";
 
 // Both are below the step's number of attempts, so that one issue cannot use them up and pause the drain.
 const MOST_TRIES = 3;
@@ -15,26 +15,31 @@ const MOST_TRIES = 3;
 const MOST_TRIES_CUT_SHORT = 6;
 
 /** One try at an issue. It throws to be tried again, until it has failed so often that the issue is recorded as failed. */
-export async function tryTurn(request: DrainRequest, survey: Survey, number: number, turn: Turn): Promise<Taking> {
+export async function tryTurn(
+  request: DrainRequest,
+  survey: DrainSurvey,
+  number: number,
+  turn: DrainTurn,
+): Promise<TurnResult> {
   const { id } = request;
   const { item, tries = 0 } = turn;
   if (tries >= MOST_TRIES_CUT_SHORT)
-    return fail(request, item, "Taking it timed out, or lost its worker, every time. Look at `abcd server logs`.");
+    return failTurn(request, item, "Taking it timed out, or lost its worker, every time. Look at `abcd server logs`.");
   const claims = await claimsOf(id, item, await readTurns(id));
   // Counted first, since a try that hangs or kills its worker cannot count itself afterwards.
   await writeTurn(id, number, { item, tries: tries + 1 });
   try {
-    return await take(request, item, { claims, surveyedTip: survey.reservations[item] });
+    return await takeIssue(request, item, { claims, surveyedTip: survey.reservations[item] });
   } catch (error) {
     cancelSignal()?.throwIfAborted();
     const { reason, detail } = asRefusal(error);
     if (isSetUpFault(reason)) await writeTurn(id, number, { item, tries });
     if (isSetUpFault(reason) || tries + 1 < MOST_TRIES) throw error;
-    return fail(request, item, withDetail(reason, detail && (await maskText(detail))).message);
+    return failTurn(request, item, withDetail(reason, detail && (await maskText(detail))).message);
   }
 }
 
-async function fail(request: DrainRequest, item: ItemId, why: string): Promise<Taking> {
+async function failTurn(request: DrainRequest, item: ItemId, why: string): Promise<TurnResult> {
   const advice = await releaseUnsent(request, item).then(
     () => "",
     () => `\nIt may still be reserved: run \`abcd release ${item}\`.`,
@@ -46,5 +51,5 @@ async function fail(request: DrainRequest, item: ItemId, why: string): Promise<T
 export async function releaseUnsent(request: DrainRequest, item: ItemId): Promise<void> {
   const claims = await claimsOf(request.id, item, await readTurns(request.id));
   // With no claim of the drain's, a reservation from this working copy is the person's own.
-  if (claims.length > 0) await releaseFor(request, { item, record: undefined });
+  if (claims.length > 0) await releaseForRequest(request, { item, record: undefined });
 }

@@ -1,35 +1,37 @@
+import { type Checkout, openCheckout } from "../../adapters/git/checkout.ts";
+import type { Origin } from "../../adapters/git/fetch.ts";
+import { attemptFiles } from "../../adapters/home/attempts.ts";
+import { clonesFolder } from "../../adapters/home/home.ts";
+import { forgetPassed } from "../../adapters/landing/local-branch.ts";
+import { readWorkBranches } from "../../adapters/origin/reports.ts";
+import { maskText } from "../../adapters/scan/text.ts";
+import { planDrain } from "../../adapters/trackers/drain-plan.ts";
 import type { Progress } from "../../domain/hand-off/progress.ts";
 import type { SendRequest } from "../../domain/hand-off/request.ts";
+import type { ItemId } from "../../domain/ids.ts";
 import { refusal } from "../../domain/refusal.ts";
-import { forgetPassed } from "../collect/passed-work.ts";
-import { drainOpinion } from "../drain/plan.ts";
-import { openCheckout } from "../git/checkout.ts";
-import { clonesFolder } from "../home/clones.ts";
-import { readWorkBranches } from "../reports/branches.ts";
-import { maskText } from "../scan/text.ts";
 import { accountOfLastAttempt } from "./retry.ts";
 import { requireSendable } from "./sendable.ts";
-import { writeStep } from "./step-files.ts";
 
-export interface Checked {
+export interface CheckedItem {
   readonly facts: Pick<Progress, "title" | "connector" | "attempt" | "branch" | "reportId" | "notes">;
   readonly deadlineMs: number;
   readonly collect: "auto" | "manual";
 }
 
-export async function check(request: SendRequest): Promise<Checked> {
+export async function check(request: SendRequest): Promise<CheckedItem> {
   const checkout = await openCheckout(request.checkout);
   const { origin, project, connector, item, notes } = await requireSendable(checkout, request);
   if (request.judgedRecord && request.judgedRecord !== item.record) {
     throw refusal("drain-holds-back", { why: "Its record changed after the drain had judged it." });
   }
-  if (!request.drain) notes.push(...(await drainOpinion(checkout, origin, item.id)));
+  if (!request.drain) notes.push(...(await noteOnDrainRule(checkout, origin, item.id)));
   const { deadlines, poll, collect, trackingIssue } = project.config;
   const branch = connector.wipPrefix + item.id;
   const earlier = (await readWorkBranches(checkout.root, origin, [item.id])).find(({ name }) => name === branch);
   if (!request.retry) await forgetPassed(checkout.root, item.id);
   const reportId = earlier?.found?.id ?? null;
-  await writeStep(request.id, "plan", {
+  await attemptFiles.write(request.id, "plan", {
     base: origin.base,
     defaultBranch: origin.defaultBranch,
     clones: await clonesFolder(checkout.root, origin.base),
@@ -46,16 +48,14 @@ export async function check(request: SendRequest): Promise<Checked> {
     collect,
     earlierAttempt: request.retry ? undefined : await accountOfLastAttempt(checkout, item.id, origin, earlier),
   });
-  return {
-    facts: {
-      title: await maskText(item.title),
-      connector: connector.name,
-      attempt: request.id,
-      branch,
-      reportId,
-      notes,
-    },
-    deadlineMs: deadlines.report,
-    collect,
-  };
+  const title = await maskText(item.title);
+  const facts = { title, connector: connector.name, attempt: request.id, branch, reportId, notes };
+  return { facts, deadlineMs: deadlines.report, collect };
+}
+
+/** What the drain would have said of an issue that a person sends. Only a note: the person has decided. */
+async function noteOnDrainRule(checkout: Checkout, origin: Origin, item: ItemId): Promise<string[]> {
+  const [disposition] = (await planDrain(checkout, origin, item).catch(() => undefined))?.dispositions ?? [];
+  if (!disposition || disposition.outcome === "eligible") return [];
+  return [`A drain would have left ${item} (${disposition.rule}): ${disposition.reason}`];
 }

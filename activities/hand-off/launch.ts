@@ -1,32 +1,33 @@
+import { loadEmbargo } from "../../adapters/embargo/store.ts";
+import { fetchOrigin } from "../../adapters/git/fetch.ts";
+import { isAncestor } from "../../adapters/git/history.ts";
+import { pushOwn, startCommit } from "../../adapters/git/own-commits.ts";
+import { attemptFiles, requireAttempt } from "../../adapters/home/attempts.ts";
+import { journal, workPath } from "../../adapters/home/request-files.ts";
+import { writePrivate } from "../../adapters/system/files.ts";
+import { environment, inScope } from "../../adapters/system/scope.ts";
+import type { AttemptFiles } from "../../domain/hand-off/attempt.ts";
 import type { Session } from "../../domain/hand-off/progress.ts";
 import type { SendRequest } from "../../domain/hand-off/request.ts";
 import type { CommitId } from "../../domain/ids.ts";
 import { asRefusal, isRefusal, Refusal } from "../../domain/refusal.ts";
 import { oneLine } from "../../domain/text.ts";
-import { loadEmbargo } from "../embargo/store.ts";
-import { pushOwn, startCommit } from "../git/bookkeeping.ts";
-import { fetchOrigin } from "../git/fetch.ts";
-import { isAncestor } from "../git/history.ts";
-import { journal, requestPath } from "../home/requests.ts";
-import { createOnce, writePrivate } from "../system/files.ts";
-import { withLock } from "../system/lock.ts";
-import { environment, inScope } from "../system/scope.ts";
 import { checkedBrief } from "./sendable.ts";
 import { type PlannedSession, plannedSession } from "./session.ts";
-import { readStep, requireStep, type StepFile, stepPath, writeStep } from "./step-files.ts";
 
 /** Starts the session at most once, however often it runs. Null means that one may or may not have started. */
 export async function launch(request: SendRequest): Promise<Session | null> {
   const { id } = request;
-  const answer = await withLock(
-    stepPath(id, "launch"),
-    async () => (await readStep(id, "launch")) ?? launchFirstTime(request),
+  const answer = await attemptFiles.withLock(
+    id,
+    "launch",
+    async () => (await attemptFiles.read(id, "launch")) ?? launchFirstTime(request),
   );
   if (answer.refused) throw new Refusal(answer.refused.reason, answer.refused.detail);
   return answer.session ?? null;
 }
 
-async function launchFirstTime(request: SendRequest): Promise<StepFile<"launch">> {
+async function launchFirstTime(request: SendRequest): Promise<AttemptFiles["launch"]> {
   const planned = await plannedSession(request);
   const briefFile = await writeBrief(request, planned);
   await planned.driver.prepare(planned.context);
@@ -34,11 +35,10 @@ async function launchFirstTime(request: SendRequest): Promise<StepFile<"launch">
 
   // From here on, a crash leaves the marker without an answer, and nothing launches again.
   const marker = { startedAt: new Date().toISOString() };
-  if (!(await createOnce(stepPath(request.id, "launch"), JSON.stringify(marker))))
-    return requireStep(request.id, "launch");
+  if (!(await attemptFiles.create(request.id, "launch", marker))) return attemptFiles.require(request.id, "launch");
   // Out of the cancel signal's reach: a launch cut short loses its answer.
   const answer = { ...marker, ...(await inScope({ environment: environment() }, () => askHost(planned, briefFile))) };
-  await writeStep(request.id, "launch", answer);
+  await attemptFiles.write(request.id, "launch", answer);
   if (answer.refused) await undoStart?.();
   return answer;
 }
@@ -46,7 +46,7 @@ async function launchFirstTime(request: SendRequest): Promise<StepFile<"launch">
 async function askHost(
   { driver, context }: PlannedSession,
   briefFile: string,
-): Promise<Omit<StepFile<"launch">, "startedAt">> {
+): Promise<Omit<AttemptFiles["launch"], "startedAt">> {
   try {
     const session = await driver.launch(context, briefFile);
     return session
@@ -61,22 +61,12 @@ async function askHost(
 
 async function writeBrief(request: SendRequest, { plan, project }: PlannedSession): Promise<string> {
   const { id, item, note, retry } = request;
-  const { title, source, connector, branch } = plan;
-  const reservation = (await requireStep(id, "reservation")).commit;
-  const facts = {
-    item,
-    title,
-    source,
-    connector,
-    branch,
-    attempt: id,
-    reservation,
-    config: project.config,
-    note,
-    whatWentWrong: retry?.whatWentWrong ?? plan.earlierAttempt,
-  };
-  const { brief } = await checkedBrief(facts, title, await loadEmbargo(request.checkout, plan.base));
-  const file = requestPath(id, "brief.md");
+
+  const reservation = (await requireAttempt(id, "reservation")).reservation.commit;
+  const whatWentWrong = retry?.whatWentWrong ?? plan.earlierAttempt;
+  const facts = { ...plan, item, attempt: id, reservation, config: project.config, note, whatWentWrong };
+  const { brief } = await checkedBrief(facts, plan.title, await loadEmbargo(request.checkout, plan.base));
+  const file = workPath(id, "brief");
   await writePrivate(file, brief);
   return file;
 }

@@ -1,22 +1,21 @@
+import { type PassedGates, runPreflight } from "../../adapters/gates/preflight.ts";
+import { openCheckout } from "../../adapters/git/checkout.ts";
+import { requireAttempt } from "../../adapters/home/attempts.ts";
+import { journal, markGatesStarted, workPath } from "../../adapters/home/request-files.ts";
+import { markPassed, promoteLanding } from "../../adapters/landing/local-branch.ts";
+import { readProjectAt } from "../../adapters/project/project.ts";
 import { landingBranch } from "../../domain/branches.ts";
 import type { HandOffRequest } from "../../domain/hand-off/request.ts";
-import { promoteLanding } from "../collect/landing-branch.ts";
-import { markPassed } from "../collect/passed-work.ts";
-import { type Passed, runPreflight } from "../gates/preflight.ts";
-import { openCheckout } from "../git/checkout.ts";
-import { journal, requestPath } from "../home/requests.ts";
-import { readProjectAt } from "../project/project.ts";
-import { createOnce } from "../system/files.ts";
-import { requireStep } from "./step-files.ts";
 
-export interface CheckedWork extends Passed {
+export interface CheckedWork extends PassedGates {
   readonly branch: string;
 }
 
 /** Runs the gates on the landing commit. */
 export async function preflight({ id, item, checkout }: HandOffRequest): Promise<CheckedWork> {
   const branch = landingBranch(item);
-  const { settingsAt, base, commit, worktree, clones, branch: built = branch } = await requireStep(id, "landing");
+  const { landing } = await requireAttempt(id, "landing");
+  const { settingsAt, base, commit, worktree, clones, branch: built = branch } = landing;
   const { config } = await readProjectAt(checkout, settingsAt);
   const kept = built === branch ? "" : ` ${branch} still has the earlier work, which passed.`;
   const passed = await runPreflight({
@@ -25,9 +24,9 @@ export async function preflight({ id, item, checkout }: HandOffRequest): Promise
     commit,
     base,
     clone: worktree,
-    isCloneFresh: await createOnce(requestPath(id, "gates-started"), ""),
+    isCloneFresh: await markGatesStarted(id),
     clones,
-    logs: requestPath(id, "gates"),
+    logs: workPath(id, "gateLogs"),
     next: `Run \`abcd retry ${item}\` to send the failure back to the agent, or \`abcd collect ${item}\` to check again.${kept}`,
     say: (text) => journal(id, text),
   });

@@ -1,37 +1,41 @@
-import { type Attempt, type CommentReport, type FoundReport, reportOfAttempt } from "../../domain/found-report.ts";
+import { openCheckout } from "../../adapters/git/checkout.ts";
+import { fetchOrigin } from "../../adapters/git/fetch.ts";
+import { attemptFiles, requireAttempt } from "../../adapters/home/attempts.ts";
+import { journal } from "../../adapters/home/request-files.ts";
+import { keepHandedBack, readCommentReports, readWorkBranches } from "../../adapters/origin/reports.ts";
+import { readPublishedProject } from "../../adapters/project/project.ts";
+import { maskText } from "../../adapters/scan/text.ts";
+import {
+  type AwaitedAttempt,
+  type CommentReport,
+  type FoundReport,
+  reportOfAttempt,
+} from "../../domain/found-report.ts";
 import type { Progress } from "../../domain/hand-off/progress.ts";
 import type { CollectRequest, SendRequest } from "../../domain/hand-off/request.ts";
 import { summaryOf } from "../../domain/hand-off/row.ts";
 import { type CommitId, RequestId } from "../../domain/ids.ts";
 import { asRefusal, isRefusal, isTransient, refusal } from "../../domain/refusal.ts";
 import type { Report } from "../../domain/report.ts";
-import { openCheckout } from "../git/checkout.ts";
-import { fetchOrigin } from "../git/fetch.ts";
-import { journal } from "../home/requests.ts";
-import { readPublishedProject } from "../project/project.ts";
-import { keepHandedBack, readWorkBranches } from "../reports/branches.ts";
-import { readCommentReports } from "../reports/comments.ts";
-import { maskText } from "../scan/text.ts";
 import { plannedSession, sessionStatus } from "./session.ts";
-import { requireStep, writeStep } from "./step-files.ts";
 
-export interface Reported {
+export interface ReceivedReport {
   readonly report: NonNullable<Progress["report"]>;
   readonly reportId: string;
 }
 
-export async function attemptOf(id: RequestId): Promise<Attempt> {
-  const [{ priorReport }, { startedAt }] = await Promise.all([requireStep(id, "plan"), requireStep(id, "launch")]);
-  return { id, startedAt, priorReport };
+export async function awaitedAttemptOf(id: RequestId): Promise<AwaitedAttempt> {
+  const { plan, launch } = await requireAttempt(id, "launch");
+  return { id, startedAt: launch.startedAt, priorReport: plan.priorReport };
 }
 
 /** This attempt's report, read from the remote; null while there is none and the session may yet send one. */
-export async function readReport(request: SendRequest): Promise<Reported | null> {
+export async function readReport(request: SendRequest): Promise<ReceivedReport | null> {
   const planned = await plannedSession(request);
   const { checkout, branch, item } = planned.context;
   // Asked first: a session that had ended before the look can have pushed nothing after it.
   const status = await sessionStatus(planned);
-  const attempt = await attemptOf(request.id);
+  const attempt = await awaitedAttemptOf(request.id);
   const origin = await fetchOrigin(checkout);
   const onOrigin = (await readWorkBranches(checkout.root, origin, [item])).find(({ name }) => name === branch);
   const comments = await readCommentReports(checkout, planned.plan.trackingIssue).catch(
@@ -49,13 +53,13 @@ export async function readReport(request: SendRequest): Promise<Reported | null>
     comments.filter(({ report }) => report.item === item),
   );
   if (!found && status.state === "ended") throw refusal("session-ended", { item }, status.detail);
-  return found ? keep(request, branch, found === onOrigin?.found ? onOrigin.tip : undefined, found) : null;
+  return found ? recordReport(request, branch, found === onOrigin?.found ? onOrigin.tip : undefined, found) : null;
 }
 
 /** The first step of a run that starts at collect: takes up a handed-back branch, whoever sent it. */
 export async function adopt(
   request: CollectRequest,
-): Promise<Reported & Pick<Progress, "title" | "connector" | "attempt" | "branch" | "session">> {
+): Promise<ReceivedReport & Pick<Progress, "title" | "connector" | "attempt" | "branch" | "session">> {
   const { item, branch, tip, session } = request;
   const checkout = await openCheckout(request.checkout);
   const origin = await fetchOrigin(checkout);
@@ -63,7 +67,7 @@ export async function adopt(
   if (!pinned?.found?.report) throw refusal("nothing-to-collect", { item });
   const { connectors } = await readPublishedProject(checkout.root, origin);
   return {
-    ...(await keep(request, branch, tip, pinned.found)),
+    ...(await recordReport(request, branch, tip, pinned.found)),
     title: request.title && (await maskText(request.title)),
     connector: connectors.find(({ wipPrefix }) => wipPrefix === pinned.prefix)?.name ?? null,
     attempt: pinned.found.report.attempt ?? null,
@@ -72,22 +76,17 @@ export async function adopt(
   };
 }
 
-async function keep(
+async function recordReport(
   { id, item, checkout }: SendRequest | CollectRequest,
   branch: string,
   tip: CommitId | undefined,
   found: FoundReport,
-): Promise<Reported> {
+): Promise<ReceivedReport> {
   if (tip) await keepHandedBack(checkout, item, tip);
   if (!found.report) throw refusal("report-unreadable", { item, problem: found.problem });
   const report: Report = { ...found.report, summary: await maskText(found.report.summary) };
   const { state, kind, base } = report;
-  await writeStep(id, "report", {
-    branch,
-    tip: state === "handed-back" ? tip : undefined,
-    kind,
-    base,
-    attempt: RequestId.safeParse(report.attempt).data,
-  });
+  const [work, attempt] = [state === "handed-back" ? tip : undefined, RequestId.safeParse(report.attempt).data];
+  await attemptFiles.write(id, "report", { branch, tip: work, kind, base, attempt });
   return { report: summaryOf(report), reportId: found.id };
 }

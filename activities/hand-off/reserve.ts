@@ -1,64 +1,56 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { openCheckout } from "../../adapters/git/checkout.ts";
+import type { Origin } from "../../adapters/git/fetch.ts";
+import { attemptFiles, readAttempt, requireAttempt } from "../../adapters/home/attempts.ts";
+import {
+  type Claim,
+  claimReservation,
+  type PushedReservation,
+  releaseForRequest,
+} from "../../adapters/origin/reservations.ts";
+import { type Attempt, hasSession, isPastDeadline } from "../../domain/hand-off/attempt.ts";
 import type { SendRequest } from "../../domain/hand-off/request.ts";
 import { LONGEST_LEASE_MS } from "../../domain/reservation.ts";
-import { openCheckout } from "../git/checkout.ts";
-import type { Origin } from "../git/fetch.ts";
-import { releaseFor } from "../reservations/release-for.ts";
-import * as reservations from "../reservations/reservations.ts";
 import { requireNoWorkWaiting } from "./sendable.ts";
-import { readStep, requireStep, writeStep } from "./step-files.ts";
 
 /** Gives the length of the lease. */
 export async function reserve(request: SendRequest): Promise<number> {
   // Another machine may have run a whole hand-off, and released, since the check.
   const require = (origin: Origin): Promise<void> => requireNoWorkWaiting(request.checkout, origin, request.item);
-  const { commit } = await claim(request, request.retry ? undefined : require);
-  await writeStep(request.id, "reservation", { commit });
+  const { commit } = await claimForHandOff(request, request.retry ? undefined : require);
+  await attemptFiles.write(request.id, "reservation", { commit });
   return LONGEST_LEASE_MS;
 }
 
 export async function renew(request: SendRequest): Promise<void> {
-  await requireStep(request.id, "reservation");
-  await claim(request);
+  await requireAttempt(request.id, "reservation");
+  await claimForHandOff(request);
 }
 
 export async function release(request: SendRequest): Promise<void> {
-  const plan = await readStep(request.id, "plan");
-  // With no plan the check refused, and only a drain reserves before that.
-  if (!plan && !request.drain) return;
-  if (plan && (await mayRunUnwatched(request, plan.deadlineMs))) return;
-  const handBack = (await readStep(request.id, "report"))?.kind;
-  await releaseFor(request, {
+  const attempt = await readAttempt(request.id);
+  // A check that refused has reserved nothing, and only a drain reserves before it.
+  if ((attempt.stage === "requested" && !request.drain) || (await mayRunUnwatched(request, attempt))) return;
+  await releaseForRequest(request, {
     item: request.item,
-    record: plan?.record,
-    handBack,
+    record: attempt.plan?.record,
+    handBack: attempt.report?.kind,
   });
 }
 
 /** The checkout went while the session was at work. It may only have been moved, and the claim keeps it from launching again. */
-async function mayRunUnwatched({ id, checkout }: SendRequest, deadlineMs: number): Promise<boolean> {
-  const [launch, report, cancel] = await Promise.all([
-    readStep(id, "launch"),
-    readStep(id, "report"),
-    readStep(id, "cancel"),
-  ]);
-  if (!launch || launch.refused || report || cancel || Date.now() >= Date.parse(launch.startedAt) + deadlineMs)
-    return false;
-  return !existsSync(join(checkout, ".git"));
+async function mayRunUnwatched({ id, checkout }: SendRequest, attempt: Attempt): Promise<boolean> {
+  const mayRun = attempt.stage === "launched" && hasSession(attempt) && !isPastDeadline(attempt, new Date());
+  return mayRun && !existsSync(join(checkout, ".git")) && !(await attemptFiles.read(id, "cancel"));
 }
 
-async function claim(
+async function claimForHandOff(
   { id, item, checkout }: SendRequest,
-  require?: reservations.Claim["require"],
-): Promise<reservations.Act> {
-  const { footprint } = await requireStep(id, "plan");
+  require?: Claim["require"],
+): Promise<PushedReservation> {
+  const { footprint } = (await requireAttempt(id, "plan")).plan;
   // The longest lease there is, since laptops sleep.
-  return reservations.claim(await openCheckout(checkout), {
-    item,
-    footprint,
-    leaseMs: LONGEST_LEASE_MS,
-    require,
-    attempt: id,
-  });
+  const claim = { item, footprint, leaseMs: LONGEST_LEASE_MS, require, attempt: id };
+  return claimReservation(await openCheckout(checkout), claim);
 }

@@ -1,26 +1,25 @@
+import { loadEmbargo } from "../../adapters/embargo/store.ts";
+import { maskAdmitted } from "../../adapters/gates/admitted.ts";
+import { type Checkout, openCheckout } from "../../adapters/git/checkout.ts";
+import type { Origin } from "../../adapters/git/fetch.ts";
+import { isAncestor, mergeConflicts, resolveCommit } from "../../adapters/git/history.ts";
+import { attemptFiles, lastLaunches, requireAttempt } from "../../adapters/home/attempts.ts";
+import { homePath } from "../../adapters/home/home.ts";
+import { readStoredReason } from "../../adapters/home/request-files.ts";
+import { recordRequest } from "../../adapters/home/requests.ts";
+import { hasDroppedCommits } from "../../adapters/landing/dropped-commits.ts";
+import type { WorkBranch } from "../../adapters/origin/reports.ts";
+import { readProjectAt } from "../../adapters/project/project.ts";
+import { maskText } from "../../adapters/scan/text.ts";
 import type { Landing } from "../../domain/hand-off/progress.ts";
 import type { SendRequest } from "../../domain/hand-off/request.ts";
 import type { CommitId, ItemId, RequestId } from "../../domain/ids.ts";
 import { reportPath } from "../../domain/paths.ts";
 import type { Reason } from "../../domain/refusal.ts";
 import type { Report } from "../../domain/report.ts";
-import { counted } from "../../domain/text.ts";
-import { holdsDropped } from "../collect/bases.ts";
-import { loadEmbargo } from "../embargo/store.ts";
-import { maskAdmitted } from "../gates/admitted-values.ts";
-import { type Checkout, openCheckout } from "../git/checkout.ts";
-import type { Origin } from "../git/fetch.ts";
-import { isAncestor, mergeConflicts, resolveCommit } from "../git/history.ts";
-import { homePath } from "../home/home.ts";
-import { readKeptReason, recordRequest } from "../home/requests.ts";
-import { readProjectAt } from "../project/project.ts";
-import type { WorkBranch } from "../reports/branches.ts";
-import { maskText } from "../scan/text.ts";
-import { createOnce } from "../system/files.ts";
-import { lastLaunches } from "./last-launches.ts";
-import { requireStep, stepPath } from "./step-files.ts";
+import { paragraphs, pluralise } from "../../domain/text.ts";
 
-export interface EarlierAttempt {
+interface EarlierAttempt {
   readonly number: number;
   /** With its detail. */
   readonly reason: Reason | null;
@@ -49,11 +48,11 @@ export async function retryAfter(
     built &&
     conflicts.length === 0 &&
     !(await isAncestor(root, built, base)) &&
-    !(await holdsDropped(checkout, item, built, origin));
+    !(await hasDroppedCommits(checkout, item, built, origin));
   const from = isUsable ? built : null;
   const conflicted = conflicts.slice(0, MOST_CONFLICTS).map((path) => `conflict in ${path}`);
   if (conflicts.length > MOST_CONFLICTS) conflicted.push(`and ${conflicts.length - MOST_CONFLICTS} more`);
-  const account = [
+  const account = paragraphs([
     from
       ? "Your branch starts with the earlier attempt's work. Mend it with new commits."
       : "Your branch starts again from the default branch.",
@@ -65,9 +64,7 @@ export async function retryAfter(
     feedback.length > 0 &&
       `From its reviews and checks:\n${await maskAdmitted(root, feedback.map((line) => `- ${line}`).join("\n"))}`,
     report && `Its report:\n${excerptOf(report, tip)}`,
-  ]
-    .filter(Boolean)
-    .join("\n\n");
+  ]);
   const ownPaths: [string | undefined, string][] = [
     [landing?.worktree, "."],
     [homePath(), "<abcd's home>"],
@@ -86,7 +83,7 @@ function excerptOf({ item, body, channel }: Report, tip: CommitId | undefined): 
   const rest = characters.length - REPORT_EXCERPT_CHARACTERS;
   if (rest <= 0) return body;
   const whole = tip && channel === "branch" ? ` Read it whole with \`git show ${tip}:${reportPath(item)}\`.` : "";
-  return `${characters.slice(0, REPORT_EXCERPT_CHARACTERS).join("")}\n[The report is cut short here: ${counted(rest, "more character")}.${whole}]`;
+  return `${characters.slice(0, REPORT_EXCERPT_CHARACTERS).join("")}\n[The report is cut short here: ${pluralise(rest, "more character")}.${whole}]`;
 }
 
 /** For an item that is sent afresh, as by a drain: what its brief says of the session before, if there was one. */
@@ -99,14 +96,9 @@ export async function accountOfLastAttempt(
   const last = (await lastLaunches(checkout, [item])).get(item);
   const report = branch?.found?.report;
   if (report?.blame || (!last && !branch)) return undefined;
-  const reason = last && !report ? ((await readKeptReason(last.id, "session-ended")) ?? null) : null;
-  const { whatWentWrong } = await retryAfter(checkout, item, origin, {
-    number: 1,
-    reason,
-    report,
-    tip: branch?.tip,
-    landing: null,
-  });
+  const reason = last && !report ? ((await readStoredReason(last.id, "session-ended")) ?? null) : null;
+  const earlier = { number: 1, reason, report, tip: branch?.tip, landing: null };
+  const { whatWentWrong } = await retryAfter(checkout, item, origin, earlier);
   const outcome = !report
     ? "It sent no report."
     : report.state === "stopped"
@@ -118,24 +110,19 @@ export async function accountOfLastAttempt(
 /** Records the next attempt, if `maxAttempts` allows one and this one failed a gate that passes on the base. */
 export async function nextAttempt(request: SendRequest): Promise<RequestId | null> {
   const { id, item, note, confirmedText, allowToolingChanges, drain } = request;
-  const [plan, reason] = await Promise.all([requireStep(id, "plan"), readKeptReason(id, "gate-failed")]);
+  const [{ plan, landing }, reason] = await Promise.all([
+    requireAttempt(id, "plan"),
+    readStoredReason(id, "gate-failed"),
+  ]);
   const { config } = await readProjectAt(request.checkout, plan.base);
   const number = request.retry?.number ?? 1;
-  if (!reason || number >= config.maxAttempts) return null;
+  if (!reason || !landing || number >= config.maxAttempts) return null;
   const checkout = await openCheckout(request.checkout);
-  const earlier = { number, reason, report: undefined, tip: undefined, landing: await requireStep(id, "landing") };
+  const earlier = { number, reason, report: undefined, tip: undefined, landing };
   const retry = await retryAfter(checkout, item, plan, earlier);
-  const next = await recordRequest<SendRequest>(checkout, {
-    kind: "send",
-    item,
-    connector: plan.connector,
-    note,
-    confirmedText,
-    allowToolingChanges,
-    drain,
-    retry,
-  });
+  const kept = { item, note, confirmedText, allowToolingChanges, drain };
+  const next = await recordRequest<SendRequest>(checkout, { kind: "send", ...kept, connector: plan.connector, retry });
   // However often this runs, one attempt has one successor.
-  await createOnce(stepPath(id, "next"), JSON.stringify({ request: next.id }));
-  return (await requireStep(id, "next")).request;
+  await attemptFiles.create(id, "next", { request: next.id });
+  return (await attemptFiles.require(id, "next")).request;
 }

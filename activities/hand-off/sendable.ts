@@ -1,25 +1,26 @@
+import { loadEmbargo } from "../../adapters/embargo/store.ts";
+import type { Checkout } from "../../adapters/git/checkout.ts";
+import { fetchOrigin, type Origin } from "../../adapters/git/fetch.ts";
+import { readRequest } from "../../adapters/home/requests.ts";
+import { readHolder } from "../../adapters/home/working-copies.ts";
+import type { Connector } from "../../adapters/hosts/host.ts";
+import { readPassedWork } from "../../adapters/landing/local-branch.ts";
+import { readLanded } from "../../adapters/origin/landed.ts";
+import { readWorkBranches, wasHandedBackHere } from "../../adapters/origin/reports.ts";
+import { readReservationTip, readStandingHandBack } from "../../adapters/origin/reservation-tips.ts";
+import { requireAvailable } from "../../adapters/origin/reservations.ts";
+import { chooseConnector, type Project, readPublishedProject } from "../../adapters/project/project.ts";
+import { requireClean, scanText, shortenHomes } from "../../adapters/scan/text.ts";
+import { trackerOf } from "../../adapters/trackers/registry.ts";
+import type { WorkItem } from "../../adapters/trackers/tracker.ts";
 import { type BriefFacts, PREVIEW, renderBrief } from "../../domain/brief.ts";
 import type { Draft, SendRequest } from "../../domain/hand-off/request.ts";
 import type { ItemId } from "../../domain/ids.ts";
 import { BUNDLE_PATH } from "../../domain/paths.ts";
 import { refusal } from "../../domain/refusal.ts";
-import { standingOf } from "../../domain/reservation.ts";
+import { reservationStateOf } from "../../domain/reservation.ts";
 import type { Embargo } from "../../domain/scan/embargo.ts";
 import { describeFindings } from "../../domain/scan/finding.ts";
-import { readPassedWork } from "../collect/passed-work.ts";
-import { loadEmbargo } from "../embargo/store.ts";
-import type { Checkout } from "../git/checkout.ts";
-import { fetchOrigin, type Origin } from "../git/fetch.ts";
-import { readRequest } from "../home/requests.ts";
-import type { Connector } from "../hosts/host.ts";
-import { readSendableItem, type WorkItem } from "../items/work-item.ts";
-import { chooseConnector, type Project, readPublishedProject } from "../project/project.ts";
-import { readWorkBranches, wasHandedBackHere } from "../reports/branches.ts";
-import { readLanded } from "../reports/landed.ts";
-import { readHolder } from "../reservations/holder.ts";
-import { requireAvailable } from "../reservations/reservations.ts";
-import { readReservationTip, readStandingHandBack } from "../reservations/tips.ts";
-import { requireClean, scanText, shortenHomes } from "../scan/text.ts";
 
 export interface Sendable {
   readonly origin: Origin;
@@ -35,7 +36,7 @@ export interface Sendable {
 export async function requireSendable(checkout: Checkout, draft: Draft<SendRequest>): Promise<Sendable> {
   const { root } = checkout;
   const { origin, project, connector } = await requireSetUp(checkout, draft.connector);
-  const item = await readSendableItem(checkout, origin, draft.item, draft.drain !== undefined);
+  const item = await trackerOf(draft.item).readSendable(checkout, origin, draft.item, draft.drain !== undefined);
   const { id } = item;
   if (item.openBlockers.length > 0) throw refusal("blocked", { item: id, blockers: item.openBlockers.join(", ") });
   if (item.byOutsider && draft.confirmedText !== item.record) throw refusal("outsider-issue", { item: id });
@@ -44,7 +45,7 @@ export async function requireSendable(checkout: Checkout, draft: Draft<SendReque
 
   if (!draft.retry) await requireNoWorkWaiting(root, origin, id);
   const tip = await readReservationTip(root, origin, id);
-  const standing = standingOf(tip, await readHolder(root), new Date());
+  const standing = reservationStateOf(tip, await readHolder(root), new Date());
   requireAvailable(standing, id);
   const attempt = standing.is === "mine" ? tip?.reservation?.attempt : undefined;
   if (attempt && !(await readRequest(attempt))) throw refusal("sent-from-another-home", { item: id });

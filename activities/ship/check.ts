@@ -1,31 +1,31 @@
+import { loadEmbargo } from "../../adapters/embargo/store.ts";
+import { gatesPassed } from "../../adapters/gates/receipts.ts";
+import { type Checkout, openCheckout } from "../../adapters/git/checkout.ts";
+import { readCommits } from "../../adapters/git/commits.ts";
+import { fetchOrigin, type Origin } from "../../adapters/git/fetch.ts";
+import { journal } from "../../adapters/home/request-files.ts";
+import { shipFiles } from "../../adapters/home/ships.ts";
+import { readHolder } from "../../adapters/home/working-copies.ts";
+import { hasDroppedCommits } from "../../adapters/landing/dropped-commits.ts";
+import { readReservationTip } from "../../adapters/origin/reservation-tips.ts";
+import { requireAvailable } from "../../adapters/origin/reservations.ts";
+import { readPublishedProject } from "../../adapters/project/project.ts";
+import { scanCommits } from "../../adapters/scan/commits.ts";
+import { trackerOf } from "../../adapters/trackers/registry.ts";
+import type { WorkItem } from "../../adapters/trackers/tracker.ts";
 import { landingBranch, pushedLanding } from "../../domain/branches.ts";
-import { otherIssuesClosedBy } from "../../domain/closing-keywords.ts";
-import { type Commit, shortId } from "../../domain/commit.ts";
+import { type Commit, otherIssuesClosedBy, shortId } from "../../domain/commit.ts";
 import type { Config } from "../../domain/config.ts";
-import { noteOnClosedIssues, someOf } from "../../domain/hand-off/notes.ts";
+import { listSome, noteOnClosedIssues } from "../../domain/hand-off/notes.ts";
 import type { ShipRequest } from "../../domain/hand-off/request.ts";
 import type { CommitId, ItemId } from "../../domain/ids.ts";
 import { gatesNotRun } from "../../domain/receipt.ts";
 import { refusal } from "../../domain/refusal.ts";
-import { standingOf } from "../../domain/reservation.ts";
+import { reservationStateOf } from "../../domain/reservation.ts";
 import { describeFindings, isHigh } from "../../domain/scan/finding.ts";
-import { lookEveryMs, PUSH_DEADLINE_MS } from "../../domain/ship/pace.ts";
-import { inWords } from "../../domain/text.ts";
-import { holdsDropped } from "../collect/bases.ts";
-import { loadEmbargo } from "../embargo/store.ts";
-import { gatesPassed } from "../gates/receipts.ts";
-import { type Checkout, openCheckout } from "../git/checkout.ts";
-import { readCommits } from "../git/commits.ts";
-import { fetchOrigin, type Origin } from "../git/fetch.ts";
-import { journal } from "../home/requests.ts";
-import { readOpenItem, type WorkItem } from "../items/work-item.ts";
-import { readPublishedProject } from "../project/project.ts";
-import { readHolder } from "../reservations/holder.ts";
-import { requireAvailable } from "../reservations/reservations.ts";
-import { readReservationTip } from "../reservations/tips.ts";
-import { detectBots } from "../review/bots.ts";
-import { scanCommits } from "../scan/commits.ts";
-import { writeStep } from "./records.ts";
+import { lookEveryMs, PUSH_DEADLINE_MS } from "../../domain/ship/progress.ts";
+import { formatDuration } from "../../domain/text.ts";
+import { detectBots } from "./bots.ts";
 
 export interface AwaitedBot {
   readonly name: string;
@@ -33,7 +33,7 @@ export interface AwaitedBot {
   readonly lookEveryMs: number;
 }
 
-export interface CheckedShip extends Pick<ShipRequest, "pushesEarly" | "staysDraft"> {
+interface CheckedShip extends Pick<ShipRequest, "pushesEarly" | "staysDraft"> {
   readonly bots: readonly AwaitedBot[];
   readonly reviewers: readonly string[];
   readonly pushDeadlineMs: number;
@@ -52,10 +52,17 @@ export async function requireShippable(
   const passed = await gatesPassed(root, head, origin.base);
   const notRun = gatesNotRun(passed ?? [], config);
   if (!passed || notRun.length > 0)
-    throw refusal("no-receipt", named, passed && `These gates are new or changed since it passed: ${someOf(notRun)}.`);
-  if (await holdsDropped(checkout, id, head, origin)) throw refusal("base-dropped", named);
-  const item = await readOpenItem(checkout, origin, id);
-  requireAvailable(standingOf(await readReservationTip(root, origin, id), await readHolder(root), new Date()), id);
+    throw refusal(
+      "no-receipt",
+      named,
+      passed && `These gates are new or changed since it passed: ${listSome(notRun)}.`,
+    );
+  if (await hasDroppedCommits(checkout, id, head, origin)) throw refusal("base-dropped", named);
+  const item = await trackerOf(id).readOpen(checkout, origin, id);
+  requireAvailable(
+    reservationStateOf(await readReservationTip(root, origin, id), await readHolder(root), new Date()),
+    id,
+  );
   const commits = await readCommits(root, [head, "--not", origin.base]);
   // What the pushed landing branch has is public already.
   const pushed = pushedLanding(origin.branches, id)?.tip;
@@ -79,9 +86,9 @@ export async function checkShip(request: ShipRequest): Promise<CheckedShip> {
   const bots = await detectBots(checkout, head, config, base);
   const { title, record, footprint } = item;
   const reviewers = config.review.reviewers.map(({ name }) => name);
-  await writeStep(id, "plan", { base, defaultBranch, title, record, footprint: [...footprint], reviewers, bots });
+  await shipFiles.write(id, "plan", { base, defaultBranch, title, record, footprint: [...footprint], reviewers, bots });
   for (const { name, signal, deadlineMs, turnOff } of bots) {
-    const cap = `abcd waits for its review for at most ${inWords(deadlineMs)} from the push`;
+    const cap = `abcd waits for its review for at most ${formatDuration(deadlineMs)} from the push`;
     await journal(id, `${name} was detected by ${signal}, so ${cap}.\nTo turn it off: ${turnOff}`);
   }
   if (!pushesEarly && reviewers.length > 0)

@@ -1,13 +1,15 @@
+import type { Forge } from "../../adapters/forges/forge.ts";
+import { openForge } from "../../adapters/forges/registry.ts";
+import type { Checkout } from "../../adapters/git/checkout.ts";
+import type { Origin } from "../../adapters/git/fetch.ts";
+import { readReviews, shipsOf } from "../../adapters/home/ships.ts";
+import { extendablePushedLanding } from "../../adapters/landing/pushed-branch.ts";
 import { pushedLanding } from "../../domain/branches.ts";
+import type { PullRequest } from "../../domain/forge/records.ts";
 import type { CommitId, ItemId } from "../../domain/ids.ts";
-import { isRefusal } from "../../domain/refusal.ts";
-import { counted } from "../../domain/text.ts";
-import { growingLanding } from "../collect/pushed-landing.ts";
-import { openForge } from "../forge/client.ts";
-import { findOpenPull, readPullFeedback } from "../forge/pulls.ts";
-import type { Checkout } from "../git/checkout.ts";
-import type { Origin } from "../git/fetch.ts";
-import { readReviews, shipsOf } from "./records.ts";
+import { ifRefused } from "../../domain/refusal.ts";
+import { describeFeedback } from "../../domain/review/feedback.ts";
+import { pluralise } from "../../domain/text.ts";
 
 const MOST_FINDINGS = 20;
 
@@ -15,7 +17,7 @@ const MOST_FINDINGS = 20;
 export async function shippedLanding(checkout: Checkout, origin: Origin, item: ItemId): Promise<CommitId | null> {
   const branch = pushedLanding(origin.branches, item)?.name;
   const ship = (await shipsOf(checkout.originKey, item)).findLast((each) => each.branch === branch);
-  return ship && (await growingLanding(checkout, origin, item)) ? ship.landing : null;
+  return ship && (await extendablePushedLanding(checkout, origin, item)) ? ship.landing : null;
 }
 
 /** For a retry's brief: the findings that blocked `landing`, and what the open pull request has been told. Not yet scanned. */
@@ -43,20 +45,27 @@ async function blockingFindings(
       .filter(({ isBlocking }) => isBlocking)
       .map(({ text }) => `A blocking finding by ${name}: ${text}`);
     const rest = lines.length - MOST_FINDINGS;
-    return rest > 0 ? [...lines.slice(0, MOST_FINDINGS), `Left out: ${counted(rest, "more finding")}.`] : lines;
+    return rest > 0 ? [...lines.slice(0, MOST_FINDINGS), `Left out: ${pluralise(rest, "more finding")}.`] : lines;
   });
 }
 
 async function pullFeedback(checkout: Checkout, origin: Origin, item: ItemId): Promise<string[]> {
   const pushed = pushedLanding(origin.branches, item);
   if (!pushed) return [];
-  try {
-    const forge = await openForge(checkout);
-    const pull = await findOpenPull(forge, pushed.name);
-    return pull ? await readPullFeedback(forge, { ...pull, head: pushed.tip }) : [];
-  } catch (error) {
-    // The branch was pushed by hand, by someone who does not use GitHub through abcd.
-    if (isRefusal(error, "no-forge", "gh-missing")) return [];
-    throw error;
-  }
+  const read = async (forge: Forge): Promise<string[]> => {
+    const pull = await forge.findOpenPull(pushed.name);
+    return pull ? readPullFeedback(forge, { ...pull, head: pushed.tip }) : [];
+  };
+  // The branch may have been pushed by hand, by someone who does not use the forge through abcd.
+  return (await openForge(checkout).then(read).catch(ifRefused("no-forge", "gh-missing"))) ?? [];
+}
+
+/** Collaborators' reviews and review comments, and the head's failed checks. */
+export async function readPullFeedback(forge: Forge, { number, head }: PullRequest): Promise<string[]> {
+  const [reviews, comments, failedChecks] = await Promise.all([
+    forge.listReviews(number),
+    forge.listReviewComments(number),
+    forge.listFailedChecks(head),
+  ]);
+  return describeFeedback({ reviews, comments, failedChecks });
 }

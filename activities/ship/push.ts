@@ -1,28 +1,27 @@
+import { openCheckout } from "../../adapters/git/checkout.ts";
+import { peekOrigin } from "../../adapters/git/fetch.ts";
+import { gitComplaint } from "../../adapters/git/git.ts";
+import { tryPush } from "../../adapters/git/own-commits.ts";
+import { readReviews, shipFiles, shipsOf } from "../../adapters/home/ships.ts";
 import type { ShipRequest } from "../../domain/hand-off/request.ts";
 import { Refusal, reasonFor, refusal } from "../../domain/refusal.ts";
-import { tryPush } from "../git/bookkeeping.ts";
-import { openCheckout } from "../git/checkout.ts";
-import { peekOrigin } from "../git/fetch.ts";
-import { complaint } from "../git/git.ts";
-import { withLock } from "../system/lock.ts";
-import { readReviews, readStep, requireStep, shipsOf, stepPath, writeStep } from "./records.ts";
 
 /** Runs in the verb, through the person's hooks, and leaves the outcome for `readPush`. Gives what abcd's hook said. */
 export async function pushHead({ id, item, checkout, head, branch, pushesEarly }: ShipRequest): Promise<string> {
   // The workflow says when to push, but only the home says whether.
-  const { reviewers } = await requireStep(id, "plan");
+  const { reviewers } = await shipFiles.require(id, "plan");
   const passed = (await readReviews(id)).filter(({ by, result }) => by === "reviewer" && result !== "blocking");
   if (!pushesEarly && passed.length < reviewers.length) throw refusal("not-authorised", {});
   // Not under the fetch lock: the push hook fetches.
-  return withLock(stepPath(id, "push"), async () => {
-    if (await readStep(id, "push")) return "";
+  return shipFiles.withLock(id, "push", async () => {
+    if (await shipFiles.read(id, "push")) return "";
     const { exitCode, stdout, stderr } = await tryPush(checkout, head, branch, { hooks: true });
     const at = new Date().toISOString();
     const refused = {
       reason: reasonFor("ship-push-failed", { item, branch }),
-      detail: complaint(`${stdout}\n${stderr}`),
+      detail: gitComplaint(`${stdout}\n${stderr}`),
     };
-    await writeStep(id, "push", exitCode === 0 ? { at } : { at, refused });
+    await shipFiles.write(id, "push", exitCode === 0 ? { at } : { at, refused });
     return exitCode === 0 ? (stderr.match(/^pre-push:.*/gm) ?? []).join("\n") : "";
   });
 }
@@ -30,7 +29,7 @@ export async function pushHead({ id, item, checkout, head, branch, pushesEarly }
 /** When the head was pushed; null while it has not been. */
 export async function readPush(request: ShipRequest): Promise<string | null> {
   const { id, branch, head } = request;
-  const push = await readStep(id, "push");
+  const push = await shipFiles.read(id, "push");
   if (!push || push.refused) {
     // The verb may have died after its push, or lost origin's answer.
     const isThere = (await peekOrigin(await openCheckout(request.checkout))).branches.get(branch) === head;
@@ -38,14 +37,15 @@ export async function readPush(request: ShipRequest): Promise<string | null> {
     if (!isThere) return null;
   }
   const pushedAt = (await earlierClock(request)) ?? push?.at ?? new Date().toISOString();
-  await writeStep(id, "clock", { pushedAt });
+  await shipFiles.write(id, "clock", { pushedAt });
   return pushedAt;
 }
 
 /** Shipping the same head again gives the bots no more time, unless they never had a pull request to review. */
 async function earlierClock({ originKey, item, head }: ShipRequest): Promise<string | undefined> {
   for (const ship of await shipsOf(originKey, item)) {
-    if (ship.head === head && (await readStep(ship.id, "pull"))) return (await requireStep(ship.id, "clock")).pushedAt;
+    if (ship.head === head && (await shipFiles.read(ship.id, "pull")))
+      return (await shipFiles.require(ship.id, "clock")).pushedAt;
   }
   return undefined;
 }

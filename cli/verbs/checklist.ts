@@ -23,22 +23,24 @@ export function declareChecklist(program: Program): void {
   const checklist = program
     .command("checklist")
     .description("this working copy's notes on what is left to do, which never hold a credential");
-  verb(checklist, "show", "print the checklist, open items first").action(runs(() => import("../checklist/show.ts")));
+  verb(checklist, "show", "print the checklist, open items first").action(
+    runs(() => import("../checklist.ts"), "show"),
+  );
   withFields(verb(checklist, "add", "add an item"))
     .argument("<title...>", "one line, of at most 200 characters")
     .option("--id <slug>", "its id (default: the title's first words)")
-    .action(runs(() => import("../checklist/add.ts")));
+    .action(runs(() => import("../checklist.ts"), "add"));
   withFields(verb(checklist, "set", 'change an item; "" clears a field'))
     .argument("<id>", "the item's id")
     .option("--title <text>", "its title")
-    .action(runs(() => import("../checklist/set.ts")));
+    .action(runs(() => import("../checklist.ts"), "set"));
   verb(checklist, "done", "mark items as done")
     .argument("<id...>", "their ids")
-    .action(runs(() => import("../checklist/done.ts")));
+    .action(runs(() => import("../checklist.ts"), "done"));
   verb(checklist, "write", "replace the whole checklist")
     .argument("<file>", "a JSON file such as `show --json` prints, or - for standard input")
-    .action(runs(() => import("../checklist/write.ts")));
+    .action(runs(() => import("../checklist.ts"), "write"));
   verb(checklist, "restore", "find the checklist to carry on from, here or in another working copy")
     .option("--yes", "take what is proposed, without asking")
-    .action(runs(() => import("../checklist/restore.ts")));
+    .action(runs(() => import("../checklist.ts"), "restore"));
 }

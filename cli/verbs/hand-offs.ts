@@ -1,7 +1,7 @@
-import { Option } from "@commander-js/extra-typings";
+import { Argument, Option } from "@commander-js/extra-typings";
 import { STATES } from "../../domain/hand-off/states.ts";
 import { type Program, runs, verb } from "../program.ts";
-import { CONFIRM } from "./post.ts";
+import { CONFIRM } from "./text.ts";
 
 const ITEM = "a ledger record (iss-42, itd-7) or a GitHub issue (123)";
 const CONNECTOR = ["--connector <name>", "where the session runs, when several connectors are declared"] as const;
@@ -24,7 +24,7 @@ export function declareItemVerbs(program: Program): void {
   verb(program, "release", "give up your reservation")
     .argument("<item>", ITEM)
     .option(...TAKE_OVER)
-    .action(runs(() => import("../release.ts")));
+    .action(runs(() => import("../hand-off.ts"), "release"));
 }
 
 export function declareHandOffVerbs(program: Program): void {
@@ -45,11 +45,11 @@ export function declareHandOffVerbs(program: Program): void {
     .argument("<item>", ITEM)
     .addOption(new Option("--diff", "print the work as a patch instead").conflicts("log"))
     .option("--log", "print the end of each gate's and local session's log instead")
-    .action(runs(() => import("../show/show.ts")));
+    .action(runs(() => import("../show.ts")));
   verb(program, "wait", "follow a hand-off until it ends or needs you")
     .argument("<item>", ITEM)
     .option("--timeout <duration>", "give up after this long, with exit code 8")
-    .action(runs(() => import("../wait.ts")));
+    .action(runs(() => import("../hand-off.ts"), "wait"));
   verb(program, "notify", "tell a hand-off to look for its report now")
     .argument("<item>", ITEM)
     .option("--on-input", "get ready now, and tell it once standard input ends, unless that was empty")
@@ -57,7 +57,7 @@ export function declareHandOffVerbs(program: Program): void {
   verb(program, "collect", "build a landing branch from handed-back work, and run the gates on it")
     .argument("<item>", ITEM)
     .option(...ALLOW_TOOLING)
-    .action(runs(() => import("../collect.ts")));
+    .action(runs(() => import("../hand-off.ts"), "collect"));
   verb(program, "preflight", "run the gates on a commit, and mint its receipt")
     .argument("[commit]", "a commit, a branch, or an item for its landing branch (default: HEAD)")
     .action(runs(() => import("../preflight.ts")));
@@ -67,19 +67,45 @@ export function declareHandOffVerbs(program: Program): void {
     .option(...NOTE)
     .option(...ALLOW_TOOLING)
     .option(...CONFIRM_OUTSIDER)
-    .action(runs(() => import("../retry.ts")));
+    .action(runs(() => import("../hand-off.ts"), "retry"));
   verb(program, "cancel", "end a running hand-off or ship")
     .argument("<item>", ITEM)
-    .action(runs(() => import("../cancel.ts")));
+    .action(runs(() => import("../hand-off.ts"), "cancel"));
   verb(program, "ship", "push checked work, open a draft pull request, and wait a bounded time for its reviews")
     .argument("<item>", ITEM)
     .option("--draft", "leave the pull request a draft")
     .option("--early-push", "push before the local reviewers have run; remembered")
     .option("--no-early-push", "run the local reviewers first, and push only if none blocks; remembered")
-    .action(runs(() => import("../ship/ship.ts")));
+    .action(runs(() => import("../ship.ts")));
   verb(program, "prune", "remove the clones and logs of landed work, fetched trials and the gates' caches")
     .option("--dry-run", "say what would go, and remove nothing")
     .option("--remote", "also offer to delete landed work-in-progress branches on origin")
     .option("--yes", "delete those branches without asking")
-    .action(runs(() => import("../prune/prune.ts")));
+    .action(runs(() => import("../prune.ts")));
+}
+
+export function declareDrain(program: Program): void {
+  verb(program, "drain", "work the backlog unattended, taking only what needs no decision")
+    .addArgument(
+      new Argument("[action]", "act on the drain that was started").choices([
+        "status",
+        "pause",
+        "resume",
+        "stop",
+      ] as const),
+    )
+    .option("--dry-run", "say what would become of each open issue, and start nothing")
+    .option("--parallel <n>", "hand-offs at a time (default: 1)")
+    .option("--max <n>", "start at most this many hand-offs")
+    .option("--for <duration>", "start none after this long")
+    .option("--connector <name>", "where the sessions run, when several connectors are declared")
+    .option("--wait", "follow the drain until it ends or pauses")
+    .action(runs(() => import("../drain.ts")));
+}
+
+export function declareAway(program: Program): void {
+  verb(program, "away", "before you leave: list what will stall, each with its fix")
+    .requiredOption("--until <time...>", "when you are back: 8h, 07:30, monday 9am or an RFC 3339 time")
+    .action(runs(() => import("../away.ts")));
+  program.addHelpText("after", "\nWith no verb, abcd lists what is ready to land, what needs you and what is working.");
 }

@@ -25,20 +25,20 @@ export function declareSetUpVerbs(program: Program): void {
         "hooks",
       ]),
     )
-    .action(runs(() => import("../init/init.ts")));
+    .action(runs(() => import("../init.ts")));
   verb(program, "doctor", "check that this computer and repository are ready; starts nothing")
     .option("--gates", "also run the gates on origin's default branch")
     .option("--live", "also have each local reviewer review a one-line change, which may cost money")
-    .action(runs(() => import("../doctor/doctor.ts")));
+    .action(runs(() => import("../doctor.ts")));
   verb(program, "try", "give an agent one task on a scratch copy of this repository; needs no set-up")
     .argument("[task]", "what the agent should do")
     .option("--agent <command>", "the agent to run")
     .option("--gate <commands...>", "the checks that work must pass, in place of the detected ones")
     .option("--allow-tooling-changes", "let the work change what the gates run")
     .addOption(new Option("--resume <trial>", "go on with an earlier trial").conflicts(["agent", "gate"]))
-    .action(runs(() => import("../try/try.ts")));
+    .action(runs(() => import("../try.ts")));
   verb(program, "demo", "watch a whole hand-off in a scratch repository; needs no account").action(
-    runs(() => import("../demo/demo.ts")),
+    runs(() => import("../demo.ts")),
   );
   verb(program, "server", "manage the embedded Temporal server and the worker")
     .addArgument(
@@ -52,7 +52,7 @@ export function declareSetUpVerbs(program: Program): void {
       ] as const),
     )
     .option("--lines <n>", "how much of the worker's log to show (default: 100)")
-    .action(runs(() => import("../server/server.ts")));
+    .action(runs(() => import("../server.ts")));
   verb(program, "worker", "run the worker in the foreground")
     .addOption(new Option("--background").hideHelp())
     .action(runs(() => import("../worker.ts")));
@@ -62,5 +62,5 @@ export function declareSetUpVerbs(program: Program): void {
   verb(program, "completion", "print a shell's completion script, whose first line says how to install it")
     .addArgument(new Argument("<shell>", "the shell").choices(["bash", "zsh", "fish"] as const))
     .argument("[words...]", "used by the script: the words typed so far, after --")
-    .action(runs(() => import("../completion/completion.ts")));
+    .action(runs(() => import("../completion.ts")));
 }

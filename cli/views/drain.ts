@@ -1,22 +1,17 @@
-import type { DrainProgress } from "../../domain/drain/progress.ts";
-import type { Group, SummaryEntry } from "../../domain/drain/summary.ts";
-import type { Stray } from "../../domain/ledger/strays.ts";
-import { counted } from "../../domain/text.ts";
-import { describeLoosened, describeStrays } from "../drain/dry-run.ts";
-import { describeReason } from "../output.ts";
+import type { Forecast, ForecastEntry } from "../../app/drain/forecast.ts";
+import {
+  ALL_LAUNCHED,
+  type DrainSummary,
+  describeLoosened,
+  type SummaryEntry,
+  type SummaryGroup,
+} from "../../domain/drain/summary.ts";
+import { describeStray, type Stray } from "../../domain/ledger/strays.ts";
+import { describeReason } from "../../domain/refusal.ts";
+import { paragraphs, pluralise } from "../../domain/text.ts";
+import type { Outcome } from "../output.ts";
 
-export interface DrainSummary extends Pick<DrainProgress, "state" | "reason"> {
-  readonly loosened: readonly string[];
-  readonly allLaunched: boolean;
-  readonly counts: Readonly<Record<Group, number>>;
-  readonly issues: readonly SummaryEntry[];
-  readonly strays: readonly Stray[];
-}
-
-export const ALL_LAUNCHED =
-  "Nothing is left for it to launch. Hosted sessions go on if you shut this computer, and their work is checked when it wakes.";
-
-const TITLES: Readonly<Record<Group, string>> = {
+const TITLES: Readonly<Record<SummaryGroup, string>> = {
   done: "Done",
   needsYou: "Needs you",
   inProgress: "In progress",
@@ -30,22 +25,20 @@ export function describeDrain(summary: DrainSummary): string {
     const entries = summary.issues.filter((entry) => entry.group === group);
     return entries.length > 0 ? [[`${title}: ${entries.length}`, ...entries.map(describeEntry)].join("\n")] : [];
   });
-  return [
+  return paragraphs([
     headline(summary),
     describeLoosened(summary.loosened),
     ...groups,
     describeStrays(summary.strays),
     ending(summary),
-  ]
-    .filter(Boolean)
-    .join("\n\n");
+  ]);
 }
 
 function headline({ state, reason, counts }: DrainSummary): string {
   const untaken = counts.notTaken + counts.passedOver;
   if (state !== "finished" || untaken === 0) return `The drain is ${state}.`;
   const pause = reason ? ` It was paused: ${reason.message}` : "";
-  return `The drain has ended without taking ${counted(untaken, "eligible issue")}.${pause}`;
+  return `The drain has ended without taking ${pluralise(untaken, "eligible issue")}.${pause}`;
 }
 
 function describeEntry({ id, group, outcome, rule, reason, result, why, next }: SummaryEntry): string {
@@ -79,4 +72,35 @@ function ending({ state, reason, allLaunched, counts }: DrainSummary): string {
   return counts.done + counts.needsYou > 0
     ? `Next: run the command under each issue.${again}`
     : "Next: act on a reason above, push, and drain again.";
+}
+
+function describeStrays(strays: readonly Stray[]): string {
+  const lines = strays.map((stray) => `  ${describeStray(stray)}`);
+  return strays.length > 0 ? [`Files that look like records: ${strays.length}`, ...lines].join("\n") : "";
+}
+
+export function forecastOutcome({ rule: { path, loosened }, entries, strays, refusal, hasJudge }: Forecast): Outcome {
+  const taken = entries.filter(({ outcome }) => outcome === "eligible");
+  const left = entries.slice(taken.length);
+  const next =
+    taken.length > 0
+      ? `Next: \`abcd drain\` starts it.${hasJudge ? " Its judge, which a dry run does not ask, may hand some back." : ""}`
+      : "Next: act on a reason above, push, and look again.";
+  const sections = [
+    `The rule is in ${path}.`,
+    describeLoosened(loosened),
+    [`Would take ${pluralise(taken.length, "issue")}, in this order:`, ...taken.map(describeForecastEntry)].join("\n"),
+    left.length > 0 && [`Would leave ${left.length}:`, ...left.map(describeForecastEntry)].join("\n"),
+    describeStrays(strays),
+    refusal ? `As things are, the drain would not start. ${describeReason(refusal)}` : next,
+  ];
+  return {
+    json: { rule: path, loosened, dispositions: entries, strays, refusal },
+    text: paragraphs(sections),
+  };
+}
+
+function describeForecastEntry({ id, outcome, rule, reason, title }: ForecastEntry): string {
+  const heading = `  ${id}  ${outcome} (${rule})  ${title ?? ""}`.trimEnd();
+  return rule === "fields" ? heading : `${heading}\n    ${reason.replaceAll("\n", "\n    ")}`;
 }

@@ -1,7 +1,7 @@
 import cliTruncate from "cli-truncate";
 import type { Row } from "../../domain/hand-off/row.ts";
 import { hasEnded, type State } from "../../domain/hand-off/states.ts";
-import { inWords, oneLine } from "../../domain/text.ts";
+import { columns, formatDuration, oneLine, paragraphs } from "../../domain/text.ts";
 
 /** What needs the person comes first. */
 const ORDER: readonly State[] = [
@@ -22,6 +22,7 @@ const ORDER: readonly State[] = [
 ];
 
 const MOST_CAVEATS = 10;
+const LEAST_TITLE_WIDTH = 10;
 
 export function inListOrder(rows: readonly Row[]): Row[] {
   return rows.toSorted(
@@ -29,26 +30,21 @@ export function inListOrder(rows: readonly Row[]): Row[] {
   );
 }
 
-export function describeList(rows: readonly Row[], columns: number, now: Date): string {
+export function describeList(rows: readonly Row[], width: number, now: Date): string {
   if (rows.length === 0) return "No hand-offs.\nNext: start one with `abcd send <item>`.";
   const age = ({ updatedAt }: Row): string =>
-    updatedAt ? inWords(Math.max(1000, now.getTime() - Date.parse(updatedAt))) : "";
-  const cells = [
-    ["ITEM", "STATE", "SINCE", "TITLE"],
-    ...rows.map((row) => [row.item, row.state, age(row), row.title ?? row.report?.summary ?? ""]),
-  ];
-  const widths = [0, 1, 2].map((column) =>
-    cells.reduce((widest, line) => Math.max(widest, line[column]?.length ?? 0), 0),
-  );
-  const lines = cells.map((line) => {
-    const start = widths.map((width, column) => `${line[column]?.padEnd(width)}  `).join("");
-    const title = oneLine(line[3] ?? "", Infinity);
-    return (
-      start + (columns === Infinity ? title : cliTruncate(title, Math.max(10, columns - start.length)))
-    ).trimEnd();
-  });
+    updatedAt ? formatDuration(Math.max(1000, now.getTime() - Date.parse(updatedAt))) : "";
+  const cells = rows.map((row) => [
+    row.item,
+    row.state,
+    age(row),
+    oneLine(row.title ?? row.report?.summary ?? "", Infinity),
+  ]);
+  const table = columns([["ITEM", "STATE", "SINCE", "TITLE"], ...cells]);
+  const leastWidth = (table[0]?.indexOf("TITLE") ?? 0) + LEAST_TITLE_WIDTH;
+  const lines = width === Infinity ? table : table.map((line) => cliTruncate(line, Math.max(leastWidth, width)));
   const next = "Next: `abcd show <item>` says what to do with each.";
-  return [lines.join("\n"), describeCaveats(rows), next].filter(Boolean).join("\n\n");
+  return paragraphs([lines.join("\n"), describeCaveats(rows), next]);
 }
 
 /** What a state does not tell: that a hand-off is stuck, or that a pass is worth less than it seems. */

@@ -1,15 +1,15 @@
+import type { Ship } from "../../app/rows/ships.ts";
 import { shortId } from "../../domain/commit.ts";
-import type { ItemId } from "../../domain/ids.ts";
-import { describeReview, SHIP_MEANING } from "../../domain/ship/words.ts";
-import { counted, indented } from "../../domain/text.ts";
-import { describeReason, type Outcome } from "../output.ts";
-import type { Ship } from "../ship/read.ts";
+import { describeReason } from "../../domain/refusal.ts";
+import { describeReview, SHIP_MEANING } from "../../domain/ship/progress.ts";
+import { indented, pluralise } from "../../domain/text.ts";
+import type { Outcome } from "../output.ts";
 import { factLines } from "./hand-off.ts";
 
 const MOST_FINDINGS = 20;
 
-export function shipOutcome(item: ItemId, ship: Ship): Outcome {
-  return { json: ship, text: `${item}\n${indented(describeShip(ship))}\n\n${nextAfterShip(ship)}` };
+export function shipOutcome(ship: Ship): Outcome {
+  return { json: ship, text: `${ship.item}\n${indented(describeShip(ship))}\n\n${nextAfterShip(ship)}` };
 }
 
 export function describeShip({ state, pull, branch, commit, reviews, notes }: Ship): string {
@@ -30,7 +30,7 @@ function withFindings(review: Ship["reviews"][number]): string {
   const rest = findings.length - shown.length;
   const lines = [
     ...shown.map(({ text }) => text),
-    ...(rest > 0 ? [`${counted(rest, "more finding")}, which --json lists`] : []),
+    ...(rest > 0 ? [`${pluralise(rest, "more finding")}, which --json lists`] : []),
     ...(log && result !== "clean" ? [`Its output is in ${log}`] : []),
   ];
   return [describeReview(review), ...lines.map(indented)].join("\n");

@@ -1,11 +1,10 @@
-import type { Entry } from "../checklist/checklist.ts";
+import type { ChecklistEntry } from "../checklist/checklist.ts";
 import type { RemoteFacts, Row } from "../hand-off/row.ts";
 import { isOpenState } from "../hand-off/states.ts";
 import { MEANING } from "../hand-off/words.ts";
 import type { Reason } from "../refusal.ts";
-import type { ShipProgress, ShipState } from "../ship/progress.ts";
-import { SHIP_MEANING } from "../ship/words.ts";
-import { inBrief } from "./stall.ts";
+import { SHIP_MEANING, type ShipProgress, type ShipState } from "../ship/progress.ts";
+import { isDueBy, shortReason } from "./stall.ts";
 
 export interface HandOffFacts {
   readonly row: Row;
@@ -34,13 +33,13 @@ export interface Situation {
   readonly handOffs: readonly HandOffFacts[];
   readonly drain: DrainFacts | undefined;
   /** The checklist's open items. */
-  readonly entries: readonly Entry[];
+  readonly entries: readonly ChecklistEntry[];
   readonly unread: readonly { readonly source: string; readonly reason: Reason }[];
 }
 
-type Group = "readyToLand" | "needsYou" | "working";
+type ReturnGroup = "readyToLand" | "needsYou" | "working";
 
-const SHIP_GROUPS: Readonly<Record<ShipState, Group>> = {
+const SHIP_GROUPS: Readonly<Record<ShipState, ReturnGroup>> = {
   checking: "working",
   pushing: "needsYou",
   reviewing: "working",
@@ -51,7 +50,7 @@ const SHIP_GROUPS: Readonly<Record<ShipState, Group>> = {
   cancelled: "readyToLand",
 };
 
-export function groupOf({ row: { state, reason }, runsOn, ship }: HandOffFacts): Group | undefined {
+export function groupOf({ row: { state, reason }, runsOn, ship }: HandOffFacts): ReturnGroup | undefined {
   if (ship) return SHIP_GROUPS[ship.state];
   if (state === "landed" || state === "cancelled") return undefined;
   if (runsOn === "this-computer" && reason && state !== "unconfirmed") return "needsYou";
@@ -59,26 +58,79 @@ export function groupOf({ row: { state, reason }, runsOn, ship }: HandOffFacts):
   return state === "passed" ? "readyToLand" : "needsYou";
 }
 
-export function accountOf({ row, next, ship }: HandOffFacts): { why: string; fix: string } {
+export function describeHandOffState({ row, next, ship }: HandOffFacts): { why: string; fix: string } {
   if (ship) {
     const own = ship.state === "pushing" ? `Run \`abcd ship ${row.item}\`.` : next;
-    const { fix } = ship.reason ? inBrief(ship.reason, `abcd show ${row.item}`) : { fix: own };
+    const { fix } = ship.reason ? shortReason(ship.reason, `abcd show ${row.item}`) : { fix: own };
     return { why: `ship ${ship.state}: ${SHIP_MEANING[ship.state]}.`, fix };
   }
-  const { why, fix } = row.reason ? inBrief(row.reason, `abcd show ${row.item}`) : { why: "", fix: next };
+  const { why, fix } = row.reason ? shortReason(row.reason, `abcd show ${row.item}`) : { why: "", fix: next };
   const notes = row.state === "passed" ? row.notes : [];
   return { why: [`${row.state}: ${why || `${MEANING[row.state]}.`}`, ...notes].join(" "), fix };
 }
 
-export function pauseOf(reason: Reason): { why: string; fix: string } {
-  const { why, fix } = inBrief(reason, "abcd drain status");
+export function describePause(reason: Reason): { why: string; fix: string } {
+  const { why, fix } = shortReason(reason, "abcd drain status");
   return { why: `paused: ${why}`, fix: fix.includes("drain resume") ? fix : `${fix} Then run \`abcd drain resume\`.` };
 }
 
-export function waitsOnPerson({ waits_on }: Entry): boolean {
+export function waitsOnPerson({ waits_on }: ChecklistEntry): boolean {
   return waits_on?.startsWith("person:") === true;
 }
 
-export function howToSettle({ id }: Entry): string {
+export function howToSettle({ id }: ChecklistEntry): string {
   return `Settle it, then run \`abcd checklist set ${id} --state working\`.`;
+}
+
+export interface ReturnEntry {
+  readonly subject: string;
+  readonly title: string | null;
+  readonly why: string;
+  /** Null for what needs nothing of the person. */
+  readonly next: string | null;
+}
+
+export type ReturnList = Record<"readyToLand" | "needsYou" | "working", ReturnEntry[]>;
+
+/** What a person who comes back wants to know first. */
+export function returnList({ handOffs, drain, entries }: Situation, now: Date): ReturnList {
+  const list: ReturnList = { readyToLand: [], needsYou: [], working: [] };
+  if (drain) {
+    const { why, fix } = drain.reason ? describePause(drain.reason) : { why: "running.", fix: null };
+    list[fix ? "needsYou" : "working"].push({ subject: "the drain", title: null, why, next: fix });
+  }
+  for (const handOff of handOffs) {
+    const { row, runsOn, reservation } = handOff;
+    // Only the person can look whether an unconfirmed session exists.
+    const group = row.state === "unconfirmed" ? "needsYou" : groupOf(handOff);
+    if (!group) continue;
+    const { why, fix } = describeHandOffState(handOff);
+    const isOnlyReserved = group === "working" && !runsOn && !handOff.ship && reservation;
+    list[group].push({
+      subject: row.item,
+      title: row.title,
+      why: isOnlyReserved ? `reserved ${reservation.isMine ? "by you" : "elsewhere"} until ${reservation.until}.` : why,
+      next: group === "working" ? null : fix,
+    });
+  }
+  for (const entry of entries) {
+    const account = accountOfEntry(entry, now);
+    list[account.next ? "needsYou" : "working"].push({
+      subject: `checklist item ${entry.id}`,
+      title: entry.title,
+      ...account,
+    });
+  }
+  return list;
+}
+
+function accountOfEntry(entry: ChecklistEntry, now: Date): Pick<ReturnEntry, "why" | "next"> {
+  const { id, state, waits_on, next_look } = entry;
+  const why = waits_on ? `waiting on ${waits_on}.` : `${state}.`;
+  if (waitsOnPerson(entry)) return { why, next: howToSettle(entry) };
+  if (!isDueBy(next_look, now)) return { why, next: null };
+  return {
+    why: `${why} Its next look was due at ${next_look}.`,
+    next: `Look at it, then run \`abcd checklist done ${id}\`, or set a later --next-look.`,
+  };
 }

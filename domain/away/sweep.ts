@@ -1,18 +1,18 @@
-import type { Entry } from "../checklist/checklist.ts";
+import type { ChecklistEntry } from "../checklist/checklist.ts";
 import { isLaunching } from "../hand-off/states.ts";
 import {
-  accountOf,
   type DrainFacts,
+  describeHandOffState,
+  describePause,
   groupOf,
   type HandOffFacts,
   howToSettle,
-  pauseOf,
   type Situation,
   waitsOnPerson,
 } from "./situation.ts";
-import { inBrief, isBy, loginStalls, type Stall, stall, unknown } from "./stall.ts";
+import { isDueBy, loginStalls, type Stall, shortReason, stall, unknownStall } from "./stall.ts";
 
-export interface Absence {
+interface Absence {
   readonly now: Date;
   readonly until: Date;
   /** The connectors whose sessions run on this computer. */
@@ -30,20 +30,20 @@ export function sweep({ handOffs, drain, entries, unread }: Situation, absence: 
     ...handOffs.flatMap((handOff) => [...handOffStalls(handOff, absence), ...needsAwake(handOff, absence)]),
     ...entries.flatMap((entry) => [...entryWaits(entry, handOffs), ...entryTimes(entry, absence)]),
     ...unread.map(({ source, reason }) => {
-      const { why, fix } = inBrief(reason, "abcd doctor");
-      return unknown("source", source, `It could not be read. ${why}`, fix);
+      const { why, fix } = shortReason(reason, "abcd doctor");
+      return unknownStall("source", source, `It could not be read. ${why}`, fix);
     }),
   ];
 }
 
 function drainStalls({ reason, hasMoreToTake, until: end }: DrainFacts, { until, keepAwake }: Absence): Stall[] {
   const subject = "the drain";
-  if (reason) return [stall("drain", subject, pauseOf(reason).why, pauseOf(reason).fix)];
+  if (reason) return [stall("drain", subject, describePause(reason).why, describePause(reason).fix)];
   if (!hasMoreToTake) return [];
   const longer = "To take more, run `abcd drain stop`, and start another with a longer --for.";
   return [
     stall("awake", subject, "It launches issues only while this computer is awake.", keepAwake),
-    ...(isBy(end, until) ? [stall("deadline", subject, `It takes no issue after ${end}.`, longer)] : []),
+    ...(isDueBy(end, until) ? [stall("deadline", subject, `It takes no issue after ${end}.`, longer)] : []),
   ];
 }
 
@@ -53,16 +53,16 @@ function handOffStalls(handOff: HandOffFacts, { until }: Absence): Stall[] {
   const runsOn = handOff.ship ? "this-computer" : handOff.runsOn;
   const { item, deadline } = row;
   const group = groupOf(handOff);
-  const { why, fix } = accountOf(handOff);
+  const { why, fix } = describeHandOffState(handOff);
   if (wasHeldBack && reservation && !reservation.isMine) return [held(item, item, reservation.until)];
   if (group !== "working") return group ? [stall("person", item, why, fix)] : [];
   const stalls: Stall[] = [];
-  if (row.state === "unconfirmed") stalls.push(unknown("waiting", item, why, fix));
-  if (isBy(deadline, until)) {
+  if (row.state === "unconfirmed") stalls.push(unknownStall("waiting", item, why, fix));
+  if (isDueBy(deadline, until)) {
     const late = `A later report is not lost: run \`abcd collect ${item}\` when you are back.`;
     stalls.push(stall("deadline", item, `It times out at ${deadline}, unless its report has come.`, late));
   }
-  if (!runsOn && reservation?.isMine && isBy(reservation.until, until)) {
+  if (!runsOn && reservation?.isMine && isDueBy(reservation.until, until)) {
     const renew = `Renew it with \`abcd reserve ${item} --for 24h\`, or run \`abcd release ${item}\`.`;
     stalls.push(stall("deadline", item, `Your reservation lapses at ${reservation.until}.`, renew));
   }
@@ -94,7 +94,7 @@ function needsAwake(handOff: HandOffFacts, { localConnectors, collectsItself, ke
   return awake(`Its session goes on without this computer, but ${later} only while it is awake.`);
 }
 
-function entryWaits(entry: Entry, handOffs: readonly HandOffFacts[]): Stall[] {
+function entryWaits(entry: ChecklistEntry, handOffs: readonly HandOffFacts[]): Stall[] {
   const { id, state, waits_on: awaited } = entry;
   const subject = `checklist item ${id}`;
   if (waitsOnPerson(entry)) return [stall("person", subject, `It waits on ${awaited}.`, howToSettle(entry))];
@@ -109,9 +109,9 @@ function entryWaits(entry: Entry, handOffs: readonly HandOffFacts[]): Stall[] {
     return [stall("person", subject, why, `Run \`abcd show ${awaited}\`, and act on it before you go if you can.`)];
   }
   return awaited
-    ? [unknown("waiting", subject, `It waits on ${awaited}, which abcd does not follow.`, howToSettle(entry))]
+    ? [unknownStall("waiting", subject, `It waits on ${awaited}, which abcd does not follow.`, howToSettle(entry))]
     : [
-        unknown(
+        unknownStall(
           "waiting",
           subject,
           "It does not say what it waits on.",
@@ -120,12 +120,12 @@ function entryWaits(entry: Entry, handOffs: readonly HandOffFacts[]): Stall[] {
       ];
 }
 
-function entryTimes({ id, next_look, credential }: Entry, { now, until }: Absence): Stall[] {
+function entryTimes({ id, next_look, credential }: ChecklistEntry, { now, until }: Absence): Stall[] {
   const subject = `checklist item ${id}`;
   const fix = `Renew it, then run \`abcd checklist set ${id} --credential-expiry <time>\`.`;
   const later = `Look now, or put it off with \`abcd checklist set ${id} --next-look <time>\`.`;
   return [
     ...(credential ? loginStalls(subject, { ...credential, fix }, now, until) : []),
-    ...(isBy(next_look, until) ? [stall("deadline", subject, `Its next look is due at ${next_look}.`, later)] : []),
+    ...(isDueBy(next_look, until) ? [stall("deadline", subject, `Its next look is due at ${next_look}.`, later)] : []),
   ];
 }

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { oneLine } from "../text.ts";
 import { asRfc3339 } from "../when.ts";
 import { CREDENTIAL_KINDS, CREDENTIAL_SCOPES, ENTRY_STATES } from "./vocabulary.ts";
 
@@ -44,7 +45,7 @@ export const Credential = z.strictObject({
 });
 export type Credential = z.infer<typeof Credential>;
 
-export const Entry = z.strictObject({
+export const ChecklistEntry = z.strictObject({
   id: Word.max(64).regex(new RegExp(`^${SLUG}$`), "expected letters, digits and dashes"),
   title: line(TITLE_MAX_CHARACTERS),
   state: oneOf(ENTRY_STATES),
@@ -67,9 +68,9 @@ export const Entry = z.strictObject({
   credential: optional(Credential),
 });
 /** One of a checklist's items. The name keeps it apart from a work item. */
-export type Entry = z.infer<typeof Entry>;
+export type ChecklistEntry = z.infer<typeof ChecklistEntry>;
 
-const Entries = z.array(Entry, "expected a list of items").superRefine((entries, context) => {
+const Entries = z.array(ChecklistEntry, "expected a list of items").superRefine((entries, context) => {
   const firstWith = new Map(entries.map(({ id }, index) => [id, index] as const).reverse());
   for (const [index, { id }] of entries.entries()) {
     if (firstWith.get(id) !== index)
@@ -89,17 +90,17 @@ export const Checklist = z.strictObject(
 export type Checklist = z.infer<typeof Checklist>;
 
 export const KNOWN_KEYS: ReadonlySet<string> = new Set([
-  ...[Checklist, Entry, Credential].flatMap(({ shape }) => Object.keys(shape)),
+  ...[Checklist, ChecklistEntry, Credential].flatMap(({ shape }) => Object.keys(shape)),
   "trigger",
   "act",
 ]);
 
-export function isOpenEntry({ state }: Entry): boolean {
+export function isOpenEntry({ state }: ChecklistEntry): boolean {
   return state === "working" || state === "waiting";
 }
 
 /** An id made of the text's first words, which none of `entries` has. */
-export function freshId(text: string, entries: readonly Pick<Entry, "id">[]): string {
+export function freshId(text: string, entries: readonly Pick<ChecklistEntry, "id">[]): string {
   const words = text
     .normalize("NFKD")
     .replace(/\p{M}/gu, "")
@@ -110,4 +111,37 @@ export function freshId(text: string, entries: readonly Pick<Entry, "id">[]): st
   let id = stem;
   for (let number = 2; taken.has(id); number++) id = `${stem}-${number}`;
   return id;
+}
+
+const ROOM_FOR_THE_COUNT = 80;
+
+export function describeCredential({ kind, scope, expiry }: Credential): string {
+  return `${kind} (scope ${scope.join(", ")}; expiry ${expiry})`;
+}
+
+export function describeEntry(entry: ChecklistEntry): string {
+  const { id, title, state, waits_on, next_look, promise, owner_refs = [], credential } = entry;
+  const details = [
+    waits_on && `waits on ${waits_on}`,
+    next_look && `look again at ${next_look}`,
+    promise && `when: ${promise.trigger}; then: ${promise.act}`,
+    credential && `needs ${describeCredential(credential)}`,
+    owner_refs.length > 0 && `for ${owner_refs.join(", ")}`,
+  ].filter(Boolean);
+  return oneLine([`[${state}] ${id}: ${title}`, ...details].join(" | "), Infinity);
+}
+
+/** A line an item, the open ones first. Those that do not fit are counted. */
+export function describeEntries(entries: readonly ChecklistEntry[], maxCharacters = Infinity): string {
+  const ordered = entries.toSorted((a, b) => Number(isOpenEntry(b)) - Number(isOpenEntry(a)));
+  const lines: string[] = [];
+  let room = maxCharacters - ROOM_FOR_THE_COUNT;
+  for (const line of ordered.map(describeEntry)) {
+    room -= line.length + 1;
+    if (room < 0) break;
+    lines.push(line);
+  }
+  const rest = ordered.slice(lines.length);
+  const count = `…and ${rest.length} more, ${rest.filter(isOpenEntry).length} of them open.`;
+  return [...lines, ...(rest.length > 0 ? [count] : [])].join("\n");
 }

@@ -1,7 +1,7 @@
 import { refusal } from "../refusal.ts";
 import { oneLine, utcSeconds } from "../text.ts";
 import { parseWhen } from "../when.ts";
-import type { Entry } from "./checklist.ts";
+import type { ChecklistEntry } from "./checklist.ts";
 
 /** An item's fields as they are typed on the command line. An empty text clears its field. */
 export interface EntryFlags {
@@ -20,7 +20,11 @@ export interface EntryFlags {
 const LONGEST_ID_LIST = 500;
 
 /** The item with the flags applied. It is not checked yet: what cannot be read is passed on, for the write to refuse. */
-export function withFlags(entry: Pick<Entry, "id" | "state"> & Partial<Entry>, flags: EntryFlags, now: Date): unknown {
+export function withFlags(
+  entry: Pick<ChecklistEntry, "id" | "state"> & Partial<ChecklistEntry>,
+  flags: EntryFlags,
+  now: Date,
+): unknown {
   const time = (typed: string | undefined): string | undefined => {
     const when = typed ? parseWhen(typed, now) : undefined;
     return when ? utcSeconds(when.at) : typed;
@@ -51,10 +55,10 @@ function unlessCleared(group: object, leadingFlag: string | undefined): object |
 }
 
 /** Changes the items with these ids. A refusal lists the ids that exist, and never repeats the one that was typed. */
-export function changing(
-  entries: readonly Entry[],
+export function changeEntries(
+  entries: readonly ChecklistEntry[],
   typed: readonly string[],
-  change: (entry: Entry) => unknown,
+  change: (entry: ChecklistEntry) => unknown,
 ): unknown[] {
   const wanted = typed.map((id) => id.trim().toLowerCase());
   const ids = entries.map(({ id }) => id);

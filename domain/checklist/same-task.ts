@@ -1,4 +1,4 @@
-import { type Entry, freshId, isOpenEntry } from "./checklist.ts";
+import { type ChecklistEntry, freshId, isOpenEntry } from "./checklist.ts";
 
 const ITEM = /\b(?:iss|itd|spc|gh)-\d+\b|\bpr:\d+\b|(?<![\w&])#\d+\b/gi;
 /** Such as PROJ-123. Standards are named in the same way. */
@@ -17,7 +17,7 @@ export interface Task {
   readonly titles: readonly string[];
 }
 
-export function taskOf(entries: readonly Entry[]): Task {
+export function taskOf(entries: readonly ChecklistEntry[]): Task {
   return {
     // What an item waits on is someone else's task.
     names: entries.flatMap(({ id, title, owner_refs = [] }) => [id, title, ...owner_refs]),
@@ -55,7 +55,7 @@ function isGeneric(title: string): boolean {
 }
 
 /** The newer checklist's items, and then the open ones that only the older has. */
-export function carriedOn(newer: readonly Entry[], older: readonly Entry[]): Entry[] {
+export function carriedOn(newer: readonly ChecklistEntry[], older: readonly ChecklistEntry[]): ChecklistEntry[] {
   const titles = new Set(newer.map(({ title }) => folded(title)));
   const entries = [...newer];
   for (const entry of older.filter((each) => isOpenEntry(each) && !titles.has(folded(each.title)))) {

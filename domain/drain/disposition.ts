@@ -1,8 +1,8 @@
+import { gt, rsort, valid } from "semver";
 import type { ItemId } from "../ids.ts";
 import { oldestFirst } from "../ledger/catalog.ts";
 import { isRemedy } from "../ledger/issue.ts";
 import { type Category, SEVERITIES, type Severity } from "../ledger/vocabulary.ts";
-import { type Deferral, standingDeferral } from "./deferral.ts";
 import { DRAINABLE_CATEGORIES, type DrainRule } from "./rule.ts";
 
 /** An open issue's fields, wherever it is kept. */
@@ -76,7 +76,7 @@ function lacking({ category, severity, remedy }: IssueFields): string {
   return `It has no ${missing.join(" and no ")}: add ${missing.length === 1 ? "one" : "them"}.`;
 }
 
-export function dispose(facts: IssueFacts, drainRule: DrainRule): Disposition {
+export function classifyIssue(facts: IssueFacts, drainRule: DrainRule): Disposition {
   const { id } = facts;
   if ("unreadable" in facts) return { id, outcome: "unreadable", rule: "unreadable", reason: facts.unreadable };
   for (const { outcome, rule, test } of ROWS) {
@@ -91,9 +91,9 @@ const CATEGORY_ORDER: readonly (Category | undefined)[] = [...DRAINABLE_CATEGORI
 const SEVERITY_ORDER: readonly (Severity | undefined)[] = SEVERITIES;
 
 /** One disposition an issue: the eligible ones in the order to take them, then the rest, oldest first. */
-export function disposeAll(issues: readonly IssueFacts[], rule: DrainRule): Disposition[] {
+export function classifyIssues(issues: readonly IssueFacts[], rule: DrainRule): Disposition[] {
   const ranked = issues.toSorted(oldestFirst).map((facts) => {
-    const disposition = dispose(facts, rule);
+    const disposition = classifyIssue(facts, rule);
     const rank =
       disposition.outcome === "eligible" && "category" in facts
         ? CATEGORY_ORDER.indexOf(facts.category) * SEVERITIES.length + SEVERITY_ORDER.indexOf(facts.severity)
@@ -101,4 +101,26 @@ export function disposeAll(issues: readonly IssueFacts[], rule: DrainRule): Disp
     return { disposition, rank };
   });
   return ranked.sort((a, b) => a.rank - b.rank).map(({ disposition }) => disposition);
+}
+
+/** An issue's `deferred_after`, beside the repository's newest release. */
+interface Deferral {
+  readonly after: string;
+  readonly anchor: string | undefined;
+}
+
+function isReleaseTag(tag: string): boolean {
+  return /^v\d+\.\d+\.\d+$/.test(tag) && valid(tag) !== null;
+}
+
+export function anchorOf(tags: readonly string[]): string | undefined {
+  return rsort(tags.filter(isReleaseTag))[0];
+}
+
+/** Why a deferral still holds; undefined once a later release has come. */
+function standingDeferral({ after, anchor }: Deferral): string | undefined {
+  if (!isReleaseTag(after)) return "Its `deferred_after` is no release tag such as v1.2.3: mend it, or remove it.";
+  if (anchor && gt(anchor, after)) return undefined;
+  const newest = anchor ? `the newest is ${anchor}` : "origin has no release tag";
+  return `It is deferred until a release after ${after}, and ${newest}. Remove \`deferred_after\` to take it sooner.`;
 }

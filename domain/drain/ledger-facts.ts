@@ -1,5 +1,5 @@
 import { ItemId } from "../ids.ts";
-import { type Catalog, idKey, isOpen, type Place, refuseDuplicate } from "../ledger/catalog.ts";
+import { type Catalog, idKey, isOpen, type RecordLocation, refuseDuplicate } from "../ledger/catalog.ts";
 import type { Intent } from "../ledger/intent.ts";
 import { type Issue, parseIssue } from "../ledger/issue.ts";
 import { orFault } from "../ledger/record.ts";
@@ -7,17 +7,16 @@ import { Refusal } from "../refusal.ts";
 import type { IssueFacts, IssueFields } from "./disposition.ts";
 
 /** What an open record says by itself, or why the drain cannot trust it. It keeps nothing else of the parsed record. */
-export type Reading =
-  (IssueFields & { readonly intentsToConsult: readonly string[] }) | Exclude<IssueFacts, IssueFields>;
+type OpenRecord = (IssueFields & { readonly intentsToConsult: readonly string[] }) | Exclude<IssueFacts, IssueFields>;
 
 /** What an issue's facts depend on, besides its own record. */
-export interface Surroundings {
+export interface RecordContext {
   /** By id, the intents that `intentsToConsult` named, where they have a record. */
   readonly intents: ReadonlyMap<string, Intent | Refusal>;
   readonly anchor: string | undefined;
 }
 
-export function readOpenIssue(catalog: Catalog, place: Place, text: string | undefined): Reading {
+export function readOpenRecord(catalog: Catalog, place: RecordLocation, text: string | undefined): OpenRecord {
   const id = ItemId.parse(place.id);
   const issue = orFault(() => {
     refuseDuplicate(catalog, id);
@@ -45,7 +44,7 @@ function isConsistencyFinding({ category, source, found_during }: Issue): boolea
   return category === "inconsistency" && source === "agent-finding" && isFiledByTheCheck;
 }
 
-export function factsOf(reading: Reading, { intents, anchor }: Surroundings): IssueFacts {
+export function factsOf(reading: OpenRecord, { intents, anchor }: RecordContext): IssueFacts {
   if ("unreadable" in reading || (reading.intentsToConsult.length === 0 && !reading.deferral)) return reading;
   const { id, intentsToConsult, deferral } = reading;
   const promotedTo = [...reading.promotedTo];

@@ -4,7 +4,7 @@ import { exitCodeOf, isTransient, type Reason } from "../refusal.ts";
 
 export const FAILURES_THAT_PAUSE = 3;
 
-export type DrainEffect = "success" | "failure" | "pause" | "none";
+type DrainEffect = "success" | "failure" | "pause" | "none";
 
 type Ending = Pick<Progress, "state" | "reason" | "report">;
 

@@ -1,6 +1,6 @@
 import type { ItemId } from "../ids.ts";
-import { footprintsOverlap, LONGEST_LEASE_MS, type ReservationTip, standingOf } from "../reservation.ts";
-import type { Waiting } from "./progress.ts";
+import { footprintsOverlap, LONGEST_LEASE_MS, type ReservationTip, reservationStateOf } from "../reservation.ts";
+import type { WaitingTurn } from "./progress.ts";
 
 /** The longest that a drain stays open for work that is not its own, and about as long as a session takes. */
 const SOON_MS = 60 * 60 * 1000;
@@ -14,7 +14,7 @@ export interface LiveWork {
 }
 
 export function liveWorkOf(item: ItemId, tip: ReservationTip, isFinished: boolean, now: Date): LiveWork | undefined {
-  const standing = standingOf(tip, undefined, now, isFinished);
+  const standing = reservationStateOf(tip, undefined, now, isFinished);
   if (standing.is === "free") return undefined;
   const [sinceMs, untilMs] = [standing.since.getTime(), standing.until.getTime()];
   // A hand-off takes the longest lease and gives it back when it ends. A person's lease says how long they mean to work.
@@ -28,7 +28,7 @@ export function waitFor(
   footprint: readonly string[],
   live: readonly LiveWork[],
   now: Date,
-): Waiting | undefined {
+): WaitingTurn | undefined {
   const [last] = live
     .filter((work) => work.item !== item && footprintsOverlap(footprint, work.footprint))
     .sort((one, other) => other.endMs - one.endMs);
@@ -44,6 +44,6 @@ export function waitFor(
   };
 }
 
-export function mayEndSoon({ until }: Waiting, now: Date): boolean {
+export function mayEndSoon({ until }: WaitingTurn, now: Date): boolean {
   return now.getTime() < Date.parse(until);
 }

@@ -2,9 +2,9 @@ import * as z from "zod";
 import { DEVELOPMENT_FOLDER } from "../ledger/catalog.ts";
 import { recordNumber, recordText } from "../ledger/compose.ts";
 import { checkFields, listOf, oneOf } from "../ledger/fields.ts";
-import { keyName, unreadable } from "../ledger/frontmatter.ts";
 import { type LedgerRecord, orFault, parseRecord } from "../ledger/record.ts";
 import { type Category, SEVERITIES, type Severity } from "../ledger/vocabulary.ts";
+import { keyName, recordUnreadable } from "../ledger/yaml-fields.ts";
 import { Refusal, refusal } from "../refusal.ts";
 
 export const DECISIONS_FOLDER = `${DEVELOPMENT_FOLDER}/decisions/adrs`;
@@ -25,7 +25,7 @@ export interface DrainRule {
   readonly githubLabel?: string;
 }
 
-export interface DecisionFile {
+interface DecisionFile {
   readonly path: string;
   readonly isLink: boolean;
   /** Undefined for a file that could not be read. */
@@ -74,7 +74,11 @@ function acceptedRecord(files: readonly DecisionFile[]): LedgerRecord {
 function readRule(record: LedgerRecord): DrainRule {
   for (const [key, { line }] of record.fields)
     if (DRAIN_KEY.test(key) && !(key in RuleFields.shape))
-      throw unreadable(record.path, line, `${keyName(key)} is none of ${Object.keys(RuleFields.shape).join(", ")}`);
+      throw recordUnreadable(
+        record.path,
+        line,
+        `${keyName(key)} is none of ${Object.keys(RuleFields.shape).join(", ")}`,
+      );
   const values = checkFields(record, RuleFields);
   const security = values.drain_security === "take" ? (["security"] as const) : [];
   const severities = SEVERITIES.filter((severity) => values.drain_severities.includes(severity));

@@ -1,35 +1,34 @@
 import type { Row } from "../hand-off/row.ts";
 import { isOpenState, type State } from "../hand-off/states.ts";
+import type { Stray } from "../ledger/strays.ts";
 import type { Reason } from "../refusal.ts";
 import type { Disposition } from "./disposition.ts";
-import type { DrainProgress, Taking } from "./progress.ts";
+import type { DrainLimit, DrainProgress, TurnResult } from "./progress.ts";
 
-export type Group = "done" | "needsYou" | "inProgress" | "passedOver" | "notTaken" | "left";
+export type SummaryGroup = "done" | "needsYou" | "inProgress" | "passedOver" | "notTaken" | "left";
 
 /** One open issue in a drain's summary. */
 export interface SummaryEntry extends Pick<Disposition, "id" | "reason"> {
   readonly outcome: string;
   readonly rule: string;
-  readonly group: Group;
+  readonly group: SummaryGroup;
   /** What came of it: its hand-off's state, or what the drain did. Null for an issue that it has not come to. */
-  readonly result: State | Taking["is"] | null;
+  readonly result: State | TurnResult["is"] | null;
   readonly why: string | null;
   readonly landing: string | null;
   readonly next: string | null;
 }
 
-export interface IssueStanding {
-  readonly taking: Taking | undefined;
+interface IssueProgress {
+  readonly taking: TurnResult | undefined;
   /** The set-up's fault that ended its last hand-off, if the drain has not come back to it. */
   readonly putBackFor: Reason | undefined;
   readonly row: Row | undefined;
   readonly isRunning: boolean;
 }
 
-export type Limit = "--max" | "--for";
-
 /** Why a drain has not come to its remaining issues; null while it still may. */
-export function whyUnreached({ state, reason }: DrainProgress, limit: Limit | undefined): string | null {
+export function whyUnreached({ state, reason }: DrainProgress, limit: DrainLimit | undefined): string | null {
   if (limit) return `The drain reached its ${limit} first.`;
   if (state === "stopped") return "The drain was stopped first.";
   return state === "finished" ? `The drain ended first${reason ? ", while it was paused" : ""}.` : null;
@@ -37,7 +36,7 @@ export function whyUnreached({ state, reason }: DrainProgress, limit: Limit | un
 
 export function summaryEntry(
   disposition: Pick<SummaryEntry, "id" | "outcome" | "rule" | "reason">,
-  { taking, putBackFor, row, isRunning }: IssueStanding,
+  { taking, putBackFor, row, isRunning }: IssueProgress,
   unreached: string | null,
 ): SummaryEntry {
   const { id } = disposition;
@@ -61,8 +60,23 @@ export function summaryEntry(
   return { ...entry, group: "needsYou", result, why: row?.reason?.message.split("\n")[0] ?? null, next };
 }
 
-export function countGroups(entries: readonly SummaryEntry[]): Record<Group, number> {
+export function countGroups(entries: readonly SummaryEntry[]): Record<SummaryGroup, number> {
   const counts = { done: 0, needsYou: 0, inProgress: 0, passedOver: 0, notTaken: 0, left: 0 };
   for (const { group } of entries) counts[group]++;
   return counts;
+}
+
+export interface DrainSummary extends Pick<DrainProgress, "state" | "reason"> {
+  readonly loosened: readonly string[];
+  readonly allLaunched: boolean;
+  readonly counts: Readonly<Record<SummaryGroup, number>>;
+  readonly issues: readonly SummaryEntry[];
+  readonly strays: readonly Stray[];
+}
+
+export const ALL_LAUNCHED =
+  "Nothing is left for it to launch. Hosted sessions go on if you shut this computer, and their work is checked when it wakes.";
+
+export function describeLoosened(loosened: readonly string[]): string {
+  return loosened.length > 0 ? `LOOSENED: this repository's drain rule also takes ${loosened.join(", ")}.` : "";
 }

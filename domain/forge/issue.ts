@@ -1,14 +1,14 @@
-import * as z from "zod";
+import { toString as textOf } from "mdast-util-to-string";
 import type { ItemId } from "../ids.ts";
+import { offsetsOf, parseMarkdown } from "../markdown/parse.ts";
+import { lacksWords, visibleText } from "../markdown/visible.ts";
 import { refusal } from "../refusal.ts";
 import { parseReport } from "../report.ts";
-import { counted, withoutInvisibles } from "../text.ts";
-import { Authored, authorOf, type Comment } from "./comment.ts";
-import { remediesIn } from "./remedy.ts";
-import { lacksWords, visibleText } from "./visible.ts";
+import { paragraphs, pluralise, withoutInvisibles } from "../text.ts";
+import type { Comment, Writing } from "./records.ts";
 
-/** An open GitHub issue, as it stood when it was read. */
-export interface GithubItem {
+/** An open issue, as it stood when it was read. */
+export interface IssueItem {
   readonly id: ItemId;
   readonly number: number;
   readonly title: string;
@@ -26,18 +26,17 @@ export interface GithubItem {
   readonly notes: string[];
 }
 
-export const ForgeIssue = Authored.extend({
-  number: z.number(),
-  title: z.string(),
-  body: z.string().nullish(),
-  state: z.string(),
-  html_url: z.string(),
-  labels: z.array(z.union([z.string(), z.object({ name: z.string() }).transform(({ name }) => name)])),
-  pull_request: z.unknown().optional(),
-  /** `blocked_by` counts open blockers only. */
-  issue_dependencies_summary: z.object({ blocked_by: z.number() }).nullish(),
-});
-export type ForgeIssue = z.infer<typeof ForgeIssue>;
+/** An issue as the forge has it. */
+export interface ForgeIssue extends Writing {
+  readonly number: number;
+  readonly title: string;
+  readonly url: string;
+  readonly labels: string[];
+  readonly isOpen: boolean;
+  readonly isPullRequest: boolean;
+  /** Some of them may be hidden from this login. */
+  readonly openBlockerCount: number;
+}
 
 /** Leaves room for the rest of a brief in the 65,535 characters that a workflow dispatch takes. */
 export const ISSUE_MAX_CHARACTERS = 48_000;
@@ -46,11 +45,11 @@ export const ISSUE_MAX_CHARACTERS = 48_000;
 export function pinIssue(
   issue: ForgeIssue,
   comments: readonly Comment[],
-): Pick<GithubItem, "title" | "text" | "byOutsider" | "remedy" | "notes"> {
-  const byOutsider = authorOf(issue) !== "maintainer";
+): Pick<IssueItem, "title" | "text" | "byOutsider" | "remedy" | "notes"> {
+  const byOutsider = issue.author !== "maintainer";
   const title = withoutInvisibles(issue.title.replace(/\s+/g, " ")).trim();
   const written = comments.filter(({ author, body }) => author === "maintainer" && "problem" in parseReport(body));
-  const sources = [issue.body ?? "", ...written.map(({ body }) => body)];
+  const sources = [issue.body, ...written.map(({ body }) => body)];
   // Checked before parsing too, to bound that work.
   requireShort(issue, sources.join(""));
   const visible = visibleParts(issue, sources);
@@ -61,7 +60,7 @@ export function pinIssue(
     byOutsider ? `Opened by someone who is not a maintainer:\n\n${body.replace(/^/gm, "> ")}` : body,
     ...remarks.filter(Boolean).map((remark) => `## Comment by a maintainer\n\n${remark}`),
   ];
-  const text = parts.filter(Boolean).join("\n\n");
+  const text = paragraphs(parts);
   requireShort(issue, text);
   const remedy = (byOutsider ? remarks : visible).flatMap(remediesIn).at(-1);
   return { title, text, byOutsider, remedy, notes: leftOutNotes(issue, sources, visible) };
@@ -70,7 +69,10 @@ export function pinIssue(
 function leftOutNotes({ number }: ForgeIssue, sources: readonly string[], visible: readonly string[]): string[] {
   const [inBody, ...inComments] = sources.map((source, index) => lacksWords(source, visible[index] ?? ""));
   const comments = inComments.filter(Boolean).length;
-  const places = [...(inBody ? ["the body of"] : []), ...(comments > 0 ? [`${counted(comments, "comment")} on`] : [])];
+  const places = [
+    ...(inBody ? ["the body of"] : []),
+    ...(comments > 0 ? [`${pluralise(comments, "comment")} on`] : []),
+  ];
   if (places.length === 0) return [];
   return [
     `The agent does not get a part of ${places.join(" and ")} issue #${number} that GitHub's page does not show, such as an HTML comment or a tag's attributes. If it needs that part, put it in backticks.`,
@@ -88,4 +90,18 @@ function visibleParts({ number }: ForgeIssue, sources: readonly string[]): strin
     // The Markdown parser recurses, and thousands of levels overflow the stack.
     throw error instanceof RangeError ? refusal("issue-too-nested", { number }) : error;
   }
+}
+
+// What an issue form writes for a field that was left empty.
+const NO_RESPONSE = "_No response_";
+
+/** The text under each `Remedy` heading that has any, subsections included. A quoted heading is not one. */
+function remediesIn(markdown: string): string[] {
+  const headings = parseMarkdown(markdown).children.filter((node) => node.type === "heading");
+  return headings.flatMap((heading, index) => {
+    if (!/^remedy:?$/i.test(textOf(heading).trim())) return [];
+    const next = headings.slice(index + 1).find(({ depth }) => depth <= heading.depth);
+    const remedy = markdown.slice(offsetsOf(heading)[1], next && offsetsOf(next)[0]).trim();
+    return remedy === "" || remedy === NO_RESPONSE ? [] : [remedy];
+  });
 }

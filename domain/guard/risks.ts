@@ -1,5 +1,4 @@
-import { type Invocation, invocationsIn } from "./commands.ts";
-import { type Arguments, type Grammar, names, readArguments } from "./options.ts";
+import { type Arguments, type Grammar, type Invocation, invocationsIn, names, readArguments } from "./commands.ts";
 
 /** What a command line would do that the guard may have to stop. `how` is never the agent's own text. */
 export type Risk =

@@ -1,4 +1,4 @@
-import { counted, oneLine } from "../text.ts";
+import { oneLine, pluralise } from "../text.ts";
 
 // What a row says beside its state. A step and a later reading may each find the same thing, and use the same words.
 
@@ -11,13 +11,13 @@ export const EARLIER_WORK_LANDED =
 const MOST_NAMES = 20;
 const LONGEST_NAME = 200;
 
-export interface ItemToday {
+export interface ItemState {
   readonly isClosed: boolean;
   readonly record: string | undefined;
 }
 
 /** What has become of an item since its session was given the text `sent`. */
-export function notesOnItem(sent: string | undefined, { isClosed, record }: ItemToday): string[] {
+export function notesOnItem(sent: string | undefined, { isClosed, record }: ItemState): string[] {
   if (isClosed) return ["The item has been closed since it was sent. This work may no longer be wanted."];
   return sent && sent !== record
     ? ["The item's text has changed since it was sent. This work answers the old text."]
@@ -25,7 +25,7 @@ export function notesOnItem(sent: string | undefined, { isClosed, record }: Item
 }
 
 export function noteOnDroppedCommits(count: number): string {
-  return `The session began from ${counted(count, "commit")} that the default branch no longer has. Only the session's own commits were taken, but its branch on origin still holds the rest.`;
+  return `The session began from ${pluralise(count, "commit")} that the default branch no longer has. Only the session's own commits were taken, but its branch on origin still holds the rest.`;
 }
 
 export function noteOnDroppedBase(item: string): string {
@@ -33,18 +33,18 @@ export function noteOnDroppedBase(item: string): string {
 }
 
 export function noteOnChangedFiles(step: string, paths: readonly string[]): string {
-  return `${step} changes tracked files, as it does without this work: ${someOf(paths)}.`;
+  return `${step} changes tracked files, as it does without this work: ${listSome(paths)}.`;
 }
 
 export function noteOnNewGates(item: string, gates: readonly string[]): string {
-  return `The gates have changed since this work passed, and these have not run on it: ${someOf(gates)}. Run \`abcd collect ${item}\`.`;
+  return `The gates have changed since this work passed, and these have not run on it: ${listSome(gates)}. Run \`abcd collect ${item}\`.`;
 }
 
 export function noteOnClosedIssues(issues: readonly string[]): string {
-  return `Its commit messages will close other issues when it lands: ${someOf(issues)}.`;
+  return `Its commit messages will close other issues when it lands: ${listSome(issues)}.`;
 }
 
-export function someOf(names: readonly string[]): string {
+export function listSome(names: readonly string[]): string {
   const rest = names.length - MOST_NAMES;
   const shown = names.slice(0, MOST_NAMES).map((name) => oneLine(name, LONGEST_NAME));
   return [...shown, ...(rest > 0 ? [`and ${rest} more`] : [])].join(", ");

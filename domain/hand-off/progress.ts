@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { BLAMES } from "../blame.ts";
 import { CommitId, ItemId, RequestId } from "../ids.ts";
+import { type Reason, reasonFor } from "../refusal.ts";
 import { HandBackKind, ReportChannel, ReportState } from "../report.ts";
 import { STATES } from "./states.ts";
 
@@ -53,3 +54,27 @@ export const Progress = z.object({
   updatedAt: z.string(),
 });
 export type Progress = z.infer<typeof Progress>;
+
+/** The last failure of something that the worker is still trying. */
+export const OngoingFailure = z.object({
+  request: RequestId,
+  workflowId: z.string(),
+  /** The step that failed, or else what the watcher could not look at. */
+  source: z.string(),
+  isStep: z.boolean(),
+  /** With its detail. */
+  reason: StoredReason,
+});
+export type OngoingFailure = z.infer<typeof OngoingFailure>;
+
+export function whyStopped(item: ItemId, { blame }: Pick<ReportSummary, "blame">): Reason {
+  const reason = reasonFor("session-stopped", { item });
+  if (!blame) return reason;
+  const message = "The session's machine is not fit for work, so it did none. Its report says what is lacking.";
+  return {
+    ...reason,
+    blame,
+    message,
+    fix: `Read it with \`abcd show ${item}\`, mend the host's environment, then run \`abcd retry ${item}\`.`,
+  };
+}

@@ -2,9 +2,8 @@ import type { FoundReport } from "../found-report.ts";
 import type { ItemId } from "../ids.ts";
 import { type Reason, reasonFor } from "../refusal.ts";
 import type { Report } from "../report.ts";
-import type { Progress, ReportSummary } from "./progress.ts";
+import { type Progress, type ReportSummary, whyStopped } from "./progress.ts";
 import { isOpenState } from "./states.ts";
-import { whyStopped } from "./words.ts";
 
 /** The public shape of `list`, `show`, `send`, `wait` and `collect`. */
 export type Row = Omit<Progress, "request" | "reportId" | "updatedAt"> & { updatedAt: string | null };
@@ -35,11 +34,11 @@ export function summaryOf({ state, channel, finishedAt, summary, kind, blame }: 
 
 /** One row from the newest run and the remote. Either may be missing. */
 export function rowOf(item: ItemId, run: Run | undefined, remote: RemoteFacts | undefined): Row {
-  const row = newerAccount(item, run, remote);
+  const row = newerRow(item, run, remote);
   return { ...row, notes: [...new Set([...row.notes, ...(remote?.notes ?? [])])] };
 }
 
-function newerAccount(item: ItemId, run: Run | undefined, remote: RemoteFacts | undefined): Row {
+function newerRow(item: ItemId, run: Run | undefined, remote: RemoteFacts | undefined): Row {
   if (!run) return remoteRow(item, remote);
   const own = runRow(run);
   if (run.isOpen || !remote) return own;
@@ -106,4 +105,24 @@ function remoteState(item: ItemId, remote: RemoteFacts | undefined): Pick<Row, "
   return found
     ? { state: "stopped", reason: whyStopped(item, found.report ?? {}) }
     : { state: "unknown", reason: null };
+}
+
+export interface AttemptSummary extends Pick<Row, "state" | "reason" | "connector" | "session"> {
+  readonly attempt: string;
+  readonly startedAt: string | null;
+}
+
+type RunSummary = Pick<Row, "attempt" | "state" | "reason" | "connector" | "session" | "timeline">;
+
+/** One entry for each attempt, given an item's runs, oldest first. A later `collect` of an attempt has the last word on it. */
+export function attemptsOf(accounts: readonly RunSummary[]): AttemptSummary[] {
+  const attempts = new Map<string, AttemptSummary>();
+  for (const { attempt, state, reason, connector, session, timeline } of accounts) {
+    if (!attempt) continue;
+    const earlier = attempts.get(attempt);
+    const startedAt = earlier?.startedAt ?? timeline[0]?.at ?? null;
+    const known = session ?? earlier?.session ?? null;
+    attempts.set(attempt, { attempt, state, reason, connector, session: known, startedAt });
+  }
+  return [...attempts.values()];
 }

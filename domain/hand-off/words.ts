@@ -1,7 +1,7 @@
-import type { ItemId } from "../ids.ts";
-import { type Reason, reasonFor } from "../refusal.ts";
+import { describeReason } from "../refusal.ts";
 import { markdownFacts } from "../text.ts";
-import type { Progress, ReportSummary } from "./progress.ts";
+import type { Progress } from "./progress.ts";
+import type { Row, Run } from "./row.ts";
 import type { State } from "./states.ts";
 
 export const MEANING: Readonly<Record<State, string>> = {
@@ -35,14 +35,21 @@ export function detailsOf(progress: Progress): string {
   return markdownFacts(lines);
 }
 
-export function whyStopped(item: ItemId, { blame }: Pick<ReportSummary, "blame">): Reason {
-  const reason = reasonFor("session-stopped", { item });
-  if (!blame) return reason;
-  const message = "The session's machine is not fit for work, so it did none. Its report says what is lacking.";
-  return {
-    ...reason,
-    blame,
-    message,
-    fix: `Read it with \`abcd show ${item}\`, mend the host's environment, then run \`abcd retry ${item}\`.`,
-  };
+export function nextStep({ item, state, reason, landing }: Row, run?: Run): string {
+  if (reason) return describeReason(reason);
+  if (state === "handed-back" && run?.isOpen) return `Next: follow it with \`abcd wait ${item}\`.`;
+  switch (state) {
+    case "passed":
+      return `Next: review ${landing?.branch}, then push it with \`git push origin ${landing?.branch}\`.`;
+    case "handed-back":
+      return `Next: run \`abcd collect ${item}\` to check the work here.`;
+    case "landed":
+      return "Nothing is left to do.";
+    case "unknown":
+      return `Next: look at the branch, or start again with \`abcd send ${item}\`.`;
+    case "unconfirmed":
+      return `The host named no session, so one may or may not have started. abcd keeps waiting, and does not launch again.\nNext: look on the host. If nothing runs there, run \`abcd cancel ${item}\`, then send again.`;
+    default:
+      return `Next: close the terminal, or follow it with \`abcd wait ${item}\`.`;
+  }
 }

@@ -18,7 +18,7 @@ export const FAMILIES = [
 ];
 
 /** What a record's path says of it. */
-export interface Place {
+export interface RecordLocation {
   readonly path: string;
   readonly family: string;
   /** As the file's name spells it. */
@@ -29,10 +29,10 @@ export interface Place {
 }
 
 /** Every record file, by `idKey`. Two files can claim one id. */
-export type Catalog<File extends Place = Place> = ReadonlyMap<string, readonly File[]>;
+export type Catalog<File extends RecordLocation = RecordLocation> = ReadonlyMap<string, readonly File[]>;
 
 /** Undefined for a file that is no record, such as a README. */
-export function placeOf(path: string): Place | undefined {
+export function locateRecord(path: string): RecordLocation | undefined {
   const [, folder, state = "", name = "", slug = ""] =
     /^(.+)\/([^/]+)\/([a-z]{3}-\d{1,16})(?:-([^/]*))?\.md$/i.exec(path) ?? [];
   const id = name.toLowerCase();
@@ -48,24 +48,26 @@ export function idKey(reference: string): string {
   return reference.toLowerCase().replace(/^([a-z]+-)0*(\d+)(?:-.*)?$/, "$1$2");
 }
 
-export function catalogOf<File extends { readonly path: string }>(files: readonly File[]): Catalog<File & Place> {
-  const catalog = new Map<string, (File & Place)[]>();
+export function catalogOf<File extends { readonly path: string }>(
+  files: readonly File[],
+): Catalog<File & RecordLocation> {
+  const catalog = new Map<string, (File & RecordLocation)[]>();
   for (const file of files) {
-    const place = placeOf(file.path);
-    if (!place) continue;
-    const key = idKey(place.id);
+    const location = locateRecord(file.path);
+    if (!location) continue;
+    const key = idKey(location.id);
     // Spreading would give each record a shape of its own in V8, and slow all that reads a large ledger.
-    catalog.set(key, [...(catalog.get(key) ?? []), Object.assign(place, file)]);
+    catalog.set(key, [...(catalog.get(key) ?? []), Object.assign(location, file)]);
   }
   return catalog;
 }
 
-export function filesOf<File extends Place>(catalog: Catalog<File>, id: string): readonly File[] {
+export function filesOf<File extends RecordLocation>(catalog: Catalog<File>, id: string): readonly File[] {
   return catalog.get(idKey(id)) ?? [];
 }
 
 /** One file for each id. Where two claim it the unfinished one stands, so that no work is taken for done. */
-export function distinctRecords<File extends Place>(catalog: Catalog<File>): File[] {
+export function distinctRecords<File extends RecordLocation>(catalog: Catalog<File>): File[] {
   return [...catalog.values()].flatMap((files) => files.find((file) => !file.finished) ?? files.slice(0, 1));
 }
 
@@ -74,13 +76,13 @@ export function refuseDuplicate(catalog: Catalog, id: string): void {
   if (files.length > 1) throw refusal("duplicate-record", { id, paths: files.map((file) => file.path).join(" and ") });
 }
 
-export function findRecord<File extends Place>(catalog: Catalog<File>, id: string): File | undefined {
+export function findRecord<File extends RecordLocation>(catalog: Catalog<File>, id: string): File | undefined {
   refuseDuplicate(catalog, id);
   return filesOf(catalog, id)[0];
 }
 
 /** An item's id names its branch and its reservation, so only the file's own spelling will do. */
-export function requireItem<File extends Place>(catalog: Catalog<File>, id: string): File {
+export function requireItem<File extends RecordLocation>(catalog: Catalog<File>, id: string): File {
   const file = findRecord(catalog, id);
   if (file?.id === id) return file;
   const near = likelyMeant(catalog, id);
@@ -108,7 +110,7 @@ function numberOf(id: string): bigint {
 }
 
 /** An id of which `typed` is a long part, or else one that is a single slip of the finger away, whole or by its end. */
-function nearest(items: readonly Place[], typed: string): Place | undefined {
+function nearest(items: readonly RecordLocation[], typed: string): RecordLocation | undefined {
   const digits = String(numberOf(typed));
   const end = typed.slice(typed.indexOf("-") + 1);
   return (
@@ -123,4 +125,25 @@ function isOneSlipFrom(meant: string, typed: string): boolean {
   while (same < meant.length && meant[same] === typed[same]) same++;
   const [a, b] = [meant.slice(same), typed.slice(same)];
   return a.slice(1) === b.slice(1) || a.slice(1) === b || a === b.slice(1) || a === `${b[1]}${b[0]}${b.slice(2)}`;
+}
+
+const ABBREVIATION = /^(?:(iss|itd)-)?(\d{4,16})$/;
+const LONG_ID = /^(?:iss|itd)-\d{16}$/;
+/** No repository has an issue with a longer number. */
+const GITHUB_NUMBER = /^[1-9]\d{0,5}$/;
+
+export function mayBeAbbreviated(typed: string): boolean {
+  return ABBREVIATION.test(typed) && !LONG_ID.test(typed);
+}
+
+/** The 16-digit id that ends as `typed` does: `iss-4821`, or the digits alone. Otherwise `typed` itself. */
+export function expandAbbreviation(catalog: Catalog, typed: string, hasGithubIssues: boolean): string {
+  const [, family, digits] = ABBREVIATION.exec(typed) ?? [];
+  if (!digits || filesOf(catalog, typed)[0]?.id === typed) return typed;
+  const ids = distinctRecords(catalog)
+    .map(({ id }) => id)
+    .filter((id) => LONG_ID.test(id) && id.startsWith(family ?? "") && id.endsWith(digits));
+  const meanings = hasGithubIssues && GITHUB_NUMBER.test(typed) ? [...ids, `gh-${typed}`] : ids;
+  if (meanings.length > 1) throw refusal("ambiguous-item", { text: typed, items: meanings.join(" or ") });
+  return ids[0] ?? typed;
 }

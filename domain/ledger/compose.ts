@@ -28,7 +28,7 @@ export function recordNumber(now: Date, random: number): string {
 }
 
 /** A string as the Go program reads one: on one line, with only the backslash and the quote escaped. */
-export function quoted(text: string): string {
+export function quoteYaml(text: string): string {
   return `"${oneLine(text, Infinity).replace(/["\\]/g, "\\$&")}"`;
 }
 
@@ -51,7 +51,7 @@ export function newIssue(number: string, capture: Capture): NewRecord {
   const slug = slugOf(capture.text);
   const { severity, category, source, foundDuring, foundAt, remedy } = capture;
   const strings = { id, slug, severity, category, source, found_during: foundDuring, found_at: foundAt, remedy };
-  const lines = Object.entries(strings).flatMap(([key, text]) => (text?.trim() ? [`${key}: ${quoted(text)}`] : []));
+  const lines = Object.entries(strings).flatMap(([key, text]) => (text?.trim() ? [`${key}: ${quoteYaml(text)}`] : []));
   const text = recordText(["schema_version: 1", ...lines, ...blockerLines(capture)], capture.text);
   return { id, path: `${ISSUES_FOLDER}/open/${id}-${slug}.md`, text };
 }

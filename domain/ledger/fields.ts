@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { refusal } from "../refusal.ts";
-import { idKey, type Place } from "./catalog.ts";
-import { keyName, unreadable } from "./frontmatter.ts";
+import { idKey, type RecordLocation } from "./catalog.ts";
 import type { LedgerRecord } from "./record.ts";
+import { keyName, recordUnreadable } from "./yaml-fields.ts";
 
 /** Blank where the key is absent or null. */
 export const Text = z
@@ -45,9 +45,9 @@ export function checkFields<Value>({ path, fields }: LedgerRecord, schema: z.Zod
 }
 
 /** A copied record that still has the other's id would be taken for it by one reader and not by the next. */
-export function checkId({ path, fields }: LedgerRecord, { id }: Place): void {
+export function checkId({ path, fields }: LedgerRecord, { id }: RecordLocation): void {
   const field = fields.get("id");
-  if (!field) throw unreadable(path, 1, `${keyName("id")} is missing`);
+  if (!field) throw recordUnreadable(path, 1, `${keyName("id")} is missing`);
   if (idKey(String(field.value).trim()) !== idKey(id))
-    throw unreadable(path, field.line, `\`id\` must be ${id}, as in the file's name`);
+    throw recordUnreadable(path, field.line, `\`id\` must be ${id}, as in the file's name`);
 }

@@ -2,12 +2,11 @@ import type { Root } from "mdast";
 import * as z from "zod";
 import { ItemId } from "../ids.ts";
 import { oneLine } from "../text.ts";
-import { type Catalog, filesOf, isOpen, type Place } from "./catalog.ts";
+import { type Catalog, filesOf, isOpen, type RecordLocation } from "./catalog.ts";
 import { checkFields, checkId, Ids } from "./fields.ts";
-import type { Readiness } from "./item.ts";
 import { itemText, listItemsIn, parseBody, sections } from "./markdown.ts";
 import { openQuestions } from "./questions.ts";
-import { type LedgerRecord, parseRecord, titleOf } from "./record.ts";
+import { type LedgerRecord, parseRecord, type Readiness, titleOf } from "./record.ts";
 import { type Spec, specGaps, specPackages } from "./spec.ts";
 
 const IntentFields = z.object({
@@ -20,18 +19,18 @@ export interface Intent extends z.infer<typeof IntentFields> {
   readonly record: LedgerRecord;
 }
 
-export function parseIntent(place: Place, text: string | undefined): Intent {
-  const record = parseRecord(place.path, text);
+export function parseIntent(location: RecordLocation, text: string | undefined): Intent {
+  const record = parseRecord(location.path, text);
   const values = checkFields(record, IntentFields);
-  checkId(record, place);
+  checkId(record, location);
   return { ...values, record };
 }
 
 /** The spec to judge an intent by, or why it has none. */
 export type SpecLookup = { readonly spec: Spec } | { readonly cause: string };
 
-export function judgeIntent(
-  file: Place & { readonly blob?: string },
+export function intentReadiness(
+  file: RecordLocation & { readonly blob?: string },
   intent: Intent,
   lookup: SpecLookup,
   catalog: Catalog,

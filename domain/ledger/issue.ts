@@ -1,17 +1,16 @@
 import * as z from "zod";
 import { ItemId } from "../ids.ts";
 import { oneLine } from "../text.ts";
-import { type Catalog, filesOf, isOpen, type Place } from "./catalog.ts";
+import { type Catalog, filesOf, isOpen, type RecordLocation } from "./catalog.ts";
 import { checkFields, checkId, Ids, oneOf, Text } from "./fields.ts";
 import { candidatePaths } from "./footprint.ts";
-import { keyName, unreadable } from "./frontmatter.ts";
-import type { Readiness } from "./item.ts";
-import { type LedgerRecord, parseRecord, titleOf } from "./record.ts";
+import { type LedgerRecord, parseRecord, type Readiness, titleOf } from "./record.ts";
 import { CATEGORIES, IMPACTS, SEVERITIES, SOURCES } from "./vocabulary.ts";
+import { keyName, recordUnreadable } from "./yaml-fields.ts";
 
 const Filled = z.string("must be text").trim().min(1, "must not be blank");
 
-const IssueFields = z.object({
+const IssueSchema = z.object({
   schema_version: oneOf(["1"]),
   slug: Filled,
   severity: oneOf(SEVERITIES),
@@ -28,7 +27,7 @@ const IssueFields = z.object({
 });
 
 const KNOWN_KEYS = new Set([
-  ...Object.keys(IssueFields.shape),
+  ...Object.keys(IssueSchema.shape),
   ...["id", "related_issues", "related_specs", "duplicates", "refines", "details", "decision_needed"],
   ...["deferral_reason", "lapsed_at", "shipped_in", "origin", "production_mode", "finding_ref", "resolved_by"],
   ...["synthesis_clusters", "grounds", "created", "updated"],
@@ -37,21 +36,21 @@ const KNOWN_KEYS = new Set([
 /** The key that says why an issue is in a finished state's folder, and that belongs in no other. */
 const CLOSING_KEYS: Readonly<Record<string, string>> = { resolved: "resolution", wontfix: "wontfix_reason" };
 
-export interface Issue extends z.infer<typeof IssueFields> {
+export interface Issue extends z.infer<typeof IssueSchema> {
   readonly record: LedgerRecord;
   /** One sentence for each key that does not belong. It may be a misspelt hold, so it bars the drain. */
   readonly strayKeys: readonly string[];
 }
 
-export function parseIssue(place: Place, text: string | undefined): Issue {
-  const record = parseRecord(place.path, text);
-  const values = checkFields(record, IssueFields);
-  checkId(record, place);
-  if (values.slug.toLowerCase() !== place.slug.toLowerCase())
-    throw unreadable(place.path, record.fields.get("slug")?.line ?? 1, "`slug` must be as in the file's name");
+export function parseIssue(location: RecordLocation, text: string | undefined): Issue {
+  const record = parseRecord(location.path, text);
+  const values = checkFields(record, IssueSchema);
+  checkId(record, location);
+  if (values.slug.toLowerCase() !== location.slug.toLowerCase())
+    throw recordUnreadable(location.path, record.fields.get("slug")?.line ?? 1, "`slug` must be as in the file's name");
   const strayKeys = [...record.fields]
-    .filter(([key]) => !KNOWN_KEYS.has(key) && key !== CLOSING_KEYS[place.state])
-    .map(([key, { line }]) => `${place.path}, line ${line}: ${keyName(key)} is unknown in ${place.state}/.`);
+    .filter(([key]) => !KNOWN_KEYS.has(key) && key !== CLOSING_KEYS[location.state])
+    .map(([key, { line }]) => `${location.path}, line ${line}: ${keyName(key)} is unknown in ${location.state}/.`);
   return Object.assign(values, { remedy: values.remedy || values.suggested_fix, record, strayKeys });
 }
 
@@ -70,7 +69,11 @@ export function isRemedy(remedy: string): boolean {
   return !PLACEHOLDER.test(words) && !POSTPONEMENT.test(words) && !TEMPLATE_PROMPT.test(remedy.trim());
 }
 
-export function judgeIssue(file: Place & { readonly blob?: string }, issue: Issue, catalog: Catalog): Readiness {
+export function issueReadiness(
+  file: RecordLocation & { readonly blob?: string },
+  issue: Issue,
+  catalog: Catalog,
+): Readiness {
   const unknownBlockers = issue.blocked_by.filter((id) => filesOf(catalog, id).length === 0);
   return {
     item: {

@@ -1,8 +1,9 @@
+import { type Fields, readCanonicalFields } from "../frontmatter.ts";
+import type { ItemId } from "../ids.ts";
 import { isRefusal, type Refusal, refusal } from "../refusal.ts";
 import { oneLine } from "../text.ts";
-import { readCanonicalFields } from "./canonical.ts";
-import type { Place } from "./catalog.ts";
-import { type Fields, readYamlFields, unreadable } from "./frontmatter.ts";
+import type { RecordLocation } from "./catalog.ts";
+import { readYamlFields, recordUnreadable } from "./yaml-fields.ts";
 
 export const MAX_RECORD_BYTES = 1024 * 1024;
 const MAX_TITLE_CHARACTERS = 120;
@@ -29,7 +30,7 @@ export function parseRecord(path: string, text: string | undefined): LedgerRecor
   const parts = split(text);
   if (!parts) {
     const problem = text.includes("\0") ? "the file is not UTF-8" : "no frontmatter between two `---` lines";
-    throw unreadable(path, 1, problem);
+    throw recordUnreadable(path, 1, problem);
   }
   const fields = readCanonicalFields(parts.header) ?? readYamlFields(path, parts.header);
   return { path, text, fields, body: parts.body, bodyLine: parts.header.split("\n").length + 1 };
@@ -50,7 +51,7 @@ export function orFault<Value>(read: () => Value): Value | Refusal {
 }
 
 /** An intent's heading or an issue's first line. It needs no sound frontmatter. */
-export function titleOf({ family, slug, id }: Place, text: string): string {
+export function titleOf({ family, slug, id }: RecordLocation, text: string): string {
   const body = split(text)?.body ?? "";
   const heading = family === "itd" ? /^# .*/m.exec(body) : null;
   return asTitle(heading?.[0] ?? body) || asTitle(slug) || id;
@@ -59,4 +60,31 @@ export function titleOf({ family, slug, id }: Place, text: string): string {
 export function asTitle(text: string): string {
   const [firstLine = ""] = text.trim().split("\n", 1);
   return oneLine(firstLine.replace(/^#+\s/, ""), MAX_TITLE_CHARACTERS);
+}
+
+/** An issue or an intent, as a hand-off needs it. */
+export interface LedgerItem {
+  readonly id: ItemId;
+  /** One line, at most 120 characters. */
+  readonly title: string;
+  readonly path: string;
+  /** Only a record read from a commit has one. */
+  readonly blob: string | undefined;
+  readonly text: string;
+  readonly finished: boolean;
+  /** Faults with which a person's own `send` goes on, such as an unknown key. */
+  readonly notes: readonly string[];
+  /** The `blocked_by` records that are still open. */
+  readonly openBlockers: readonly string[];
+  /** Candidate paths, which may not exist: `found_at` without its line, or the spec's packages. */
+  readonly footprint: readonly string[];
+  readonly specPath: string | undefined;
+  /** The acceptance bullets, or the remedy; one line each. */
+  readonly criteria: readonly string[];
+}
+
+export interface Readiness {
+  readonly item: LedgerItem;
+  /** Every reason why the item is not ready. They name ids, paths and lines, never the record's words. */
+  readonly causes: readonly string[];
 }

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Place } from "./catalog.ts";
+import type { RecordLocation } from "./catalog.ts";
 import { checkFields, checkId, Ids } from "./fields.ts";
 import { packagePaths } from "./footprint.ts";
 import { type Body, itemText, lineAt, listItemsIn, sections } from "./markdown.ts";
@@ -7,7 +7,7 @@ import { openQuestions } from "./questions.ts";
 import { type LedgerRecord, parseRecord } from "./record.ts";
 
 export interface Spec {
-  readonly place: Place;
+  readonly location: RecordLocation;
   readonly record: LedgerRecord;
   /** The intents that it delivers: one, or a bundle's. */
   readonly members: readonly string[];
@@ -21,11 +21,11 @@ const UNFINISHED_MARKS = [
   { mark: /(\*\*|__)Open\1?:/, says: "the spec has a point labelled Open" },
 ];
 
-export function parseSpec(place: Place, text: string | undefined): Spec {
-  const record = parseRecord(place.path, text);
+export function parseSpec(location: RecordLocation, text: string | undefined): Spec {
+  const record = parseRecord(location.path, text);
   const { intent, intents } = checkFields(record, SpecFields);
-  checkId(record, place);
-  return { place, record, members: [...intent, ...intents] };
+  checkId(record, location);
+  return { location, record, members: [...intent, ...intents] };
 }
 
 /** One sentence for each sign that a spec is not yet written. */

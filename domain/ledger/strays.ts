@@ -1,4 +1,4 @@
-import { type Catalog, FAMILIES, filesOf, placeOf } from "./catalog.ts";
+import { type Catalog, FAMILIES, filesOf, locateRecord } from "./catalog.ts";
 
 /** A file in the ledger's folders that looks like a record, and that is not read as one. */
 export interface Stray {
@@ -20,7 +20,7 @@ const STATE_FOLDERS = FAMILIES.flatMap(({ folder, unfinished, finished }) =>
 );
 
 export function straysAmong(files: readonly { readonly path: string }[], catalog: Catalog): Stray[] {
-  return files.flatMap(({ path }) => (placeOf(path) ? [] : (strayAt(path, catalog) ?? [])));
+  return files.flatMap(({ path }) => (locateRecord(path) ? [] : (strayAt(path, catalog) ?? [])));
 }
 
 export function describeStray({ path, problem }: Stray): string {

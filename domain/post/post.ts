@@ -1,6 +1,9 @@
 import { createHash } from "node:crypto";
-import type { ForgeAddress } from "../forge/address.ts";
+import type { ForgeAddress } from "../forge/records.ts";
+import { parseIssueUrl } from "../ids.ts";
 import { refusal } from "../refusal.ts";
+import { blockIn } from "../review/bot.ts";
+import { BOTS } from "../review/bots/registry.ts";
 import { describeFindings, type Finding } from "../scan/finding.ts";
 
 export type Post =
@@ -57,4 +60,29 @@ export function requireConfirmed(
     const stale = confirm === undefined ? undefined : "The token given is for another text or destination.";
     throw refusal("post-unconfirmed", { findings: describeFindings(findings), token }, stale);
   }
+}
+
+/** The number in `12`, `#12`, or an issue's or a pull request's URL. The caller checks the URL's repository. */
+export function parseTarget(typed: string): number {
+  return positive(parseIssueUrl(typed)?.digits ?? typed.trim().replace(/^#/, ""), typed, "an issue or a pull request");
+}
+
+/** The id of a review comment, alone or at the end of its URL. */
+export function parseReviewComment(typed: string): number {
+  return positive(typed.trim().replace(/^.*#(?:discussion_)?r/, ""), typed, "a review comment");
+}
+
+function positive(digits: string, text: string, what: string): number {
+  if (!/^0*[1-9]\d{0,14}$/.test(digits)) throw refusal("bad-target", { text, what });
+  return Number(digits);
+}
+
+/** A new description, followed by the blocks that bots keep in the current one. An older copy of a block gives way. */
+export function withBotBlocks(next: string, current: string): string {
+  return BOTS.reduce((description, { descriptionBlock }) => {
+    const block = blockIn(current, descriptionBlock);
+    if (!block) return description;
+    const copy = blockIn(description, descriptionBlock);
+    return copy ? description.replace(copy, () => block) : `${description}\n\n${block}`;
+  }, next);
 }

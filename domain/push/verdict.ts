@@ -3,10 +3,9 @@ import { itemOf, parseWipBranch, prefixOf, RESERVATION_PREFIX, type WipBranch } 
 import { isReportCommit, isWork } from "../collect.ts";
 import { type Commit, shortId } from "../commit.ts";
 import type { Config } from "../config.ts";
-import type { CommitId, ItemId } from "../ids.ts";
+import { CommitId, type ItemId } from "../ids.ts";
 import { refusal } from "../refusal.ts";
 import { parseReservation } from "../reservation.ts";
-import { branchOf } from "./update.ts";
 import { hasWipSegment } from "./wip-guard.ts";
 
 /** What holds for every ref of one push. */
@@ -21,7 +20,7 @@ export interface PushRules {
   readonly publishedPrefixes: readonly string[];
 }
 
-export interface PushedCommit {
+interface PushedCommit {
   readonly is: "commit";
   readonly id: CommitId;
   readonly isFastForward: boolean;
@@ -32,7 +31,7 @@ export interface PushedCommit {
   readonly own: readonly Commit[];
 }
 
-export type Pushed = PushedCommit | { readonly is: "deletion" | "other-object" };
+export type PushedRef = PushedCommit | { readonly is: "deletion" | "other-object" };
 
 /** In SHA-1 and in SHA-256. */
 const EMPTY_TREES = [
@@ -41,7 +40,7 @@ const EMPTY_TREES = [
 ];
 
 /** Refuses a push to one ref by the first rule that it breaks. `shown` is the ref's name, fit to print. */
-export function requireAdmissible(ref: string, shown: string, pushed: Pushed, rules: PushRules): void {
+export function requireAdmissible(ref: string, shown: string, pushed: PushedRef, rules: PushRules): void {
   const branch = branchOf(ref);
   const named = { ref: shown };
   if (rules.isOrigin && branch === rules.defaultBranch) throw refusal("push-default-branch", named);
@@ -78,7 +77,7 @@ export function reservedItem(ref: string): ItemId | undefined {
   return prefixOf(branch) === RESERVATION_PREFIX ? itemOf(branch) : undefined;
 }
 
-function isReservation(pushed: Pushed, item: ItemId): boolean {
+function isReservation(pushed: PushedRef, item: ItemId): boolean {
   const isAct = ({ tree, parents, message }: Commit): boolean =>
     EMPTY_TREES.includes(tree) && parents.length <= 1 && parseReservation(message, item) !== undefined;
   return pushed.is === "commit" && pushed.own.every(isAct);
@@ -89,4 +88,32 @@ function isReportAlone({ prefix, item }: WipBranch, { own }: PushedCommit, rules
   return (
     rules.publishedPrefixes.includes(prefix) && own.length > 0 && own.every((commit) => isReportCommit(commit, item))
   );
+}
+
+/** One ref that a push would change. A tag's ids may name tag objects. */
+export interface RefUpdate {
+  /** Its full name on the remote. */
+  readonly ref: string;
+  /** Undefined when the remote has no such ref yet. */
+  readonly from: CommitId | undefined;
+  /** Undefined for a deletion. */
+  readonly to: CommitId | undefined;
+}
+
+// The first field is the source as it was typed, and may hold spaces: `HEAD@{1 day ago}`.
+const LINE = /^.+ ([0-9a-f]{40}|[0-9a-f]{64}) ([^ ]+) ([0-9a-f]{40}|[0-9a-f]{64})$/s;
+
+/** Reads what git gives a pre-push hook on standard input. */
+export function parseUpdates(input: string): RefUpdate[] {
+  const object = (id: string): CommitId | undefined => (/^0+$/.test(id) ? undefined : CommitId.parse(id));
+  return input.split(/\r?\n/).flatMap((line, index) => {
+    if (line === "") return [];
+    const [, to, ref, from] = LINE.exec(line) ?? [];
+    if (!to || !ref || !from) throw refusal("push-input-unreadable", { line: index + 1 });
+    return [{ ref, from: object(from), to: object(to) }];
+  });
+}
+
+export function branchOf(ref: string): string | undefined {
+  return /^refs\/heads\/(.+)$/s.exec(ref)?.[1];
 }

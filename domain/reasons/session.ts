@@ -1,54 +1,74 @@
 import { Exit } from "../exit.ts";
-import type { ReasonTable } from "./entry.ts";
+import { blame } from "./entry.ts";
 
 /** Refusals that an agent meets inside its session. */
 export const sessionReasons = {
-  "wrong-place": {
-    exit: Exit.refused,
-    blame: "host",
-    cause: "This is not a session of {connector}, and work asked for in one place never starts in another.",
-    fix: "Stop here, and do no work. Send the item with `abcd send`.",
-  },
-  "session-as-root": {
-    exit: Exit.refused,
-    blame: "host",
-    cause: "No check in a session runs as root, and there is no user to run as.",
-    fix: "Run `setup`, which makes one. If that fails, hand back with `--state stopped` and its message.",
-  },
-  "author-not-person": {
-    exit: Exit.refused,
-    blame: "host",
-    cause: "git's author here is unset, or is not a person.",
-    fix: "Do not set one yourself. Hand back with `--state stopped`, saying that the environment needs ABCD_AUTHOR.",
-  },
-  "not-begun": {
+  "wrong-place": blame.host(
+    "This is not a session of {connector}, and work asked for in one place never starts in another.",
+    "Stop here, and do no work. Send the item with `abcd send`.",
+  ),
+  "session-as-root": blame.host(
+    "No check in a session runs as root, and there is no user to run as.",
+    "Run `setup`, which makes one. If that fails, hand back with `--state stopped` and its message.",
+  ),
+  "author-not-person": blame.host(
+    "git's author here is unset, or is not a person.",
+    "Do not set one yourself. Hand back with `--state stopped`, saying that the environment needs ABCD_AUTHOR.",
+  ),
+  "not-begun": blame.agent(
+    "`begin` has not run here, so the item is not known.",
+    "Add `--item`, `--connector` and `--attempt`, with the values from the brief's first step.",
+    { exit: Exit.usage },
+  ),
+  "work-on-two-branches": blame.agent(
+    "{branch} has commits that the current branch lacks, and handing back from here would leave them behind.",
+    "Run `git switch {branch}`, cherry-pick anything else that belongs to the work, and hand back again.",
+  ),
+  "work-uncommitted": blame.agent(
+    "Nothing is committed, so there is no work to hand back. These files are changed:",
+    "Commit the work and hand back again, or hand back with `--state stopped`.",
+  ),
+  "report-too-long": blame.agent("The report is over {limit} bytes.", "Shorten its texts, and hand back again.", {
     exit: Exit.usage,
-    blame: "agent",
-    cause: "`begin` has not run here, so the item is not known.",
-    fix: "Add `--item`, `--connector` and `--attempt`, with the values from the brief's first step.",
-  },
-  "work-on-two-branches": {
-    exit: Exit.refused,
-    blame: "agent",
-    cause: "{branch} has commits that the current branch lacks, and handing back from here would leave them behind.",
-    fix: "Run `git switch {branch}`, cherry-pick anything else that belongs to the work, and hand back again.",
-  },
-  "work-uncommitted": {
-    exit: Exit.refused,
-    blame: "agent",
-    cause: "Nothing is committed, so there is no work to hand back. These files are changed:",
-    fix: "Commit the work and hand back again, or hand back with `--state stopped`.",
-  },
-  "report-too-long": {
-    exit: Exit.usage,
-    blame: "agent",
-    cause: "The report is over {limit} bytes.",
-    fix: "Shorten its texts, and hand back again.",
-  },
-  "work-push-refused": {
-    exit: Exit.refused,
-    blame: "agent",
-    cause: "The push of the work was refused. {fallback}",
-    fix: "If you can mend the cause without skipping a hook or forcing a push, do so and hand back again.",
-  },
-} as const satisfies ReasonTable;
+  }),
+  "work-push-refused": blame.agent(
+    "The push of the work was refused. {fallback}",
+    "If you can mend the cause without skipping a hook or forcing a push, do so and hand back again.",
+  ),
+  "no-ordinary-user": blame.host(
+    "This session is root, and no ordinary user could be had: {problem}.",
+    "Hand back with `--state stopped` and this message. The machine's image needs `useradd`, or must not start as root.",
+  ),
+  "gate-tool-missing": blame.host(
+    "A gate needs a tool that this machine lacks.",
+    "Run `setup`, which installs the tools that have a set-up step. If one is still missing, hand back with `--state stopped` and this message.",
+  ),
+  "command-not-started": blame.agent(
+    "{program} could not be started: {problem}.",
+    "Check its name. For shell syntax, use `as-user -- sh -c '<command line>'`.",
+  ),
+  "guard-hook-skipped": blame.agent(
+    "This command skips or switches off the repository's hooks, by {how}. A session skips no hook.",
+    "Run it without that, as plain `git commit` or `git push origin HEAD:{branch}`, and mend what a hook reports. If you cannot, hand back with `--state stopped`.",
+  ),
+  "guard-force-push": blame.agent(
+    "This command forces a push, by {how}. Nothing is force-pushed.",
+    "Run `git push origin HEAD:{branch}`. If you have rewritten pushed commits, just run `hand-back`, which needs no force.",
+  ),
+  "guard-default-branch": blame.agent(
+    "This command pushes to {defaultBranch}, the default branch. Work lands only through the person's own gates.",
+    "Run `git push origin HEAD:{branch}`, or `hand-back`.",
+  ),
+  "guard-unjudged": blame.host(
+    "abcd's guard let a tool call through without judging it, because {why}.",
+    "The brief's rules still hold. If the agent program has changed, update abcd, run `abcd init` and commit the result.",
+  ),
+  "guard-not-handed-back": blame.agent(
+    "You have not handed back your work on {item}, so it would not reach the person. If you stop again, it is handed back as stopped.",
+    'Wait for any command that is still running, commit, and run `node {bundle} hand-back --state handed-back --did "<what you did>"`. If the work is not done, use `--state stopped` and say why.',
+  ),
+  "guard-handed-back": blame.agent(
+    "The agent stopped twice without handing back, so abcd handed back the commits so far, as stopped.",
+    "Read them with `abcd show`, then `abcd retry` the item or finish it yourself.",
+  ),
+};

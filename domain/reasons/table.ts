@@ -1,12 +1,9 @@
 import { checklistReasons } from "./checklist.ts";
 import { collectReasons } from "./collect.ts";
 import { connectorReasons } from "./connectors.ts";
-import { drainReasons } from "./drain.ts";
 import { forgeReasons } from "./forge.ts";
 import { handOffReasons } from "./hand-off.ts";
 import { ledgerReasons } from "./ledger.ts";
-import { machineReasons } from "./machine.ts";
-import { postReasons } from "./post.ts";
 import { pushReasons } from "./push.ts";
 import { repositoryReasons } from "./repository.ts";
 import { scanReasons } from "./scan.ts";
@@ -24,14 +21,11 @@ export const reasons = {
   ...handOffReasons,
   ...collectReasons,
   ...shipReasons,
-  ...drainReasons,
   ...sessionReasons,
   ...checklistReasons,
   ...pushReasons,
-  ...machineReasons,
   ...scanReasons,
   ...forgeReasons,
-  ...postReasons,
   ...serverReasons,
 } as const;
 

@@ -8,7 +8,7 @@ export interface Notice {
 }
 
 /** What one text by a bot says. A summary that is edited in place can hold an old review and a new notice. */
-export interface BotText {
+interface BotText {
   /** The commit that it says was reviewed, in full. */
   readonly commit: string | undefined;
   /** The part that holds the findings. */
@@ -46,10 +46,6 @@ export function blockIn(text: string, [open, close]: Markers): string | undefine
   const start = text.indexOf(open);
   const end = text.indexOf(close, start);
   return start === -1 || end === -1 ? undefined : text.slice(start, end + close.length);
-}
-
-export function isByBot({ login }: Bot, { user }: { readonly user: { readonly login: string } | null }): boolean {
-  return user?.login === login;
 }
 
 /** The hidden line makes one comment for each head, since abcd never posts the same comment twice. */

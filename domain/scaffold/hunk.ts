@@ -1,5 +1,5 @@
 /** The whole lines that an edit replaced, and what it put there. Line ends are LF, since git may convert them. */
-export interface Hunk {
+interface Hunk {
   readonly before: string;
   readonly after: string;
 }

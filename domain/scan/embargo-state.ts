@@ -1,34 +1,33 @@
 import * as z from "zod";
 
 // Another program shares this file, so every object keeps the keys that abcd does not know.
-const Entry = z.looseObject({
+const EmbargoEntry = z.looseObject({
   ghsa_id: z.string().min(1),
   title: z.string(),
   cve_id: z.string().nullish(),
   forge_state: z.string().nullish(),
 });
-const Advisory = Entry.extend({ verdict: z.string().nullish(), published_at: z.string().nullish() });
+const Advisory = EmbargoEntry.extend({ verdict: z.string().nullish(), published_at: z.string().nullish() });
 type Advisory = z.infer<typeof Advisory>;
 
 export const EmbargoState = z.looseObject({
   schema_version: z.literal([1, 2]),
-  pending: z.array(Entry).nullish(),
+  pending: z.array(EmbargoEntry).nullish(),
   advisories: z.array(Advisory).nullable(),
 });
 export type EmbargoState = z.infer<typeof EmbargoState>;
 
 export const EMPTY_STATE: EmbargoState = { schema_version: 2, pending: [], advisories: [] };
 
-/** A repository security advisory, as GitHub lists it. */
-export const ForgeAdvisory = z.object({
-  ghsa_id: z.string().min(1),
-  summary: z.string(),
-  state: z.string(),
-  cve_id: z.string().nullish(),
-  severity: z.string().nullish(),
-  published_at: z.string().nullish(),
-});
-export type ForgeAdvisory = z.infer<typeof ForgeAdvisory>;
+/** A security advisory as the forge lists it. */
+export interface ListedAdvisory {
+  readonly id: string;
+  readonly title: string;
+  readonly state: string;
+  readonly cve?: string | null;
+  readonly severity?: string | null;
+  readonly publishedAt?: string | null;
+}
 
 export function isPublished(advisory: Advisory): boolean {
   return Boolean(advisory.published_at);
@@ -40,20 +39,20 @@ export function isPublished(advisory: Advisory): boolean {
  */
 export function afterIntake(
   state: EmbargoState,
-  listed: readonly ForgeAdvisory[],
+  listed: readonly ListedAdvisory[],
   repo: string,
   now: string,
 ): EmbargoState {
   let pending = state.pending ?? [];
   let advisories = state.advisories ?? [];
-  for (const { ghsa_id, summary, state: forge_state, cve_id, severity, published_at } of listed) {
+  for (const { id: ghsa_id, title, state: forge_state, cve, severity, publishedAt } of listed) {
     const isIt = (entry: { ghsa_id: string }): boolean => entry.ghsa_id.toLowerCase() === ghsa_id.toLowerCase();
     const known = advisories.find(isIt) ?? pending.find(isIt);
-    const facts = { ghsa_id, title: summary, cve_id: cve_id ?? known?.cve_id ?? null, forge_state };
+    const facts = { ghsa_id, title, cve_id: cve ?? known?.cve_id ?? null, forge_state };
     if (forge_state === "published") {
       // The format has no list of published ids, and whatever is pending is embargoed, so it becomes an advisory.
       const blank = { issue_id: null, severity: severity ?? null, verdict: null };
-      const entry = { ...blank, ...known, ...facts, published_at: published_at ?? now };
+      const entry = { ...blank, ...known, ...facts, published_at: publishedAt ?? now };
       advisories = withEntry(advisories, isIt, entry);
       pending = pending.filter((other) => !isIt(other));
     } else if (advisories.some(isIt)) {
@@ -66,9 +65,9 @@ export function afterIntake(
 }
 
 /** For the store of an earlier history. It could be another repository's, so only the entries that it has change. */
-export function afterUpdate(state: EmbargoState, listed: readonly ForgeAdvisory[], now: string): EmbargoState {
+export function afterUpdate(state: EmbargoState, listed: readonly ListedAdvisory[], now: string): EmbargoState {
   const ids = [...(state.pending ?? []), ...(state.advisories ?? [])].map(({ ghsa_id }) => ghsa_id.toLowerCase());
-  const known = listed.filter(({ ghsa_id }) => ids.includes(ghsa_id.toLowerCase()));
+  const known = listed.filter(({ id }) => ids.includes(id.toLowerCase()));
   const { schema_version, pending, advisories } = afterIntake(state, known, "", now);
   return { ...state, schema_version, pending, advisories };
 }

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 
-export interface Readings {
+interface Readings {
   /** Every text that the bytes could be. All are scanned, so that a wrong guess hides nothing. */
   readonly texts: readonly string[];
   /** False for bytes whose meaning is unknown, such as an archive's. */

@@ -86,3 +86,42 @@ function looksRandom(value: string): boolean {
   const runs = value.match(/[A-Z]?[a-z]{2,}|[a-z]|[A-Z]+|\d+/g) ?? [];
   return value.length >= 16 && runs.length * 3.5 >= value.length;
 }
+
+const NAMES_A_SECRET = /TOKEN|SECRET|PASSW(?:OR)?D|PASSPHRASE|CREDENTIAL|APIKEY|_(?:KEY|PASS|PWD|PAT|AUTH)(?:_|$)/i;
+const NAMES_ITS_PLACE = /_(?:ID|NAME|FILE|PATH|DIR|URL|URI|ARN|TYPE|SOCK|COMMAND|HELPER)$|^GIT_CONFIG_KEY_/i;
+/** A value that is an ordinary word, a number or a path would be found in innocent text. */
+const DISTINCTIVE = /^(?![~/])(?:(?=.*\d)(?=.*[a-z]).{8}|.{20})/is;
+
+/** The values of this environment's secrets, which need have no provider's format. */
+export function variableValues(text: string, environment: Readonly<Record<string, string | undefined>>): Match[] {
+  const matches: Match[] = [];
+  for (const name of Object.keys(environment)) {
+    const value = NAMES_A_SECRET.test(name) && !NAMES_ITS_PLACE.test(name) && environment[name]?.trim();
+    if (!value || !DISTINCTIVE.test(value) || isPlaceholderValue(value)) continue;
+    for (let start = text.indexOf(value); start >= 0; start = text.indexOf(value, start + value.length))
+      matches.push({ kind: "variable-value", start, end: start + value.length });
+  }
+  return matches;
+}
+
+// A pasted link often loses its scheme.
+const LINK = /(?:https?:\/\/|(?<![\w./-])[a-z0-9][a-z0-9.-]{0,250}\.[a-z]{2,24}\/)[^\s<>"'`()[\]]+/gi;
+const SESSION_ID = /sessions?(?:[_-]?id)?[_/=-](?=([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[a-z0-9]{12,256}))/gi;
+const FOOTER =
+  /^(?:[ \t*_>\p{Extended_Pictographic}]|\u200d|\ufe0f|\ufeff|:\w{1,20}:|<\w{1,6}>){0,20}Generated (?:with|by) \[.*/gmu;
+
+export function sessionLinks(text: string): Match[] {
+  return matchesOf(text, "session-link", LINK, ([link]) =>
+    [...link.matchAll(SESSION_ID)].some(([, id = ""]) => isSessionId(id)),
+  );
+}
+
+function isSessionId(id: string): boolean {
+  const isHexOrUuid = /^[0-9a-f-]+$/i.test(id);
+  if (isHexOrUuid) return !/^[0-]+$/.test(id);
+  return /\d/.test(id) && /[A-Z]/.test(id) && !isPlaceholderToken(id);
+}
+
+export function toolFooters(text: string): Match[] {
+  return matchesOf(text, "tool-footer", FOOTER);
+}

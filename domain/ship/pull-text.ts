@@ -1,10 +1,10 @@
 import type { Config } from "../config.ts";
 import type { CommitId, ItemId } from "../ids.ts";
 import { defused } from "../post/defuse.ts";
-import { markdownText, oneLine } from "../text.ts";
+import { markdownText, oneLine, paragraphs } from "../text.ts";
 
 /** The title and the report are masked already. */
-export interface PullFacts {
+interface PullFacts {
   readonly item: ItemId;
   readonly head: CommitId;
   readonly report: string | null;
@@ -24,29 +24,27 @@ export function pullTitle(item: ItemId, title: string): string {
 
 export function pullBody(facts: PullFacts): string {
   const [, issue] = /^gh-(\d+)$/.exec(facts.item) ?? [];
-  return `${issue ? `Closes #${issue}` : `Work item: ${facts.item}`}\n\n${accountOf(facts)}`;
+  return `${issue ? `Closes #${issue}` : `Work item: ${facts.item}`}\n\n${describeWork(facts)}`;
 }
 
 /** For a pull request that was open already, whose description people may have edited. */
 export function newHeadComment(facts: PullFacts): string {
-  return `New work on ${facts.item} is on this branch.\n\n${accountOf(facts)}`;
+  return `New work on ${facts.item} is on this branch.\n\n${describeWork(facts)}`;
 }
 
 export function stopComment(head: CommitId, why: string): string {
   return `\`abcd ship\` stopped at commit ${head}, and did not mark this pull request as ready.\n\n${defused(why)}`;
 }
 
-function accountOf({ head, report, gates }: PullFacts): string {
+function describeWork({ head, report, gates }: PullFacts): string {
   const passed = gates.map(({ name }) => `- ${defused(markdownText(name))}`).join("\n");
-  return [
+  return paragraphs([
     ...quotedReport(report?.replace(/^# .*\n*/, "") ?? ""),
     "## Gates",
     passed
       ? `These passed on the sender's computer, on the files of commit ${head}:\n\n${passed}`
       : `**Nothing was checked.** This repository declares no gates, so nothing checked commit ${head}.`,
-  ]
-    .filter(Boolean)
-    .join("\n\n");
+  ]);
 }
 
 /** Only abcd's words stand at the margin, so a reader can tell whose each line is. */

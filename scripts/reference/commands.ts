@@ -1,6 +1,6 @@
 import type { Argument, Option } from "@commander-js/extra-typings";
-import { declareProgram } from "../../cli/declare.ts";
 import type { Program } from "../../cli/program.ts";
+import { declareProgram } from "../../cli/verbs/all.ts";
 import { EXAMPLES } from "../../cli/verbs/examples.ts";
 import { Exit } from "../../domain/exit.ts";
 import { STATES } from "../../domain/hand-off/states.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { hosts } from "../../activities/hosts/registry.ts";
+import { hosts } from "../../adapters/hosts/registry.ts";
 import { ConfigFields } from "../../domain/config.ts";
 import { PersonalSettings } from "../../domain/personal-settings.ts";
 import { page, prose, table } from "./markdown.ts";

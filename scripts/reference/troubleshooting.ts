@@ -1,3 +1,4 @@
+import { Exit } from "../../domain/exit.ts";
 import type { ReasonTable } from "../../domain/reasons/entry.ts";
 import { reasons } from "../../domain/reasons/table.ts";
 import { page, prose } from "./markdown.ts";
@@ -17,7 +18,7 @@ export function troubleshootingPage(): string {
   const blanked = (text: string): string => prose(text.replace(/\{(\w+)\}/g, "<$1>"));
   return page(
     INTRODUCTION,
-    ...entries.map(([code, { exit, blame, cause, fix, transient }]) => {
+    ...entries.map(([code, { exit = Exit.refused, blame, cause, fix, transient }]) => {
       const retried = transient ? " A workflow tries again by itself first." : "";
       return `### ${code}\n\n${blanked(cause)} (Exit ${exit}. Blame: ${blame}.${retried})\\\n**Next:** ${blanked(fix)}`;
     }),

@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from "vitest";
 import { reportPath } from "../../domain/paths.ts";
-import { hintHandBack, ownRun } from "../../workers/hand-offs.ts";
+import { hintHandBack, readOwnRun } from "../../workers/client/hand-offs.ts";
 import { testGithub } from "../support/github.ts";
 import { project, reportText } from "../support/hand-off.ts";
 import { testMachine } from "../support/scratch.ts";
@@ -35,7 +35,7 @@ test.for([1, ...sizes(1000, { isSlow: true })])("%i waiting", async (count, cont
   const { json: status } = await repository.abcd(["server", "start", "--json"]);
   const usage = () => usageOf(status.serverPid, status.workerPid);
   // A worker that has served these hand-offs all along has a full cache, and has run activities.
-  await forAll(numbers(Math.min(count, CACHED)), (id) => hintHandBack(home.client, home.place, `iss-${id}`));
+  await forAll(numbers(Math.min(count, CACHED)), (id) => hintHandBack(home, `iss-${id}`));
   await untilCalled(calls);
   await untilQuiet(calls, QUIET_MS);
   async function round() {
@@ -72,5 +72,5 @@ test.for([1, ...sizes(1000, { isSlow: true })])("%i waiting", async (count, cont
   const files = { [reportPath(item)]: reportText({ item, state: "stopped" }) };
   const from = repository.originGit("rev-parse", workBranch(item));
   importCommits(repository, [{ branch: workBranch(item), from, message: "Report", files }]);
-  await expect.poll(async () => (await ownRun(home.client, home.place, item)).progress.state).toBe("stopped");
+  await expect.poll(async () => (await readOwnRun(home, item)).progress.state).toBe("stopped");
 });

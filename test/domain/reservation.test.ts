@@ -1,6 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { footprintsOverlap, parseReservation, renderReservation, standingOf } from "../../domain/reservation.ts";
+import {
+  footprintsOverlap,
+  parseReservation,
+  renderReservation,
+  reservationStateOf,
+} from "../../domain/reservation.ts";
 
 const SEED = { seed: 2612, numRuns: 200 };
 const at = (time) => new Date(`2026-12-${time}:00Z`);
@@ -72,19 +77,19 @@ test.each([
   ["an unreadable tip, within 2 hours", { committedAt: at("01T10:00") }, "01T11:59", "held"],
   ["an unreadable tip, after them", { committedAt: at("01T10:00") }, "01T12:00", "free"],
 ])("standing: %s", (_, last, now, expected) => {
-  expect(standingOf(last, ME, at(now)).is).toBe(expected);
+  expect(reservationStateOf(last, ME, at(now)).is).toBe(expected);
 });
 
 test("a finished record is held by nobody", () => {
-  expect(standingOf(tip({ holder: "h_you" }), ME, at("01T11:00"), true).is).toBe("free");
+  expect(reservationStateOf(tip({ holder: "h_you" }), ME, at("01T11:00"), true).is).toBe("free");
 });
 
 test("while one holder has an item, no other may take it, even with a clock 5 minutes ahead", () => {
   const minutes = (count) => new Date(CLAIM.claimedAt.getTime() + count * 60_000);
   const property = fc.property(fc.nat(3000), fc.nat(3000), fc.nat(5), (lease, now, skew) => {
     const last = tip({ expiresAt: minutes(lease) });
-    fc.pre(standingOf(last, ME, minutes(now)).is === "mine");
-    expect(standingOf(last, { holder: "h_you", copy: ME.copy }, minutes(now + skew)).is).toBe("held");
+    fc.pre(reservationStateOf(last, ME, minutes(now)).is === "mine");
+    expect(reservationStateOf(last, { holder: "h_you", copy: ME.copy }, minutes(now + skew)).is).toBe("held");
   });
   fc.assert(property, SEED);
 });

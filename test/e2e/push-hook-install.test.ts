@@ -1,8 +1,8 @@
 import { appendFileSync, existsSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { uninstallPushHook } from "../../activities/push-hook/install.ts";
-import { inScope } from "../../activities/system/scope.ts";
+import { uninstallPushHook } from "../../adapters/git/install-hook.ts";
+import { inScope } from "../../adapters/system/scope.ts";
 import { cloudClone, project } from "../support/hand-off.ts";
 import { BEGIN, expectAdmitted, expectRefused, hookedSession, WIP } from "../support/push-hook.ts";
 import { testMachine } from "../support/scratch.ts";

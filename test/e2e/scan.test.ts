@@ -37,7 +37,7 @@ describe("abcd scan", () => {
   test("minified, the scanner works alone and finds nothing HIGH in itself or the lock file", async () => {
     const machine = testMachine();
     const outfile = join(machine.folder, "scanner.cjs");
-    const entryPoints = [join(projectRoot, "activities/scan/text.ts")];
+    const entryPoints = [join(projectRoot, "adapters/scan/text.ts")];
     await build({ entryPoints, outfile, bundle: true, minify: true, platform: "node" });
     writeFileSync(join(machine.folder, "leak"), githubToken());
     const script = `Promise.all(process.argv.slice(1).map((file) => require("./scanner.cjs").scanBytes(fs.readFileSync(file), file)))

@@ -4,7 +4,7 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { Client, Connection } from "@temporalio/client";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { stallOf } from "../../workers/stalls.ts";
+import { stallOf } from "../../workers/client/stalls.ts";
 import { isAlive, project, pushByHand, send, waitFor } from "../support/hand-off.ts";
 import { fileMachine, writeFiles } from "../support/scratch.ts";
 

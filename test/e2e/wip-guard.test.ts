@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { wipGuardPiece } from "../../activities/wip-guard/piece.ts";
+import { requiredCheckPart } from "../../adapters/forges/github/required-check.ts";
 import { REPO, testGithub } from "../support/github.ts";
 import { project } from "../support/hand-off.ts";
 import { testMachine } from "../support/scratch.ts";
@@ -43,12 +43,12 @@ test("init writes a job that actionlint accepts and a ruleset that requires it, 
   expect(permissions).toEqual({ contents: "read", "pull-requests": "read" });
   expect(textOf(repository, WORKFLOW)).not.toMatch(/\bif:|paths|uses: (?!\S+@[0-9a-f]{40} )/);
 
-  const [job, ruleset] = await wipGuardPiece.write(repository.root);
+  const [job, ruleset] = await requiredCheckPart.write(repository.root);
   expect([job.change, ruleset.change]).toEqual(["kept", "kept"]);
   expect(ruleset.advice).toContain(`--input ${ruleset.path}`);
   const { parameters } = JSON.parse(textOf(repository, ruleset.path)).rules[0];
   expect(parameters.required_status_checks).toEqual([{ context: jobs["wip-guard"].name }]);
-  await wipGuardPiece.undo(repository.root);
+  await requiredCheckPart.undo(repository.root);
   expect([job, ruleset].filter(({ path }) => existsSync(join(repository.root, path)))).toEqual([]);
 });
 

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
-import { PRESETS } from "../../activities/hosts/github-actions/presets.ts";
-import { AGENT_COMMANDS } from "../../activities/hosts/local/agents.ts";
+import { PRESETS } from "../../adapters/hosts/github-actions/workflow.ts";
+import { AGENT_COMMANDS } from "../../adapters/hosts/local/agents.ts";
 import { toolsFolder } from "./tools.ts";
 
 const PACKAGE = `@anthropic-ai/claude-code-${process.platform}-${process.arch}`;

@@ -1,5 +1,6 @@
-import { openForge } from "../../activities/forge/client.ts";
-import { inScope } from "../../activities/system/scope.ts";
+import { openGithubApi } from "../../adapters/forges/github/api.ts";
+import { openForge } from "../../adapters/forges/registry.ts";
+import { inScope } from "../../adapters/system/scope.ts";
 import { REPO, testGithub } from "./github.ts";
 import { testMachine } from "./scratch.ts";
 
@@ -10,8 +11,8 @@ export function withForge(work) {
     const machine = testMachine();
     const environment = { ...machine.env, ...github.env };
     const withVariables = (variables, call) => inScope({ environment: { ...environment, ...variables } }, call);
-    const forge = await withVariables({ GH_REPO: REPO }, () => openForge({}));
-    await withVariables({}, () => work({ github, forge, machine, withVariables }, ...row));
+    const [forge, api] = await withVariables({ GH_REPO: REPO }, () => Promise.all([openForge({}), openGithubApi({})]));
+    await withVariables({}, () => work({ github, forge, api, machine, withVariables }, ...row));
   };
 }
 

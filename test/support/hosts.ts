@@ -4,11 +4,11 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { onTestFinished, vi } from "vitest";
-import { openCheckout } from "../../activities/git/checkout.ts";
-import { workingTree } from "../../activities/git/tree.ts";
-import { journalPath, requestPath } from "../../activities/home/requests.ts";
-import { readProject } from "../../activities/project/project.ts";
-import { inScope } from "../../activities/system/scope.ts";
+import { openCheckout } from "../../adapters/git/checkout.ts";
+import { workingTree } from "../../adapters/git/tree.ts";
+import { journalPath, workPath } from "../../adapters/home/request-files.ts";
+import { readProject } from "../../adapters/project/project.ts";
+import { inScope } from "../../adapters/system/scope.ts";
 import { testGithub } from "./github.ts";
 import { testMachine, writeFiles } from "./scratch.ts";
 import { projectRoot } from "./tools.ts";
@@ -63,7 +63,7 @@ export async function driven(connectors, files = {}) {
     clones: join(machine.home, "worktrees"),
   });
   const call = (method, ...args) => within(async () => connector.driver[method](await context(), ...args));
-  const briefFile = requestPath(ATTEMPT, "brief.md");
+  const briefFile = workPath(ATTEMPT, "brief");
   const launch = (brief = BRIEF) => {
     writeFiles("/", { [briefFile]: brief });
     return call("launch", briefFile);

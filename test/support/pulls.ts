@@ -1,5 +1,5 @@
 import { onTestFinished, vi } from "vitest";
-import { openCheckout } from "../../activities/git/checkout.ts";
+import { openCheckout } from "../../adapters/git/checkout.ts";
 import { withForge } from "./forge.ts";
 
 /** Gives the emulator a branch one commit ahead of trunk, and gives that commit. */

@@ -1,6 +1,6 @@
 import { expect } from "vitest";
-import { mintReceipt } from "../../activities/gates/receipts.ts";
-import { inScope } from "../../activities/system/scope.ts";
+import { mintReceipt } from "../../adapters/gates/receipts.ts";
+import { inScope } from "../../adapters/system/scope.ts";
 import { cloudClone, GATE, project } from "./hand-off.ts";
 import { testMachine } from "./scratch.ts";
 

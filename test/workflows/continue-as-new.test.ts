@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { reasonFor } from "../../domain/refusal.ts";
-import { ownDrain } from "../../workers/drains.ts";
+import { readOwnDrain } from "../../workers/client/drains.ts";
 import {
   ATTRIBUTES,
   DRAIN,
@@ -27,7 +27,7 @@ function withDrain(activities, input, work) {
       args: [{ ...place, parallel: 1, until: null, ...input }],
       memo: { [PROGRESS_MEMO]: firstDrainProgress(input.request) },
     });
-    await work(handle, () => ownDrain({ client, place }));
+    await work(handle, () => readOwnDrain({ client, scope: place }));
     await handle.signal("stop");
     await handle.result();
   });

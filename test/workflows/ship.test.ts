@@ -1,7 +1,7 @@
 import { Context } from "@temporalio/activity";
 import { expect, test, vi } from "vitest";
 import { reasonFor } from "../../domain/refusal.ts";
-import { lookEveryMs } from "../../domain/ship/pace.ts";
+import { lookEveryMs } from "../../domain/ship/progress.ts";
 import { PUSHED_SIGNAL, SHIP, STATUS_QUERY, shipOptions } from "../../workflows/contract.ts";
 import { recordHistory } from "../support/histories.ts";
 import { failure, HOUR, MINUTE, randomId, workflowServer } from "../support/workflows.ts";

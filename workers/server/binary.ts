@@ -2,11 +2,11 @@ import { constants, existsSync } from "node:fs";
 import { chmod, copyFile, mkdir, mkdtemp, rename, rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { execa } from "execa";
-import { homePath } from "../../activities/home/home.ts";
-import { findProgram } from "../../activities/system/find-program.ts";
-import { withLock } from "../../activities/system/lock.ts";
-import { environment } from "../../activities/system/scope.ts";
-import { fetchWeb, webFault } from "../../activities/system/web.ts";
+import { homePath } from "../../adapters/home/home.ts";
+import { withLock } from "../../adapters/system/lock.ts";
+import { findProgram } from "../../adapters/system/processes.ts";
+import { environment } from "../../adapters/system/scope.ts";
+import { fetchWeb, webFault } from "../../adapters/system/web.ts";
 import { isRefusal, refusal } from "../../domain/refusal.ts";
 
 export interface ServerBinary {
@@ -87,17 +87,8 @@ async function fromConda(scratch: string, say: (text: string) => void): Promise<
   if (!client) return undefined;
   say(`Installing Temporal's server (temporalio-cli ${PINNED_CLI}) from conda-forge. This happens once.`);
   const prefix = join(scratch, "conda");
-  const args = [
-    "create",
-    "-y",
-    "-q",
-    "-p",
-    prefix,
-    "--override-channels",
-    "-c",
-    "conda-forge",
-    `temporalio-cli=${PINNED_CLI}`,
-  ];
+  const channel = ["--override-channels", "-c", "conda-forge"];
+  const args = ["create", "-y", "-q", "-p", prefix, ...channel, `temporalio-cli=${PINNED_CLI}`];
   await execa(client, args, { stdin: "ignore", timeout: DOWNLOAD_TIMEOUT_MS });
   return join(prefix, "bin", "temporal");
 }

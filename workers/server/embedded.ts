@@ -1,15 +1,22 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { Connection } from "@temporalio/client";
 import getPort, { clearLockedPorts } from "get-port";
-import { ensureHome, homePath } from "../../activities/home/home.ts";
-import { logTail } from "../../activities/system/log-tail.ts";
-import { endProcess, isRunning, startRecorded } from "../../activities/system/processes.ts";
+import { ensureHome, homePath } from "../../adapters/home/home.ts";
+import { logTail } from "../../adapters/system/files.ts";
+import { endProcess, isRunning, startRecorded } from "../../adapters/system/processes.ts";
 import { refusal } from "../../domain/refusal.ts";
-import { freshOutputFile } from "../output-file.ts";
 import { type ServerBinary, serverBinary } from "./binary.ts";
-import { databaseFor, sealDatabase } from "./database.ts";
 import { prepareNamespace, SEARCH_ATTRIBUTES } from "./namespace.ts";
-import { addressOf, lastServer, recordServer, runningServer, type ServerState } from "./state.ts";
+import {
+  addressOf,
+  databaseFor,
+  freshOutputFile,
+  lastServer,
+  recordServer,
+  runningServer,
+  type ServerState,
+  sealDatabase,
+} from "./state.ts";
 
 export const LOOPBACK = "127.0.0.1";
 const START_TIMEOUT_MS = 90_000;

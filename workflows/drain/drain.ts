@@ -1,10 +1,23 @@
-import { CancellationScope, condition, makeContinueAsNewFunc, patched, workflowInfo } from "@temporalio/workflow";
+import { WorkflowExecutionAlreadyStartedError } from "@temporalio/common";
+import {
+  CancellationScope,
+  ChildWorkflowCancellationType,
+  condition,
+  makeContinueAsNewFunc,
+  ParentClosePolicy,
+  patched,
+  startChild,
+  workflowInfo,
+} from "@temporalio/workflow";
 import type { drainActivities } from "../../activities/drain/activities.ts";
 import { effectOnDrain } from "../../domain/drain/outcomes.ts";
 import type { DrainProgress } from "../../domain/drain/progress.ts";
+import type { Progress } from "../../domain/hand-off/progress.ts";
+import type { ItemId, RequestId } from "../../domain/ids.ts";
+import { reasonFor } from "../../domain/refusal.ts";
 import { activities, reasonOf } from "../activity-policy.ts";
-import { type DrainInput, PROGRESS_MEMO } from "../contract.ts";
-import { startChildHandOff } from "./child.ts";
+import { type DrainInput, HAND_OFF, handOffOptions, PROGRESS_MEMO, type WorkflowScope } from "../contract.ts";
+import type { handOff } from "../hand-off/hand-off.ts";
 import { type DrainStatus, exposeDrainStatus } from "./status.ts";
 
 const { nextIssue } = activities<typeof drainActivities>("30 minutes", 8);
@@ -56,7 +69,7 @@ async function takeTurn(input: DrainInput, status: DrainStatus): Promise<void> {
   if (next.is === "exhausted") {
     // A hand-off that ended meanwhile may have put its issue back.
     if (status.current.running !== before.running && patched("ask-again-after-an-ending")) return;
-    return status.update({ isExhausted: true });
+    return void status.update({ isExhausted: true });
   }
   status.update({ turns: turn + 1 });
   if (next.is === "judge-failed" || next.is === "failed") status.count("failure");
@@ -89,4 +102,30 @@ async function awaitOtherWork(status: DrainStatus, before: DrainProgress, mayEnd
 
 function pauseLeftMs({ until }: DrainInput): number {
   return Math.max(1, Math.min(LONGEST_PAUSE_MS, until ? Date.parse(until) - Date.now() : Infinity));
+}
+
+interface Child {
+  readonly ended: Promise<Pick<Progress, "state" | "reason" | "report">>;
+}
+
+/** Starts a hand-off that outlives the drain. Undefined when the person's own hand-off of the item is running. */
+async function startChildHandOff(
+  { home, origin }: WorkflowScope,
+  { item, request }: { item: ItemId; request: RequestId },
+): Promise<Child | undefined> {
+  try {
+    const handle = await startChild<typeof handOff>(HAND_OFF, {
+      ...handOffOptions({ home, origin, item, request, from: "check" }, new Date()),
+      parentClosePolicy: ParentClosePolicy.ABANDON,
+      cancellationType: ChildWorkflowCancellationType.ABANDON,
+    });
+    return {
+      ended: handle
+        .result()
+        .catch(() => ({ state: "cancelled", reason: reasonFor("terminated", { item }), report: null })),
+    };
+  } catch (error) {
+    if (error instanceof WorkflowExecutionAlreadyStartedError) return undefined;
+    throw error;
+  }
 }

@@ -1,53 +1,45 @@
-import { defineQuery, defineSignal, setCurrentDetails, setHandler, upsertMemo } from "@temporalio/workflow";
+import { defineSignal, setHandler } from "@temporalio/workflow";
 import { FAILURES_THAT_PAUSE } from "../../domain/drain/outcomes.ts";
 import type { DrainProgress } from "../../domain/drain/progress.ts";
 import { type Reason, reasonFor } from "../../domain/refusal.ts";
 import { markdownText } from "../../domain/text.ts";
-import { type DrainInput, firstDrainProgress, PROGRESS_MEMO, STATUS_QUERY } from "../contract.ts";
+import { type DrainInput, firstDrainProgress } from "../contract.ts";
+import { exposeStatus, type Status } from "../status.ts";
 
-export interface DrainStatus {
-  readonly current: DrainProgress;
-  update(change: Partial<DrainProgress>): void;
+export interface DrainStatus extends Status<DrainProgress> {
   pause(reason: Reason): undefined;
   stop(): void;
   count(effect: "success" | "failure"): void;
   finish(): DrainProgress;
 }
 
-/** Keeps one account of the drain, publishes it, and takes the `pause`, `resume` and `stop` signals. */
+/** It also takes the `pause`, `resume` and `stop` signals. */
 export function exposeDrainStatus(input: DrainInput): DrainStatus {
-  let current = input.carried ?? firstDrainProgress(input.request);
-  const status: DrainStatus = {
-    get current() {
-      return current;
+  const exposed = exposeStatus(input.carried ?? firstDrainProgress(input.request), { describe: detailsOf });
+  const status: DrainStatus = Object.assign(exposed, {
+    pause(reason: Reason): undefined {
+      if (status.current.state === "running") status.update({ state: "paused", reason });
     },
-    update(change) {
-      current = { ...current, ...change };
-      upsertMemo({ [PROGRESS_MEMO]: current });
-      setCurrentDetails(detailsOf(current));
+    stop: (): void => void status.update({ state: "stopped", reason: null }),
+    count(effect: "success" | "failure"): void {
+      const { failuresInARow } = status.update({
+        failuresInARow: effect === "failure" ? status.current.failuresInARow + 1 : 0,
+      });
+      if (failuresInARow >= FAILURES_THAT_PAUSE) status.pause(reasonFor("three-failures", {}));
     },
-    pause(reason) {
-      if (current.state === "running") status.update({ state: "paused", reason });
-    },
-    stop: () => status.update({ state: "stopped", reason: null }),
-    count(effect) {
-      status.update({ failuresInARow: effect === "failure" ? current.failuresInARow + 1 : 0 });
-      if (current.failuresInARow >= FAILURES_THAT_PAUSE) status.pause(reasonFor("three-failures", {}));
-    },
-    finish() {
+    finish(): DrainProgress {
+      const { state, reason, isExhausted } = status.current;
       // A pause explains the end only if it kept issues from being taken.
-      const reason = current.isExhausted ? null : current.reason;
-      if (current.state !== "stopped") status.update({ state: "finished", reason });
-      return current;
+      return state === "stopped"
+        ? status.current
+        : status.update({ state: "finished", reason: isExhausted ? null : reason });
     },
-  };
-  setCurrentDetails(detailsOf(current));
-  setHandler(defineQuery<DrainProgress>(STATUS_QUERY), () => current);
+  });
   setHandler(defineSignal("pause"), () => status.pause(reasonFor("drain-paused", {})));
   setHandler(defineSignal("stop"), status.stop);
   setHandler(defineSignal("resume"), () => {
-    if (current.state === "paused")
-      status.update({ state: "running", reason: null, failuresInARow: 0, resumes: current.resumes + 1 });
+    const { state, resumes } = status.current;
+    if (state === "paused") status.update({ state: "running", reason: null, failuresInARow: 0, resumes: resumes + 1 });
   });
   return status;
 }

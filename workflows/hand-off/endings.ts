@@ -1,27 +1,30 @@
 import { CancellationScope, isCancellation } from "@temporalio/workflow";
-import type { Progress, ReportSummary } from "../../domain/hand-off/progress.ts";
+import { type Progress, type ReportSummary, whyStopped } from "../../domain/hand-off/progress.ts";
 import { endStateOf } from "../../domain/hand-off/states.ts";
-import { whyStopped } from "../../domain/hand-off/words.ts";
 import type { RequestId } from "../../domain/ids.ts";
 import { type Reason, reasonFor } from "../../domain/refusal.ts";
-import { inWords } from "../../domain/text.ts";
+import { formatDuration } from "../../domain/text.ts";
 import { reasonOf } from "../activity-policy.ts";
-import type { Status } from "./status.ts";
+import type { HandOffStatus } from "./status.ts";
 import { endSession } from "./steps.ts";
 
-export type Ending = Partial<Progress> & Pick<Progress, "state">;
+export type HandOffEnding = Partial<Progress> & Pick<Progress, "state">;
 
-function because(reason: Reason): Ending {
+function endingOf(reason: Reason): HandOffEnding {
   return { state: endStateOf(reason), reason };
 }
 
-export function stopped({ current: { item } }: Status, report: ReportSummary): Ending {
-  return because(whyStopped(item, report));
+export function stopped({ current: { item } }: HandOffStatus, report: ReportSummary): HandOffEnding {
+  return endingOf(whyStopped(item, report));
 }
 
-export async function timedOut(request: RequestId, { current: { item } }: Status, deadlineMs: number): Promise<Ending> {
-  return because(
-    reasonFor("no-report", { item, deadline: inWords(deadlineMs), session: await fateOfSession(request) }),
+export async function timedOut(
+  request: RequestId,
+  { current: { item } }: HandOffStatus,
+  deadlineMs: number,
+): Promise<HandOffEnding> {
+  return endingOf(
+    reasonFor("no-report", { item, deadline: formatDuration(deadlineMs), session: await fateOfSession(request) }),
   );
 }
 
@@ -29,13 +32,13 @@ export async function timedOut(request: RequestId, { current: { item } }: Status
 export async function endingFor(
   error: unknown,
   request: RequestId,
-  { current: { item, report } }: Status,
-): Promise<Ending> {
-  if (!isCancellation(error)) return because(reasonOf(error));
+  { current: { item, report } }: HandOffStatus,
+): Promise<HandOffEnding> {
+  if (!isCancellation(error)) return endingOf(reasonOf(error));
   const session = report
     ? `The work is still on its branch, for \`abcd collect ${item}\`.`
     : await fateOfSession(request);
-  return because(reasonFor("cancelled", { item, session }));
+  return endingOf(reasonFor("cancelled", { item, session }));
 }
 
 function fateOfSession(request: RequestId): Promise<string> {

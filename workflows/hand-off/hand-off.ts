@@ -2,21 +2,32 @@ import { makeContinueAsNewFunc } from "@temporalio/workflow";
 import type { Progress } from "../../domain/hand-off/progress.ts";
 import type { RequestId } from "../../domain/ids.ts";
 import { HAND_BACK_SIGNAL, type HandOffInput, handOffOptions } from "../contract.ts";
-import { awaitHinted } from "../hinted-wait.ts";
-import { type Ending, endingFor, stopped, timedOut } from "./endings.ts";
-import { releasing } from "./reservation.ts";
-import { exposeStatus, type Status } from "./status.ts";
-import { adopt, check, collect, launch, nextAttempt, preflight, readReport, tellPerson } from "./steps.ts";
+import { withReservation } from "../reservation.ts";
+import { waitForSignalOrDeadline } from "../wait-for-signal.ts";
+import { endingFor, type HandOffEnding, stopped, timedOut } from "./endings.ts";
+import { exposeHandOffStatus, type HandOffStatus } from "./status.ts";
+import {
+  type At,
+  adopt,
+  check,
+  collect,
+  launch,
+  nextAttempt,
+  preflight,
+  readReport,
+  reserve,
+  tellPerson,
+} from "./steps.ts";
 
 const REPORT = { what: "the report", signal: HAND_BACK_SIGNAL };
 
 /** Hands one item to an agent, and ends with checked work or the reason why there is none. */
 export async function handOff(input: HandOffInput): Promise<Progress> {
   const { request, from } = input;
-  const status = exposeStatus(input);
+  const status = exposeHandOffStatus(input);
   const story =
     from === "check"
-      ? releasing(request, status, (reserve) => send(request, status, reserve))
+      ? withReservation(request, status, (reserveItem) => send(request, status, reserveItem))
       : takeUp(request, status);
   const ending = await story.catch((error: unknown) => endingFor(error, request, status));
   const progress = status.update({ ...ending, deadline: null });
@@ -28,34 +39,39 @@ export async function handOff(input: HandOffInput): Promise<Progress> {
   return progress;
 }
 
-async function send(request: RequestId, status: Status, reserve: () => Promise<void>): Promise<Ending> {
-  const { facts, deadlineMs, collect: collecting } = await check(request);
-  status.update({ ...facts, state: "launching" });
-  await reserve();
+async function send(
+  request: RequestId,
+  status: HandOffStatus,
+  reserveItem: () => Promise<void>,
+): Promise<HandOffEnding> {
+  const checked = await check(request);
+  status.update({ ...checked.facts, state: "launching" });
+  const reserved = await reserve(checked.id, reserveItem);
 
-  const session = await launch(request);
-  const deadline = new Date(Date.now() + deadlineMs);
+  const { id: launched, session } = await launch(reserved.id);
+  const deadline = new Date(Date.now() + checked.deadlineMs);
   status.update({ state: session ? "working" : "unconfirmed", session, deadline: deadline.toISOString() });
   if (!session) await tellPerson(status.current);
 
-  const reported = await awaitHinted(REPORT, deadline, () => readReport(request));
-  if (!reported) return timedOut(request, status, deadlineMs);
-  if (reported.report.state === "stopped") return { ...reported, ...stopped(status, reported.report) };
-  status.update({ ...reported, state: "handed-back", deadline: null });
-  return collecting === "auto" ? checkWork(request, status) : { state: "handed-back" };
+  const received = await waitForSignalOrDeadline(REPORT, deadline, () => readReport(launched));
+  if (!received) return timedOut(request, status, checked.deadlineMs);
+  const { id: reported, ...facts } = received;
+  if (facts.report.state === "stopped") return { ...facts, ...stopped(status, facts.report) };
+  status.update({ ...facts, state: "handed-back", deadline: null });
+  return checked.collect === "auto" ? checkWork(reported, status) : { state: "handed-back" };
 }
 
 /** `abcd collect`: any handed-back branch, whoever sent it. */
-async function takeUp(request: RequestId, status: Status): Promise<Ending> {
-  status.update(await adopt(request));
-  return checkWork(request, status);
+async function takeUp(request: RequestId, status: HandOffStatus): Promise<HandOffEnding> {
+  const { id: reported, ...facts } = await adopt(request);
+  status.update(facts);
+  return checkWork(reported, status);
 }
 
-async function checkWork(request: RequestId, status: Status): Promise<Ending> {
-  const { notes = [], ...landing } = await collect(request);
+async function checkWork(reported: At<"reported">, status: HandOffStatus): Promise<HandOffEnding> {
+  const { id: collected, notes = [], ...landing } = await collect(reported);
   status.update({ state: "preflight", landing, notes: [...status.current.notes, ...notes] });
-  const checked = await preflight(request);
-  const { notes: more, ...passed } = typeof checked === "string" ? { receipt: checked, notes: [] } : checked;
+  const { notes: more, ...passed } = await preflight(collected);
   return { state: "passed", landing: { ...landing, ...passed }, notes: [...status.current.notes, ...more] };
 }
 

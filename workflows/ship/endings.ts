@@ -2,27 +2,28 @@ import { CancellationScope, isCancellation } from "@temporalio/workflow";
 import type { RequestId } from "../../domain/ids.ts";
 import { type Reason, reasonFor } from "../../domain/refusal.ts";
 import type { ShipProgress } from "../../domain/ship/progress.ts";
-import { inWords } from "../../domain/text.ts";
+import { formatDuration } from "../../domain/text.ts";
 import { reasonOf } from "../activity-policy.ts";
-import type { ShipStatus } from "./status.ts";
+import { addNote } from "../status.ts";
+import { blockersOf, type ShipStatus } from "./status.ts";
 import { explainStop } from "./steps.ts";
 
-export type Ending = Partial<ShipProgress> & Pick<ShipProgress, "state">;
+export type ShipEnding = Partial<ShipProgress> & Pick<ShipProgress, "state">;
 
-export async function blocked(request: RequestId, status: ShipStatus): Promise<Ending> {
+export async function blocked(request: RequestId, status: ShipStatus): Promise<ShipEnding> {
   const { item, pull } = status.current;
   const overrule = pull ? `gh pr ready ${pull.number}` : `abcd ship ${item} --early-push`;
-  const reason = reasonFor("review-blocks", { item, names: status.blockers().join(" and "), overrule });
+  const reason = reasonFor("review-blocks", { item, names: blockersOf(status).join(" and "), overrule });
   await explain(request, status, reason);
   return { state: "blocked", reason };
 }
 
-export function notPushed({ current: { item } }: ShipStatus, deadlineMs: number): Ending {
-  return { state: "stopped", reason: reasonFor("ship-not-pushed", { item, deadline: inWords(deadlineMs) }) };
+export function notPushed({ current: { item } }: ShipStatus, deadlineMs: number): ShipEnding {
+  return { state: "stopped", reason: reasonFor("ship-not-pushed", { item, deadline: formatDuration(deadlineMs) }) };
 }
 
 /** The ending for a refusal, a fault that outlasted its retries, or a cancellation. */
-export async function stoppedEarly(error: unknown, request: RequestId, status: ShipStatus): Promise<Ending> {
+export async function stoppedEarly(error: unknown, request: RequestId, status: ShipStatus): Promise<ShipEnding> {
   const { item, reviews } = status.current;
   const cause = isCancellation(error) ? reasonFor("ship-cancelled", { item }) : reasonOf(error);
   const reason = cause.code === "step-gave-up" ? reasonFor("ship-gave-up", { item }) : cause;
@@ -42,5 +43,5 @@ async function explain(request: RequestId, status: ShipStatus, { code }: Reason)
     () => undefined,
     reasonOf,
   );
-  if (failure) status.note(`The pull request could not be told why the ship stopped: ${failure.message}`);
+  if (failure) addNote(status, `The pull request could not be told why the ship stopped: ${failure.message}`);
 }

@@ -3,7 +3,7 @@ import type { AwaitedBot } from "../../activities/ship/check.ts";
 import type { RequestId } from "../../domain/ids.ts";
 import { isTransient } from "../../domain/refusal.ts";
 import { reasonOf } from "../activity-policy.ts";
-import type { ShipStatus } from "./status.ts";
+import { type ShipStatus, setReview } from "./status.ts";
 import { askBot, glanceAtBot, readBot, review } from "./steps.ts";
 
 /** Looks until the bot has answered, or until a look that began after its deadline found nothing. */
@@ -14,18 +14,18 @@ export async function awaitBot(
   pushedAt: string,
 ): Promise<void> {
   const deadline = new Date(Date.parse(pushedAt) + deadlineMs);
-  const standing = { name, by: "bot", deadline: deadline.toISOString() } as const;
-  status.stand({ ...standing, result: "waiting", why: null });
+  const who = { name, by: "bot", deadline: deadline.toISOString() } as const;
+  setReview(status, { ...who, result: "waiting", why: null });
   await askBot(request, name);
   while (Date.now() < deadline.getTime()) {
     const look = await glanceAtBot(request, name).catch(ifItMayPass);
-    if (look) status.stand({ ...standing, ...look });
+    if (look) setReview(status, { ...who, ...look });
     if (look && look.result !== "waiting") return;
     await sleep(Math.max(1, Math.min(lookEveryMs, deadline.getTime() - Date.now())));
   }
   // A forge that cannot be reached is not silence, so this look must succeed.
   const { result, why } = await readBot(request, name);
-  status.stand({ ...standing, result: result === "waiting" ? "not-reviewed" : result, why });
+  setReview(status, { ...who, result: result === "waiting" ? "not-reviewed" : result, why });
 }
 
 function ifItMayPass(error: unknown): undefined {
@@ -33,13 +33,13 @@ function ifItMayPass(error: unknown): undefined {
 }
 
 export async function awaitReviewer(request: RequestId, status: ShipStatus, name: string): Promise<void> {
-  const standing = { name, by: "reviewer", deadline: null } as const;
-  status.stand({ ...standing, result: "waiting", why: null });
-  status.stand({ ...standing, ...(await review(request, name)) });
+  const who = { name, by: "reviewer", deadline: null } as const;
+  setReview(status, { ...who, result: "waiting", why: null });
+  setReview(status, { ...who, ...(await review(request, name)) });
 }
 
 /** Runs them at once. When one fails the others are cancelled, and have ended before this throws. */
-export async function together(tasks: readonly (() => Promise<void>)[]): Promise<void> {
+export async function runTogether(tasks: readonly (() => Promise<void>)[]): Promise<void> {
   const scope = new CancellationScope();
   await scope.run(async () => {
     const running = tasks.map((task) => task());

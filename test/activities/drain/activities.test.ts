@@ -1,10 +1,11 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { drainActivities } from "../../../activities/drain/activities.ts";
-import { readTurns, takingsOf, writeSurvey } from "../../../activities/drain/records.ts";
-import { openCheckout } from "../../../activities/git/checkout.ts";
 import { handOffActivities } from "../../../activities/hand-off/activities.ts";
-import { readRequest, recordRequest } from "../../../activities/home/requests.ts";
-import { inScope } from "../../../activities/system/scope.ts";
+import { openCheckout } from "../../../adapters/git/checkout.ts";
+import { drainFiles, readTurns } from "../../../adapters/home/drains.ts";
+import { readRequest, recordRequest } from "../../../adapters/home/requests.ts";
+import { inScope } from "../../../adapters/system/scope.ts";
+import { resultsOf } from "../../../domain/drain/progress.ts";
 import { reasonFor } from "../../../domain/refusal.ts";
 import { project, pushByHand } from "../../support/hand-off.ts";
 import { drainRule, issue } from "../../support/records.ts";
@@ -24,12 +25,12 @@ async function draining(fieldsByNumber) {
   const request = await here(async () => recordRequest(await openCheckout(repository.root), draft));
   const eligible = { outcome: "eligible", rule: "fields", reason: "" };
   const dispositions = Object.keys(fieldsByNumber).map((number) => ({ id: `iss-${number}`, ...eligible }));
-  await writeSurvey(request.id, { loosened: [], dispositions, reservations: {} });
+  await drainFiles.write(request.id, "survey", { loosened: [], dispositions, reservations: {} });
   return {
     repository,
     next: (turn, signal) => here(() => drainActivities.nextIssue(request, turn), signal),
     putBack: (turn, reason) => here(() => drainActivities.putBack(request, turn, reason)),
-    taking: async (item) => takingsOf(await readTurns(request.id)).get(item),
+    taking: async (item) => resultsOf(await readTurns(request.id)).get(item),
     async steps(sent, ...names) {
       const send = await readRequest(sent.request);
       for (const name of names) await here(() => handOffActivities.send[name](send));

@@ -1,10 +1,10 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { openCheckout } from "../../../activities/git/checkout.ts";
-import { recordRequest } from "../../../activities/home/requests.ts";
 import { pushHead } from "../../../activities/ship/push.ts";
-import { writeStep } from "../../../activities/ship/records.ts";
 import { review } from "../../../activities/ship/reviews.ts";
-import { inScope } from "../../../activities/system/scope.ts";
+import { openCheckout } from "../../../adapters/git/checkout.ts";
+import { recordRequest } from "../../../adapters/home/requests.ts";
+import { shipFiles } from "../../../adapters/home/ships.ts";
+import { inScope } from "../../../adapters/system/scope.ts";
 import { refused } from "../../support/forge.ts";
 import { testMachine } from "../../support/scratch.ts";
 
@@ -28,7 +28,7 @@ test("the default branch's reviewer answers once a ship, and its block stands un
         ...{ gatesAt: base, staysDraft: false, pushesEarly: false },
       });
       const plan = { base, defaultBranch: "trunk", title: "", footprint: [], reviewers: ["second"], bots: [] };
-      await writeStep(request.id, "plan", plan);
+      await shipFiles.write(request.id, "plan", plan);
       return request;
     });
 

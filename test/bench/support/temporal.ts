@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
-import { openCheckout } from "../../../activities/git/checkout.ts";
-import { homeId } from "../../../activities/home/home.ts";
-import { inScope } from "../../../activities/system/scope.ts";
-import { clientOf } from "../../../workers/connection.ts";
-import { currentTarget } from "../../../workers/life-cycle.ts";
+import { openCheckout } from "../../../adapters/git/checkout.ts";
+import { homeId } from "../../../adapters/home/home.ts";
+import { inScope } from "../../../adapters/system/scope.ts";
+import { clientOf } from "../../../workers/client/connection.ts";
+import { currentTarget } from "../../../workers/life-cycle/life-cycle.ts";
 
 /** Starts the machine's server and worker, and makes its home this process's too, so that abcd's functions act on it. */
 export async function joinHome({ machine, root }) {
@@ -16,7 +16,7 @@ export async function joinHome({ machine, root }) {
   const client = clientOf(target);
   onTestFinished(() => client.connection.close());
   const checkout = await inScope({ environment: machine.env }, () => openCheckout(root));
-  return { ...status, client, checkout, place: { home: await homeId(), origin: checkout.originKey } };
+  return { ...status, client, checkout, scope: { home: await homeId(), origin: checkout.originKey } };
 }
 
 /** Does `work` for each value, a few at a time. */

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { returnList } from "../../../domain/away/return-list.ts";
+import { returnList } from "../../../domain/away/situation.ts";
 import { sweep } from "../../../domain/away/sweep.ts";
 import { reasonFor } from "../../../domain/refusal.ts";
 import { entry } from "../../support/checklist.ts";

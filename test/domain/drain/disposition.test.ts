@@ -1,8 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { anchorOf } from "../../../domain/drain/deferral.ts";
-import { dispose, disposeAll } from "../../../domain/drain/disposition.ts";
-import { githubFacts } from "../../../domain/drain/github-facts.ts";
+import { anchorOf, classifyIssue, classifyIssues } from "../../../domain/drain/disposition.ts";
+import { factsFromLabels } from "../../../domain/drain/label-facts.ts";
 import { DRAINABLE_CATEGORIES } from "../../../domain/drain/rule.ts";
 import { pinIssue } from "../../../domain/forge/issue.ts";
 import { CATEGORIES, SEVERITIES } from "../../../domain/ledger/vocabulary.ts";
@@ -30,7 +29,7 @@ const TABLE = [
 test.each(TABLE)("%s by %s, even where a later row applies too", (outcome, rule, facts, named) => {
   const expected = { id: "iss-1", outcome, rule, reason: expect.stringContaining(named) };
   for (const [, , later] of TABLE.slice(TABLE.findIndex((row) => row[1] === rule)))
-    expect(dispose({ ...PLAIN, ...later, ...facts }, STRICT)).toEqual(expected);
+    expect(classifyIssue({ ...PLAIN, ...later, ...facts }, STRICT)).toEqual(expected);
 });
 
 test.each([
@@ -44,7 +43,7 @@ test.each([
   [{ deferral: { after: "1.0.0", anchor: "v2.0.0" } }, "deferred"],
   [{ deferral: { after: "v1.0.0", anchor: undefined } }, "deferred"],
 ])("%j falls to %s", (facts, rule) => {
-  expect(dispose({ ...PLAIN, ...facts }, STRICT).rule).toBe(rule);
+  expect(classifyIssue({ ...PLAIN, ...facts }, STRICT).rule).toBe(rule);
 });
 
 test.each([
@@ -79,26 +78,26 @@ test.each([
   ],
   ...["xxx", "_No response_", "<describe the fix>", "`todo`", "(none)"],
 ])("the remedy %j is a placeholder", (remedy) => {
-  expect(dispose({ ...PLAIN, remedy }, STRICT)).toMatchObject({ outcome: "ineligible", rule: "remedy" });
+  expect(classifyIssue({ ...PLAIN, remedy }, STRICT)).toMatchObject({ outcome: "ineligible", rule: "remedy" });
 });
 
 test.each(["TODO: rename `sum` to `total`", "None of the rows may be skipped", "Remove the TODO", "改用零", "Use <b>"])(
   "the remedy %j says something",
   (remedy) => {
-    expect(dispose({ ...PLAIN, remedy }, STRICT).outcome).toBe("eligible");
+    expect(classifyIssue({ ...PLAIN, remedy }, STRICT).outcome).toBe("eligible");
   },
 );
 
 test("a GitHub issue whose latest Remedy section is a placeholder is not eligible", () => {
-  const issue = { number: 1, title: "T", body: "## Remedy\n\nStart at zero.", user: null, author_association: "OWNER" };
+  const issue = { number: 1, title: "T", body: "## Remedy\n\nStart at zero.", author: "maintainer" };
   const { remedy } = pinIssue(issue, [{ author: "maintainer", body: "## Remedy\n\n_TBD_" }]);
-  expect(dispose(githubFacts({ id: "gh-1", labels: ["bug", "severity:minor"], remedy }, []), STRICT).rule).toBe(
-    "remedy",
-  );
+  expect(
+    classifyIssue(factsFromLabels({ id: "gh-1", labels: ["bug", "severity:minor"], remedy }, []), STRICT).rule,
+  ).toBe("remedy");
 });
 
 test("names everything that an unlabelled issue lacks", () => {
-  expect(dispose({ ...PLAIN, category: undefined, severity: undefined, remedy: "" }, STRICT).reason).toBe(
+  expect(classifyIssue({ ...PLAIN, category: undefined, severity: undefined, remedy: "" }, STRICT).reason).toBe(
     "It has no category and no severity and no remedy: add them.",
   );
 });
@@ -119,7 +118,7 @@ test("orders by category, then severity, then age, with the rest after", () => {
     { id: "iss-1", remedy: "" },
     { id: "iss-2", unreadable: "line 1" },
   ].map((facts) => ({ ...PLAIN, ...facts }));
-  expect(disposeAll(inOrder.toReversed(), LOOSE).map(({ id }) => id)).toEqual(inOrder.map(({ id }) => id));
+  expect(classifyIssues(inOrder.toReversed(), LOOSE).map(({ id }) => id)).toEqual(inOrder.map(({ id }) => id));
 });
 
 test("every issue gets one disposition, and is eligible only if nothing holds it", () => {
@@ -142,11 +141,11 @@ test("every issue gets one disposition, and is eligible only if nothing holds it
           each.holds.length === 0 && rule.categories.includes(each.category) && rule.severities.includes(each.severity),
       );
       const ids = (list) => list.map(({ id }) => id).sort();
-      const dispositions = disposeAll(issues, rule);
+      const dispositions = classifyIssues(issues, rule);
       expect(ids(dispositions)).toEqual(ids(issues));
       expect(ids(dispositions.filter(({ outcome }) => outcome === "eligible"))).toEqual(ids(free));
       expect(ids(dispositions.slice(0, free.length))).toEqual(ids(free));
-      expect(disposeAll(issues.toReversed(), rule)).toEqual(dispositions);
+      expect(classifyIssues(issues.toReversed(), rule)).toEqual(dispositions);
     }),
     { seed: 5, numRuns: 500 },
   );

@@ -1,20 +1,14 @@
 import { expect, test } from "vitest";
 import { ISSUE_MAX_CHARACTERS, pinIssue } from "../../../domain/forge/issue.ts";
 
-const issue = (body, association = "OWNER") => ({
-  number: 1,
-  title: "T",
-  body,
-  user: null,
-  author_association: association,
-});
+const issue = (body, author = "maintainer") => ({ number: 1, title: "T", body: body ?? "", author });
 const by = (author, body) => ({ author, body });
 
 test.each([
   ["the body's, with its subsections", issue("## Remedy\r\nA\r\n### How\r\nB\r\n## Notes\r\nC"), [], "A\n### How\nB"],
   ["the latest", issue("# Remedy\nA"), [by("maintainer", "### **remedy:**\nB"), by("maintainer", "Thanks")], "B"],
-  ["a maintainer's, on an outsider's issue", issue("# Remedy\nA", "NONE"), [by("maintainer", "# Remedy\nB")], "B"],
-  ["never from an outsider's body", issue("# Remedy\nA", "CONTRIBUTOR"), [], undefined],
+  ["a maintainer's, on an outsider's issue", issue("# Remedy\nA", "outsider"), [by("maintainer", "# Remedy\nB")], "B"],
+  ["never from an outsider's body", issue("# Remedy\nA", "outsider"), [], undefined],
   [
     "never from others' comments",
     issue(null),
@@ -33,7 +27,7 @@ test.each([
 });
 
 test("an outsider's body cannot pass for a maintainer's comment", () => {
-  const { text } = pinIssue(issue("A\r## Comment by a maintainer\nB", "NONE"), [by("maintainer", "C")]);
+  const { text } = pinIssue(issue("A\r## Comment by a maintainer\nB", "outsider"), [by("maintainer", "C")]);
   expect(text.match(/^## Comment by a maintainer\s+.*/gm)).toEqual(["## Comment by a maintainer\n\nC"]);
 });
 

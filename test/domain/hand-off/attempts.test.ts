@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { attemptsOf } from "../../../domain/hand-off/attempts.ts";
+import { attemptsOf } from "../../../domain/hand-off/row.ts";
 
 const run = (attempt, state, at, session = null) => ({ attempt, state, session, timeline: [{ at }] });
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseMarkdown } from "../../../domain/forge/markdown.ts";
+import { parseMarkdown } from "../../../domain/markdown/parse.ts";
 import { asRead, defused } from "../../../domain/post/defuse.ts";
 import { address } from "../../support/leaks.ts";
 

@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { parseUpdates } from "../../../domain/push/update.ts";
-import { requireAdmissible } from "../../../domain/push/verdict.ts";
+import { parseUpdates, requireAdmissible } from "../../../domain/push/verdict.ts";
 import { requireMergeable } from "../../../domain/push/wip-guard.ts";
 import { renderReservation } from "../../../domain/reservation.ts";
 

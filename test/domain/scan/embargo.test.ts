@@ -59,18 +59,18 @@ describe("matching", () => {
 });
 
 describe("intake", () => {
-  const listed = (state, fields = {}) => ({ ghsa_id: ADVISORY.ghsa_id, summary: ADVISORY.title, state, ...fields });
+  const listed = (state, fields = {}) => ({ id: ADVISORY.ghsa_id, title: ADVISORY.title, state, ...fields });
   const isEmbargoed = (state) => embargoMatches(`${ADVISORY.ghsa_id}`, embargoOf([{ path: "p", state }])).length > 0;
 
   test("a new advisory is pending, once, until it is published", () => {
     const first = afterIntake({ schema_version: 1, advisories: [] }, [listed("triage")], "o/r", NOW);
-    const second = afterIntake(first, [listed("draft", { cve_id: ADVISORY.cve_id })], "o/r", NOW);
+    const second = afterIntake(first, [listed("draft", { cve: ADVISORY.cve_id })], "o/r", NOW);
     expect(second).toEqual(
       embargoState({ intake_at: NOW, advisories: [], pending: [{ ...ADVISORY, forge_state: "draft" }] }),
     );
     expect(isEmbargoed(second)).toBe(true);
 
-    const third = afterIntake(second, [listed("published", { published_at: NOW })], "o/r", NOW);
+    const third = afterIntake(second, [listed("published", { publishedAt: NOW })], "o/r", NOW);
     expect(third).toMatchObject({ pending: [], advisories: [{ ...ADVISORY, published_at: NOW }] });
     expect(isEmbargoed(EmbargoState.parse(third))).toBe(false);
   });

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { toString as textOf } from "mdast-util-to-string";
 import { expect, test } from "vitest";
-import { parseMarkdown } from "../../../domain/forge/markdown.ts";
+import { parseMarkdown } from "../../../domain/markdown/parse.ts";
 import { BODY_MAX_CHARACTERS } from "../../../domain/post/post.ts";
 import { newHeadComment, pullBody, pullTitle, stopComment } from "../../../domain/ship/pull-text.ts";
 

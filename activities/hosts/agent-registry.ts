@@ -1,2 +1,0 @@
-// Apart from registry.ts, because the guard reads this before every tool call and cannot afford to load the connectors.
-export { claudeCode as agentProgram } from "./claude/session/index.ts";

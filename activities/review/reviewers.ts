@@ -1,3 +1,0 @@
-export type { Reviewer } from "../../domain/review/settings.ts";
-export { diagnoseReviewers } from "./diagnose.ts";
-export { runReviewer } from "./run-reviewer.ts";

@@ -1,0 +1,69 @@
+import * as z from "zod";
+import { refusal } from "../../../domain/refusal.ts";
+import { type GithubApi, ifNotOnGithub } from "./api.ts";
+
+// The calls to GitHub Actions, which the host of that name runs its sessions on.
+
+interface ActionsRun {
+  readonly id: string;
+  readonly link: string;
+}
+
+const RUNNING = ["requested", "queued", "pending", "waiting", "in_progress"];
+const Dispatched = z.object({ workflow_run_id: z.int(), html_url: z.string() }).optional();
+const Listed = z.object({
+  workflow_runs: z.array(z.object({ id: z.int(), html_url: z.string(), display_title: z.string().nullish() })),
+});
+const RunState = z.object({ status: z.string().nullable(), conclusion: z.string().nullish(), html_url: z.string() });
+
+/** `active`, or why not. Refuses a workflow that is not on the default branch. */
+export async function readWorkflowState(api: GithubApi, file: string, path: string): Promise<string> {
+  const workflow = await api.get(`actions/workflows/${file}`, z.object({ state: z.string() })).catch(ifNotOnGithub);
+  if (workflow) return workflow.state;
+  // This refuses in its turn where it is the repository that cannot be seen.
+  const repository = await api.get("", z.object({ default_branch: z.string() }));
+  throw refusal("setup-unpushed", { file: path, branch: repository.default_branch });
+}
+
+export async function requireSecret(api: GithubApi, name: string): Promise<void> {
+  await api.get(`actions/secrets/${name}`, z.unknown());
+}
+
+/** Undefined where GitHub does not name the run. */
+export async function dispatchWorkflow(
+  api: GithubApi,
+  file: string,
+  ref: string,
+  inputs: object,
+): Promise<ActionsRun | undefined> {
+  const run = await api.send(
+    "POST",
+    `actions/workflows/${file}/dispatches`,
+    { ref, inputs, return_run_details: true },
+    Dispatched,
+  );
+  return run && { id: String(run.workflow_run_id), link: run.html_url };
+}
+
+export async function findRunByTitle(api: GithubApi, file: string, title: string): Promise<ActionsRun | undefined> {
+  const listed = await api.get(`actions/workflows/${file}/runs?event=workflow_dispatch&per_page=100`, Listed);
+  const run = listed.workflow_runs.find(({ display_title }) => display_title === title);
+  return run && { id: String(run.id), link: run.html_url };
+}
+
+export async function readRunStatus(
+  api: GithubApi,
+  id: string,
+): Promise<{ state: "running" | "ended" | "unknown"; detail?: string }> {
+  const { status, conclusion, html_url } = await api.get(`actions/runs/${id}`, RunState);
+  if (status === "completed")
+    return { state: "ended", detail: `The run ended as ${conclusion ?? status}: ${html_url}` };
+  return { state: RUNNING.includes(status ?? "") ? "running" : "unknown" };
+}
+
+export async function cancelRun(api: GithubApi, id: string): Promise<void> {
+  await api.send("POST", `actions/runs/${id}/cancel`, {}, z.unknown()).catch(async (error: unknown) => {
+    // GitHub answers 409 for a run that has just ended by itself.
+    if ((await readRunStatus(api, id)).state !== "ended") throw error;
+  });
+}

@@ -1,0 +1,80 @@
+import * as z from "zod";
+import { type Login, UNKNOWN_EXPIRY } from "../../../domain/away/stall.ts";
+import type { ForgeAddress } from "../../../domain/forge/records.ts";
+import { isRefusal } from "../../../domain/refusal.ts";
+import type { ListedAdvisory } from "../../../domain/scan/embargo-state.ts";
+import { asRfc3339 } from "../../../domain/when.ts";
+import type { Forge, ForgeKind } from "../forge.ts";
+import { findGithubAddress } from "./address.ts";
+import { type GithubApi, githubApi, sendRequest } from "./api.ts";
+import { commentCalls } from "./comments.ts";
+import { issueCalls } from "./issues.ts";
+import { pullCalls } from "./pulls.ts";
+import { requiredCheckPart } from "./required-check.ts";
+
+export const github: ForgeKind = {
+  name: "github",
+  initParts: [requiredCheckPart],
+  async open(checkout) {
+    const address = await findGithubAddress(checkout);
+    const api = address && githubApi(address);
+    return api && { ...address, ...accountCalls(api), ...issueCalls(api), ...commentCalls(api), ...pullCalls(api) };
+  },
+};
+
+const Account = z.object({ id: z.int(), login: z.string(), name: z.string().nullish() });
+const Advisory = z
+  .object({
+    ghsa_id: z.string().min(1),
+    summary: z.string(),
+    state: z.string(),
+    cve_id: z.string().nullish(),
+    severity: z.string().nullish(),
+    published_at: z.string().nullish(),
+  })
+  .transform(
+    ({ ghsa_id, summary, cve_id, published_at, ...rest }): ListedAdvisory => ({
+      ...rest,
+      id: ghsa_id,
+      title: summary,
+      cve: cve_id,
+      publishedAt: published_at,
+    }),
+  );
+
+function accountCalls(api: GithubApi): Pick<Forge, "isPublic" | "readLogin" | "readAccount" | "listAdvisories"> {
+  return {
+    isPublic: async () => !(await api.get("", z.object({ private: z.boolean() }))).private,
+    readLogin: () => readGhLogin(api),
+    async readAccount(whose) {
+      const { id, login, name } = await api.get(whose ? `/users/${encodeURIComponent(whose)}` : "/user", Account);
+      return { login, name: name ?? undefined, email: `${id}+${login}@users.noreply.github.com` };
+    },
+    async listAdvisories() {
+      const lists: ListedAdvisory[][] = [];
+      // In the order of an advisory's life, so that one which moves on between two calls is still seen.
+      for (const state of ["triage", "draft", "published"])
+        lists.push(await api.list(`security-advisories?state=${state}`, Advisory));
+      return lists.flat();
+    },
+  };
+}
+
+/** GitHub names a token's expiry in a header of each answer, though not for every kind of token. */
+async function readGhLogin({ host, repo }: ForgeAddress): Promise<Login> {
+  const login: Login = {
+    kind: "forge-token",
+    scope: ["issues", "pull-requests"],
+    expiry: UNKNOWN_EXPIRY,
+    fix: `Log in again with \`gh auth login --hostname ${host}\`, or give gh a newer token.`,
+  };
+  try {
+    const { headers } = await sendRequest({ host, method: "GET", path: `repos/${repo}` });
+    const expiry = asRfc3339(headers.get("github-authentication-token-expiration") ?? "");
+    if (expiry) return { ...login, expiry };
+    return { ...login, fix: `${host} named no expiry. Look it up in your account's settings there.` };
+  } catch (error) {
+    if (isRefusal(error, "forge-login")) return { ...login, isMissing: true };
+    throw error;
+  }
+}

@@ -1,0 +1,39 @@
+import * as z from "zod";
+import { parseIssueUrl } from "../../../domain/ids.ts";
+import type { Forge } from "../forge.ts";
+import { type GithubApi, ifNotOnGithub } from "./api.ts";
+import { GithubIssue, GithubPosted } from "./schemas.ts";
+
+export function issueCalls(
+  api: GithubApi,
+): Pick<Forge, "findIssue" | "listLabelledIssues" | "listBlockers" | "isPullRequest" | "createIssue"> {
+  return {
+    async findIssue(number) {
+      const issue = await api.get(`issues/${number}`, GithubIssue).catch(ifNotOnGithub);
+      const home = issue && parseIssueUrl(issue.url)?.repo;
+      if (isSameName(home, api.repo)) return issue;
+      // GitHub gives one 404 for a missing issue and a hidden repository, and one redirect for a transferred issue and a
+      // renamed repository. The repository's own answer tells each pair apart.
+      return isSameName(home, (await api.get("", z.object({ full_name: z.string() }))).full_name) ? issue : undefined;
+    },
+    async listLabelledIssues(label) {
+      // GitHub splits its filter at commas and ignores an empty one, so each issue's labels are checked here.
+      const filter = label.includes(",") ? "" : `&labels=${encodeURIComponent(label)}`;
+      const issues = await api.list(`issues?state=open&sort=created&direction=asc${filter}`, GithubIssue);
+      return issues.flatMap(({ number, isPullRequest, labels }) =>
+        !isPullRequest && labels.some((name) => isSameName(name, label)) ? [number] : [],
+      );
+    },
+    async listBlockers(issue) {
+      // The issue exists, so a 404 here is a server that has no dependencies.
+      const listed = await api.list(`issues/${issue}/dependencies/blocked_by`, GithubIssue).catch(ifNotOnGithub);
+      return (listed ?? []).flatMap(({ isOpen, url }) => (isOpen ? [url] : []));
+    },
+    isPullRequest: async (number) => (await api.get(`issues/${number}`, GithubIssue)).isPullRequest,
+    createIssue: ({ title, body }) => api.send("POST", "issues", { title, body }, GithubPosted),
+  };
+}
+
+function isSameName(one: string | undefined, other: string): boolean {
+  return one?.toLowerCase() === other.toLowerCase();
+}

@@ -1,0 +1,124 @@
+import { mkdir } from "node:fs/promises";
+import { join } from "node:path";
+import { listSome, NOTHING_CHECKED, noteOnChangedFiles } from "../../domain/hand-off/notes.ts";
+import { type Refusal, refusal } from "../../domain/refusal.ts";
+import { cloneAt } from "../git/clone.ts";
+import { homePath } from "../home/home.ts";
+import { maskText } from "../scan/text.ts";
+import { hasCode, logTail } from "../system/files.ts";
+import { withLock } from "../system/lock.ts";
+import { endLeftoverCommand, runLogged } from "../system/run-logged.ts";
+import { maskAdmitted } from "./admitted.ts";
+import { type BaseRun, baseRun } from "./base-run.ts";
+import {
+  type GateClone,
+  type GateStep,
+  gateProcessFile,
+  type Preflight,
+  prepareGateClone,
+  stepsOf,
+} from "./gate-clone.ts";
+import { mintReceipt, withdrawReceipt } from "./receipts.ts";
+import { workingBubblewrap } from "./sandbox.ts";
+
+export interface PassedGates {
+  /** The receipt's path. */
+  readonly receipt: string;
+  /** What the person should know of this pass. */
+  readonly notes: string[];
+}
+
+interface GateFailure {
+  readonly code: "gate-failed" | "gate-fails-on-base";
+  readonly step: GateStep;
+  /** As the end of a sentence. */
+  readonly outcome: string;
+  readonly log: string;
+  /** The tracked files that it changed, where that is the failure. */
+  readonly changed?: readonly string[];
+}
+
+const LONGEST_QUEUE_MS = 24 * 60 * 60_000;
+const MAX_RUNS_ACROSS_SLEEP = 3;
+const CHANGED_FILES = "changed tracked files, so what it passed is not what would land";
+
+/** Runs `prepare` and the gates on exactly one commit, one preflight at a time. Refuses unless they pass. */
+export async function runPreflight(preflight: Preflight): Promise<PassedGates> {
+  const { checkout, config, commit, clone, clones, say } = preflight;
+  const bubblewrap = config.sandbox === "off" ? undefined : await workingBubblewrap();
+  if (!bubblewrap && config.sandbox === "required") throw refusal("sandbox-unavailable", {});
+  if (config.gates.length > 0 && !bubblewrap)
+    await say("The gates run without a sandbox, so they can read and change whatever you can.");
+  const setting = { checkout, clones, bubblewrap };
+
+  async function runInTurn(): Promise<PassedGates> {
+    await mkdir(preflight.logs, { recursive: true, mode: 0o700 });
+    await endLeftoverCommand(gateProcessFile());
+    for (let run = 1; ; run++) {
+      if (run > 1 || !preflight.isCloneFresh) await cloneAt(checkout, clone, commit);
+      const [work, base] = [await prepareGateClone(setting, clone), baseRun(preflight, setting)];
+      const outcome = await runSteps(preflight, work, base, run < MAX_RUNS_ACROSS_SLEEP).finally(() =>
+        Promise.all([work.files.close(), base.close()]),
+      );
+      if (outcome === "slept") await say("The computer slept during that gate, so the gates run again.");
+      else if ("code" in outcome) {
+        await withdrawReceipt(checkout.root, commit);
+        throw await refusalFor(preflight, outcome);
+      } else return { receipt: await mintReceipt(checkout.root, commit, config), notes: outcome };
+    }
+  }
+  return withLock(homePath("preflight"), runInTurn, LONGEST_QUEUE_MS);
+}
+
+/** Does `work` while no gate can start. Gives undefined, at once, if one is running. */
+export async function unlessGatesRun<Result>(work: () => Promise<Result>): Promise<Result | undefined> {
+  return withLock(homePath("preflight"), work, 0).catch((error: unknown) => {
+    if (hasCode(error, "ELOCKED")) return undefined;
+    throw error;
+  });
+}
+
+/** Gives the notes on a pass, or the first failure. */
+async function runSteps(
+  { config, commit, base: baseCommit, logs, say }: Preflight,
+  work: GateClone,
+  base: BaseRun,
+  mayRunAgain: boolean,
+): Promise<string[] | GateFailure | "slept"> {
+  const notes = config.gates.length === 0 ? [NOTHING_CHECKED] : [];
+  const hasWork = baseCommit !== commit;
+  let hasSlept = false;
+  for (const [index, step] of stepsOf(config).entries()) {
+    const log = join(logs, `${index + 1}-${step.name.replace(/[^\w.-]+/g, "-")}.log`);
+    await say(`Running ${step.name}: ${step.run}`);
+    const { failure, sleptThrough } = await runLogged(step, work, log);
+    hasSlept ||= sleptThrough;
+    if (failure && hasSlept && mayRunAgain) return "slept";
+    if (failure) {
+      if (hasWork) await say(`${step.label} did not pass. Trying it on the base, without this work.`);
+      return {
+        code: hasWork && (await base.fails(index)) ? "gate-fails-on-base" : "gate-failed",
+        step,
+        outcome: failure,
+        log,
+      };
+    }
+
+    const paths = await work.files.newlyChanged();
+    if (paths.length === 0) continue;
+    if (hasWork) await say(`${step.label} changed tracked files. Trying it on the base, without this work.`);
+    const changed = hasWork ? await base.changedForWorkAlone(index, paths, work) : [];
+    if (changed.length > 0) return { code: "gate-failed", step, outcome: CHANGED_FILES, log, changed };
+    notes.push(await maskText(noteOnChangedFiles(step.label, paths)));
+  }
+  return notes;
+}
+
+async function refusalFor(
+  { checkout, next }: Preflight,
+  { code, step, outcome, log, changed }: GateFailure,
+): Promise<Refusal> {
+  const tail = await maskAdmitted(checkout.root, await logTail(log));
+  const detail = [...(changed ? [`It changed: ${listSome(changed)}`] : []), `$ ${step.run}`, tail];
+  return refusal(code, { step: step.label, outcome, log, next }, detail.join("\n"));
+}

@@ -1,0 +1,84 @@
+import { isWork } from "../../domain/collect.ts";
+import { CommitId, type ItemId } from "../../domain/ids.ts";
+import { refusal } from "../../domain/refusal.ts";
+import { readCommits } from "./commits.ts";
+import { git, gitFailure, gitIfAny, nulSeparated, tryGit } from "./git.ts";
+
+export async function resolveCommit(root: string, name: string): Promise<CommitId | undefined> {
+  const id = await gitIfAny(root, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`]);
+  return id === undefined ? undefined : CommitId.parse(id);
+}
+
+export async function isAncestor(root: string, ancestor: CommitId, descendant: CommitId): Promise<boolean> {
+  return (await git(root, ["rev-list", "--count", ancestor, "--not", descendant])) === "0";
+}
+
+export async function changedPaths(root: string, from: CommitId, to: CommitId, filter = "ADMT"): Promise<string[]> {
+  const args = ["diff-tree", "-r", "-z", "--name-only", "--no-renames", `--diff-filter=${filter}`, from, to];
+  return nulSeparated(await git(root, args));
+}
+
+/** Every changed file with its full name, however many there are. */
+export async function diffstat(
+  root: string,
+  from: string,
+  to: CommitId,
+  paths: readonly string[] = [],
+): Promise<string> {
+  const format = ["--stat=4096", "--stat-graph-width=20", "--compact-summary"];
+  const args = ["diff-tree", "-r", "-M", ...format, from, to, "--", ...paths];
+  return git(root, args, { config: ["core.quotePath=false"], env: { GIT_LITERAL_PATHSPECS: "1" } });
+}
+
+/** Where `commit` left the history of `base`. */
+export async function forkPoint(root: string, base: CommitId, commit: CommitId): Promise<CommitId> {
+  return CommitId.parse((await gitIfAny(root, ["merge-base", base, commit])) ?? base);
+}
+
+/** The paths that would conflict in a merge of the two. It touches no index or working tree. Before 2.38, git names none. */
+export async function mergeConflicts(root: string, one: CommitId, other: CommitId): Promise<string[]> {
+  const args = ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", one, other];
+  const { exitCode, stdout } = await tryGit(root, args);
+  return exitCode === 1 ? nulSeparated(stdout).slice(1) : [];
+}
+
+/** The refs in a folder of refs, by the rest of their names. */
+export async function readRefs(root: string, prefix: string): Promise<Map<string, CommitId>> {
+  const listing = await git(root, ["for-each-ref", "--format=%(refname) %(objectname)", prefix]);
+  return new Map(
+    [...listing.matchAll(/^(\S+) (\S+)$/gm)].map(([, ref = "", id]) => [ref.slice(prefix.length), CommitId.parse(id)]),
+  );
+}
+
+/** The last commit under `tip` that this clone has ever seen there. */
+export async function rememberedBase(
+  root: string,
+  defaultBranch: string,
+  tip: CommitId,
+  item: ItemId,
+): Promise<CommitId[]> {
+  const { stdout } = await tryGit(root, ["merge-base", "--fork-point", `refs/remotes/origin/${defaultBranch}`, tip]);
+  const base = CommitId.safeParse(stdout.trim()).data;
+  // With no work above it, it is the work itself, which was pushed and then taken back.
+  return base && (await readCommits(root, ["--first-parent", tip, `^${base}`])).some((commit) => isWork(commit, item))
+    ? [base]
+    : [];
+}
+
+const LARGEST_PATCH_MIB = 256;
+
+/** The changes between two commits, as git printed them: a patch holds its files' bytes, which need not be text. */
+export async function readPatch(
+  root: string,
+  from: CommitId,
+  to: CommitId,
+  { without, binary }: { readonly without: string; readonly binary: boolean },
+): Promise<Buffer> {
+  // Plumbing, so that no diff driver runs on an agent's files.
+  const args = ["diff-tree", "-p", "-M", "--ignore-submodules=none", ...(binary ? ["--binary"] : []), from, to];
+  const options = { config: ["core.quotePath=false"], maxBytes: LARGEST_PATCH_MIB * 1024 ** 2 };
+  const { exitCode, isCutShort, bytes, stderr } = await tryGit(root, [...args, "--", `:(exclude)${without}`], options);
+  if (isCutShort) throw refusal("diff-too-large", { limit: LARGEST_PATCH_MIB, from, to });
+  if (exitCode !== 0) throw gitFailure(args, stderr);
+  return bytes;
+}

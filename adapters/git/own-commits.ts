@@ -1,0 +1,72 @@
+import { join } from "node:path";
+import { isPerson } from "../../domain/attribution.ts";
+import type { Identity } from "../../domain/commit.ts";
+import { CommitId, type ItemId } from "../../domain/ids.ts";
+import { refusal } from "../../domain/refusal.ts";
+import { withLock } from "../system/lock.ts";
+import type { Environment } from "../system/scope.ts";
+import type { Checkout } from "./checkout.ts";
+import { type GitOptions, git, gitComplaint, tryGit } from "./git.ts";
+import type { GitResult } from "./run.ts";
+
+/** Whom git would name on a new commit here; undefined where it would have to guess. */
+export async function readIdentity(root: string, role: "author" | "committer"): Promise<Identity | undefined> {
+  const { stdout } = await tryGit(root, ["var", `GIT_${role.toUpperCase()}_IDENT`], {
+    config: ["user.useConfigOnly=true"],
+  });
+  const [, name, email] = /^(.+) <(.+)> \d+ [+-]\d+$/m.exec(stdout) ?? [];
+  return name && email ? { name, email } : undefined;
+}
+
+export async function requireIdentity(root: string, role: "author" | "committer"): Promise<Identity> {
+  const identity = await readIdentity(root, role);
+  if (!identity) throw refusal("no-identity", {});
+  return identity;
+}
+
+/** The variables that make git's new commits this identity's. A cherry-pick keeps its own author regardless. */
+export function actingAs({ name, email }: Identity): Environment {
+  return { GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email, GIT_COMMITTER_NAME: name, GIT_COMMITTER_EMAIL: email };
+}
+
+const ABCD: Identity = { name: "abcd", email: "abcd@example.invalid" };
+
+/** Makes a reservation, start or report commit. These never land, run no hook and ask for no signature. */
+export async function commitOwn(
+  root: string,
+  tree: string,
+  parents: readonly CommitId[],
+  message: string,
+): Promise<CommitId> {
+  const author = await readIdentity(root, "author");
+  const env = actingAs(author && isPerson(author, "author") ? author : ABCD);
+  const args = ["commit-tree", "--no-gpg-sign", ...parents.flatMap((parent) => ["-p", parent]), tree];
+  return CommitId.parse(await git(root, args, { input: message, env }));
+}
+
+/** A commit with `base`'s tree that also descends from `oldTip`, so that pushing it is a fast-forward. */
+export async function startCommit(root: string, item: ItemId, base: CommitId, oldTip: CommitId): Promise<CommitId> {
+  return commitOwn(root, `${base}^{tree}`, [base, oldTip], `abcd start: ${item}\n\nAssisted-by: abcd:dev\n`);
+}
+
+/** Pushes one commit to one branch, fast-forward only, whatever else git is set to push along. */
+export async function tryPush(
+  root: string,
+  commit: CommitId,
+  branch: string,
+  options: GitOptions = {},
+): Promise<GitResult> {
+  const alone = ["--no-follow-tags", "--no-signed", "--recurse-submodules=no"];
+  const args = ["push", ...alone, "origin", `${commit}:refs/heads/${branch}`];
+  return tryGit(root, args, options);
+}
+
+/** Pushes one of abcd's own commits, past no hook. */
+export async function pushOwn({ root, gitFolder }: Checkout, commit: CommitId, branch: string): Promise<void> {
+  // A push writes the tracking ref, which would fail a fetch under way.
+  const result = await withLock(join(gitFolder, "abcd-fetch"), () => tryPush(root, commit, branch));
+  if (result.exitCode === 0) return;
+  // An origin that answered has refused this one branch. Any other failure would meet the next push too.
+  const wasAnswered = /\[(?:remote )?rejected\]/.test(result.stderr);
+  throw refusal("push-refused", { branch }, gitComplaint(result.stderr)).blaming(wasAnswered ? "item" : "machine");
+}

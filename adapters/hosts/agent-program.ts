@@ -1,0 +1,23 @@
+import type { InitPart } from "../working-copy/project-files.ts";
+
+export type ToolCall =
+  | { readonly is: "command"; readonly line: string }
+  | { readonly is: "other" }
+  /** The payload is not in the form that this version knows. */
+  | { readonly is: "unreadable" };
+
+/** An agent program that calls abcd's hooks, whichever connector started it. Each answer is text for stdout. */
+export interface AgentProgram {
+  /** The part of its settings in the repository that makes it call them. */
+  readonly settings: InitPart;
+  /** What keeps the repository's settings from calling them, if anything does. */
+  whyUnhooked(root: string): Promise<string | undefined>;
+  /** The checkout that a hook was called for, wherever the agent's shell has gone since. */
+  projectFolder(): string | undefined;
+  readToolCall(payload: string): ToolCall;
+  denyToolCall(why: string): string;
+  denyStop(why: string): string;
+  warn(text: string): string;
+  /** A file of shell lines that runs before each of the agent's later commands, where the caller may add to one. */
+  shellStartFile(): string | undefined;
+}

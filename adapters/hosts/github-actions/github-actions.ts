@@ -1,0 +1,127 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
+import { UNKNOWN_EXPIRY } from "../../../domain/away/stall.ts";
+import type { Session } from "../../../domain/hand-off/progress.ts";
+import { isRefusal, refusal } from "../../../domain/refusal.ts";
+import { cancelRun, dispatchWorkflow, findRunByTitle, readRunStatus } from "../../forges/github/actions.ts";
+import { type GithubApi, openGithubApi } from "../../forges/github/api.ts";
+import { journal } from "../../home/request-files.ts";
+import { namesIn, readText } from "../../system/files.ts";
+import { environment } from "../../system/scope.ts";
+import {
+  type InitPart,
+  removeProjectFile,
+  type WrittenFile,
+  writeProjectFile,
+} from "../../working-copy/project-files.ts";
+import type { Host, SessionContext } from "../host.ts";
+import { diagnoseWorkflow, offerWorkflow, requireWorkflow } from "./readiness.ts";
+import {
+  HEADER,
+  runTitle,
+  SESSION_MARKER,
+  Settings,
+  WORKFLOWS_FOLDER,
+  workflowFile,
+  workflowPath,
+  workflowText,
+} from "./workflow.ts";
+
+const KIND = "github-actions";
+
+/** An agent in a job of the repository's own workflow. */
+export const githubActions: Host<typeof Settings> = {
+  kind: KIND,
+  wipPrefix: "actions/abcd-wip/",
+  settings: Settings,
+  offer: (root, { agent }) => offerWorkflow(root, agent),
+  initParts: [workflowsPart(KIND)],
+  driver: (connector, { agent }) => ({
+    isRemote: async () =>
+      environment().GITHUB_ACTIONS === "true" && environment()[SESSION_MARKER] === `abcd-${connector}`,
+    // Not GITHUB_TRIGGERING_ACTOR, which names whoever ran the job again.
+    senderLogin: () => environment().GITHUB_ACTOR || undefined,
+    prepare: async ({ checkout }) => requireWorkflow(await openGithubApi(checkout), connector),
+    launch: async (context, briefFile) =>
+      dispatch(await openGithubApi(context.checkout), connector, context, await readFile(briefFile, "utf8")),
+    status: async ({ checkout }, session) => readRunStatus(await openGithubApi(checkout), session.id),
+    cancel: async ({ checkout }, session) => cancelRun(await openGithubApi(checkout), session.id),
+    login: async () => ({
+      kind: "model-service-key",
+      scope: ["model-service"],
+      expiry: UNKNOWN_EXPIRY,
+      fix: "GitHub does not know when the agent's key expires. Look it up with the key's provider.",
+    }),
+    diagnose: (checkout) => diagnoseWorkflow(connector, agent, checkout),
+  }),
+};
+
+/** One workflow for each connector of this kind. A file that lacks the header is the person's, and is never touched. */
+function workflowsPart(kind: string): InitPart {
+  return {
+    async write(root, config) {
+      const written: WrittenFile[] = [];
+      for (const [name, declared] of Object.entries(config.connectors)) {
+        if (declared.kind !== kind) continue;
+        const path = workflowPath(name);
+        const isTheirs = (await readText(join(root, path)))?.startsWith(HEADER) === false;
+        written.push(
+          isTheirs
+            ? {
+                path,
+                change: "kept",
+                advice: `${path} is your own. For the current one, delete it and run \`abcd init\`.`,
+              }
+            : await writeProjectFile(root, path, workflowText(name, Settings.parse(declared).agent)),
+        );
+      }
+      return [...written, ...(await removeOwn(root, written))];
+    },
+    undo: (root) => removeOwn(root, []),
+  };
+}
+
+async function removeOwn(root: string, except: readonly WrittenFile[]): Promise<WrittenFile[]> {
+  const names = await namesIn(join(root, WORKFLOWS_FOLDER));
+  const removed: WrittenFile[] = [];
+  for (const path of names.filter((name) => /^abcd-.*\.yml$/.test(name)).map((name) => `${WORKFLOWS_FOLDER}/${name}`)) {
+    if (!except.some((kept) => kept.path === path) && (await readText(join(root, path)))?.startsWith(HEADER))
+      removed.push(...(await removeProjectFile(root, path)));
+  }
+  return removed;
+}
+
+/** GitHub's limit, for all inputs together. It is stated in characters, so bytes are on the safe side. */
+const MOST_INPUT_BYTES = 65_535;
+/** A run is listed a few seconds after its dispatch. */
+const PAUSES_MS = [0, 1_000, 3_000, 6_000];
+
+async function dispatch(
+  api: GithubApi,
+  connector: string,
+  context: SessionContext,
+  brief: string,
+): Promise<Session | undefined> {
+  const { item, attempt, defaultBranch } = context;
+  const inputs = { item, attempt, brief };
+  if (Buffer.byteLength(JSON.stringify(inputs)) > MOST_INPUT_BYTES)
+    throw refusal("brief-too-long", { connector, limit: `${MOST_INPUT_BYTES} bytes` });
+  const file = workflowFile(connector);
+  const run = await dispatchWorkflow(api, file, defaultBranch, inputs).catch(async (error: unknown) => {
+    if (!isRefusal(error, "forge-unreachable")) throw error;
+    await journal(attempt, `The dispatch got no usable answer. ${error.detail ?? ""}`);
+  });
+  if (run) return run;
+  // The job may be running by now, so no failure from here on is a refusal.
+  return findRun(api, file, runTitle(item, attempt)).catch(() => undefined);
+}
+
+async function findRun(api: GithubApi, file: string, title: string): Promise<Session | undefined> {
+  for (const pauseMs of PAUSES_MS) {
+    await delay(pauseMs);
+    const run = await findRunByTitle(api, file, title);
+    if (run) return run;
+  }
+  return undefined;
+}

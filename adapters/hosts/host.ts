@@ -1,0 +1,99 @@
+import type * as z from "zod";
+import type { Login } from "../../domain/away/stall.ts";
+import type { Config } from "../../domain/config.ts";
+import type { Diagnosis } from "../../domain/diagnosis.ts";
+import type { Session } from "../../domain/hand-off/progress.ts";
+import type { ItemId, RequestId } from "../../domain/ids.ts";
+import { fullReason, isRefusal } from "../../domain/refusal.ts";
+import type { Checkout } from "../git/checkout.ts";
+import type { InitPart } from "../working-copy/project-files.ts";
+
+export interface SessionContext {
+  readonly checkout: Checkout;
+  readonly item: ItemId;
+  readonly attempt: RequestId;
+  readonly branch: string;
+  readonly defaultBranch: string;
+  /** The folder in the home for this repository's clones. */
+  readonly clones: string;
+}
+
+export interface SessionStatus {
+  readonly state: "running" | "ended" | "unknown";
+  /** The host's own account of the end. */
+  readonly detail?: string;
+}
+
+/** How abcd works with the sessions of one connector. */
+export interface Driver {
+  /** True only inside one of this connector's sessions. */
+  isRemote(root: string): Promise<boolean>;
+  /** What every send through this connector tells the person. */
+  notes?(checkout: Checkout): Promise<string[]>;
+  /** All that can be checked or made before a session starts. It may run many times, and starts nothing. */
+  prepare(context: SessionContext): Promise<void>;
+  /**
+   * Starts one session. Runs at most once an attempt. It throws a refusal only where it is certain that nothing started;
+   * undefined, or any other error, means that a session may exist.
+   */
+  launch(context: SessionContext, briefFile: string): Promise<Session | undefined>;
+  status?(context: SessionContext, session: Session): Promise<SessionStatus>;
+  /** Set where `status` makes no network call. It is then asked every round, not once a minute. */
+  readonly hasFreeStatus?: true;
+  /** Rows for `abcd doctor` on the host's tool and login. Spends nothing and starts no session. */
+  diagnose?(checkout: Checkout): Promise<Diagnosis[]>;
+  /** For `abcd away`: the credential that its sessions depend on. Without this it is listed as unknown. */
+  login?(checkout: Checkout): Promise<Login>;
+  /** Inside a session: the host's own part of `setup`. Gives a line for each thing that it put in place. */
+  setUp?(root: string): Promise<string[]>;
+  /** Inside a session: the forge login of the person who sent it, where the token is not theirs. */
+  senderLogin?(): string | undefined;
+  cancel?(context: SessionContext, session: Session): Promise<void>;
+}
+
+/** A declared connector, built in or scripted. */
+export interface Connector {
+  readonly name: string;
+  readonly kind: string;
+  readonly wipPrefix: string;
+  readonly driver: Driver;
+}
+
+export interface Offer<Settings> {
+  /** Undefined when nothing can be declared without more from the person; `advice` then says what. */
+  readonly settings: Settings | undefined;
+  /** Whether a send would probably work from here today. `init` picks the first kind for which it would. */
+  readonly isReady: boolean;
+  /** What the person must still do, in order. */
+  readonly advice: readonly string[];
+  /** What the person must know before they rely on it. Said whenever it is declared, asked for or not. */
+  readonly warning?: string;
+}
+
+/** A built-in kind of connector. */
+export interface Host<Settings extends z.ZodObject = z.ZodObject> {
+  readonly kind: string;
+  readonly wipPrefix: string;
+  /** Its keys in the configuration, besides `kind` and `wipPrefix`. */
+  readonly settings: Settings;
+  /** What `init` declares for this kind on this computer. */
+  offer(root: string, choices: { readonly agent?: string }): Promise<Offer<z.input<Settings>>>;
+  /** Files that `init` writes for it. Each looks at the configuration to see whether it is needed. */
+  readonly initParts?: readonly InitPart[];
+  driver(name: string, settings: z.infer<Settings>, config: Config): Driver;
+}
+
+/** A doctor's row from one of the checks that a send makes. `check` says what it found, or refuses. */
+export async function diagnosisOf(name: string, check: () => Promise<string>): Promise<Diagnosis> {
+  try {
+    return { name, status: "ok", detail: await check() };
+  } catch (error) {
+    const { message, fix } = fullReason(error);
+    return {
+      name,
+      status: isRefusal(error, "host-route-unknown") ? "not configured" : "fail",
+      detail: message.replace(" Nothing was started.", ""),
+      fix: fix.replace(", then send again", ""),
+    };
+  }
+}

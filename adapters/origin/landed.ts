@@ -1,0 +1,43 @@
+import type { CommitId, ItemId } from "../../domain/ids.ts";
+import type { Landed } from "../../domain/landed.ts";
+import type { Origin } from "../git/fetch.ts";
+import { landedAmong, type Work } from "../git/landed.ts";
+import { keepExisting } from "../git/objects.ts";
+import { commitTree } from "../git/tree.ts";
+import { listItems } from "../trackers/ledger/items.ts";
+import type { WorkBranch } from "./reports.ts";
+
+/** The items whose handed-back work, or landing commit, is on the default branch or has been. */
+export async function readLanded(
+  root: string,
+  origin: Origin,
+  branches: readonly WorkBranch[],
+  landings: readonly { item: ItemId; commit: CommitId; base?: CommitId }[] = [],
+): Promise<Map<ItemId, Landed>> {
+  const built = await keepExisting(root, landings, ({ commit }) => commit);
+  const works = [
+    ...(await handedBackWork(root, origin, branches)),
+    ...built.map(({ item, commit, base }) => ({ item, tip: commit, base })),
+  ];
+  const byTip = await landedAmong(root, origin.base, works);
+  const byItem = new Map<ItemId, Landed>();
+  for (const { item, tip } of works) {
+    const landed = byTip.get(tip);
+    // Only work whose base is known can be seen to be reverted after a true merge.
+    if (landed && byItem.get(item) !== "reverted") byItem.set(item, landed);
+  }
+  return byItem;
+}
+
+async function handedBackWork(root: string, origin: Origin, branches: readonly WorkBranch[]): Promise<Work[]> {
+  const reported = branches.flatMap(({ item, tip, found }) =>
+    found?.report?.state === "handed-back" ? [{ item, tip, base: found.report.base }] : [],
+  );
+  const based = new Set(await keepExisting(root, reported, ({ tip, base = tip }) => `${base}^{commit}`));
+  const works = reported.map((work) => (based.has(work) ? work : { ...work, base: undefined }));
+  if (works.every(({ base }) => base)) return works;
+  const records = await listItems(commitTree(root, origin.base));
+  const finished = works.filter(({ item }) => records.get(item)?.finished);
+  const resolved = new Set(await keepExisting(root, finished, ({ item, tip }) => `${tip}:${records.get(item)?.path}`));
+  return works.map((work) => ({ ...work, isResolved: resolved.has(work) }));
+}

@@ -1,0 +1,63 @@
+import { parseWipBranch, type WipBranch } from "../../domain/branches.ts";
+import { shortId } from "../../domain/commit.ts";
+import { branchReport, type CommentReport, commentReport, type FoundReport } from "../../domain/found-report.ts";
+import type { CommitId, ItemId } from "../../domain/ids.ts";
+import { reportPath } from "../../domain/paths.ts";
+import { REPORT_MAX_BYTES } from "../../domain/report.ts";
+import { decode } from "../../domain/text.ts";
+import { openForge } from "../forges/registry.ts";
+import type { Checkout } from "../git/checkout.ts";
+import type { Origin } from "../git/fetch.ts";
+import { git } from "../git/git.ts";
+import { resolveCommit } from "../git/history.ts";
+import { readObjects } from "../git/objects.ts";
+
+export interface WorkBranch extends WipBranch {
+  readonly name: string;
+  readonly tip: CommitId;
+  readonly found: FoundReport | undefined;
+}
+
+/** Origin's work-in-progress branches, each with the report at its tip; all of them, or those of some items. */
+export async function readWorkBranches(root: string, origin: Origin, items?: readonly ItemId[]): Promise<WorkBranch[]> {
+  const wanted = items && new Set(items);
+  const branches = [...origin.branches].flatMap(([name, tip]) => {
+    const branch = parseWipBranch(name);
+    return branch && (wanted?.has(branch.item) ?? true) ? [{ ...branch, name, tip }] : [];
+  });
+  const names = branches.map(({ item, tip }) => `${tip}:${reportPath(item)}`);
+  const reports = await readObjects(root, names, REPORT_MAX_BYTES);
+  return branches.map((branch, index) => {
+    const blob = reports[index];
+    return { ...branch, found: blob && branchReport(blob.id, blob.bytes && decode(blob.bytes), branch.item) };
+  });
+}
+
+/** Of an item's branches under several prefixes, the one with the latest report. */
+export function newestBranch(branches: readonly WorkBranch[]): WorkBranch | undefined {
+  const time = ({ found }: WorkBranch): number => (found?.report ? Date.parse(found.report.finishedAt) : 0);
+  return branches.toSorted((a, b) => time(b) - time(a))[0];
+}
+
+/** Keeps the work in this checkout, whatever becomes of its branch on origin. */
+export async function keepHandedBack(root: string, item: ItemId, tip: CommitId): Promise<void> {
+  await git(root, ["update-ref", handedBackRef(item, tip), tip]);
+}
+
+export async function wasHandedBackHere(root: string, { item, tip }: WorkBranch): Promise<boolean> {
+  return (await resolveCommit(root, handedBackRef(item, tip))) !== undefined;
+}
+
+function handedBackRef(item: ItemId, tip: CommitId): string {
+  return `refs/abcd/handed-back/${item}/${shortId(tip)}`;
+}
+
+/** The reports on the tracking issue, from trusted authors only. */
+export async function readCommentReports(
+  checkout: Checkout,
+  trackingIssue: number | null | undefined,
+): Promise<CommentReport[]> {
+  if (!trackingIssue) return [];
+  const comments = await (await openForge(checkout)).pollComments(trackingIssue);
+  return comments.flatMap((comment) => commentReport(comment) ?? []);
+}

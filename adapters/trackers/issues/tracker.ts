@@ -1,0 +1,101 @@
+import { createHash } from "node:crypto";
+import type { IssueFacts } from "../../../domain/drain/disposition.ts";
+import { factsFromLabels } from "../../../domain/drain/label-facts.ts";
+import { isSetUpFault } from "../../../domain/drain/outcomes.ts";
+import { type IssueItem, pinIssue } from "../../../domain/forge/issue.ts";
+import { ItemId } from "../../../domain/ids.ts";
+import { ISSUES_FOLDER } from "../../../domain/ledger/catalog.ts";
+import { criteriaIn } from "../../../domain/ledger/intent.ts";
+import { parseMarkdown } from "../../../domain/markdown/parse.ts";
+import { ifRefused, isRefusal, refusal } from "../../../domain/refusal.ts";
+import { pluralise } from "../../../domain/text.ts";
+import type { Forge } from "../../forges/forge.ts";
+import { openForge } from "../../forges/registry.ts";
+import type { Checkout } from "../../git/checkout.ts";
+import type { Tracker, WorkItem } from "../tracker.ts";
+
+const PREFIX = "gh-";
+
+/** The issues on origin's forge. */
+export const issueTracker: Tracker = {
+  name: "issues",
+  owns: (id) => id.startsWith(PREFIX),
+  readSendable: (checkout, _origin, id) => readUnblocked(checkout, id),
+  readOpen: (checkout, _origin, id) => readUnblocked(checkout, id),
+  preview: readUnblocked,
+  pinText: async (checkout, id) => (await readUnblocked(checkout, id)).record,
+  async readState(checkout, _commit, id) {
+    const open = await readOpenIssue(await openForge(checkout), id).catch(ifRefused("issue-closed", "issue-missing"));
+    return { isClosed: !open, record: open?.item.blob };
+  },
+  async readCriteria(checkout, _origin, id) {
+    // An outsider's text is quoted in it, so only a maintainer's headings are found.
+    const { text, remedy } = (await readOpenIssue(await openForge(checkout), id)).item;
+    const bullets = criteriaIn(text, parseMarkdown(text));
+    return bullets.length > 0 || !remedy ? bullets : [remedy];
+  },
+  async listCandidates(checkout, _origin, { githubLabel: label }, only) {
+    const issues = label ? await readLabelled(await openForge(checkout), label, only) : [];
+    const items = new Map(issues.flatMap(({ item }) => (item ? [[item.id, item]] : [])));
+    return {
+      facts: issues.map(({ facts }) => facts),
+      strays: [],
+      titleOf: (id) => items.get(id)?.title,
+      readItems: async (ids) => ids.flatMap((id) => items.get(id) ?? []).map(workItemOf),
+    };
+  },
+};
+
+async function readOpenIssue(forge: Forge, id: ItemId): Promise<{ item: IssueItem; blockers: string[] }> {
+  const number = Number(id.slice(PREFIX.length));
+  const issue = await forge.findIssue(number);
+  if (!issue) throw refusal("issue-missing", { repo: forge.repo, number });
+  if (issue.isPullRequest) throw refusal("issue-is-pull-request", { number });
+  if (!issue.isOpen) throw refusal("issue-closed", { number });
+  const seen = await forge.listBlockers(number);
+  const unseen = issue.openBlockerCount - seen.length;
+  const blockers = unseen > 0 ? [...seen, `${pluralise(unseen, "issue")} that this login cannot see`] : seen;
+  const pinned = pinIssue(issue, await forge.listComments(number));
+  const blob = createHash("sha256").update(pinned.text).digest("hex").slice(0, 40);
+  return { item: { id, number, url: issue.url, labels: issue.labels, blob, ...pinned }, blockers };
+}
+
+/** An issue that may be sent: open, and blocked by nothing. */
+export async function readUnblockedIssue(forge: Forge, id: ItemId): Promise<IssueItem> {
+  const { item, blockers } = await readOpenIssue(forge, id);
+  if (blockers.length > 0) throw refusal("issue-blocked", { number: item.number, blockers: blockers.join(", ") });
+  return item;
+}
+
+async function readUnblocked(checkout: Checkout, id: ItemId): Promise<WorkItem> {
+  return workItemOf(await readUnblockedIssue(await openForge(checkout), id));
+}
+
+function workItemOf({ id, title, text, blob, byOutsider, notes }: IssueItem): WorkItem {
+  // An issue names no path, but a reservation needs one. This one overlaps nothing else.
+  const footprint = [`${ISSUES_FOLDER}/${id}`];
+  return { id, title, text, record: blob, source: { quoted: text }, footprint, openBlockers: [], byOutsider, notes };
+}
+
+/** The open issues that have the label: all of them, or one. One that cannot be read has no `item`. */
+async function readLabelled(
+  forge: Forge,
+  label: string,
+  only?: ItemId,
+): Promise<{ facts: IssueFacts; item?: IssueItem }[]> {
+  const found = [];
+  for (const id of only
+    ? [only]
+    : (await forge.listLabelledIssues(label)).map((number) => ItemId.parse(PREFIX + number))) {
+    try {
+      const { item, blockers } = await readOpenIssue(forge, id);
+      if (item.labels.some((name) => name.toLowerCase() === label.toLowerCase()))
+        found.push({ facts: factsFromLabels(item, blockers), item });
+    } catch (error) {
+      if (isRefusal(error, "issue-closed", "issue-missing", "issue-is-pull-request")) continue;
+      if (!isRefusal(error) || isSetUpFault(error.reason)) throw error;
+      found.push({ facts: { id, unreadable: error.reason.message } });
+    }
+  }
+  return found;
+}

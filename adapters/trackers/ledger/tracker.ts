@@ -1,0 +1,83 @@
+import type { ItemState } from "../../../domain/hand-off/notes.ts";
+import { isRecordId } from "../../../domain/ids.ts";
+import { issueReadiness, parseIssue } from "../../../domain/ledger/issue.ts";
+import { type LedgerItem, titleOf } from "../../../domain/ledger/record.ts";
+import { isRefusal, refusal } from "../../../domain/refusal.ts";
+import type { Origin } from "../../git/fetch.ts";
+import { keepExisting } from "../../git/objects.ts";
+import { commitTree, workingTree } from "../../git/tree.ts";
+import type { Tracker, WorkItem } from "../tracker.ts";
+import { readBacklog } from "./backlog.ts";
+import { listItems, readItem, readReadyItem } from "./items.ts";
+import { readPublishedItem } from "./published.ts";
+
+/** Issues and intents that are kept as files in the repository. */
+export const ledgerTracker: Tracker = {
+  name: "ledger",
+  owns: isRecordId,
+  async readSendable(checkout, origin, id, isUnattended) {
+    const item = await readPublishedItem(checkout, origin, id).catch((error: unknown) => {
+      // A drain has judged origin's copy.
+      if (isUnattended && isRefusal(error, "checkout-behind"))
+        return readReadyItem(commitTree(checkout.root, origin.base), id);
+      throw error;
+    });
+    return withFootprint(checkout.root, origin, item);
+  },
+  async readOpen({ root }, origin, id) {
+    const item = await readItem(commitTree(root, origin.base), id);
+    if (item.finished) throw refusal("item-finished", { item: id });
+    return withFootprint(root, origin, item);
+  },
+  preview: async ({ root }, id) => fromLedger(await readReadyItem(workingTree(root), id)),
+  readState: async ({ root }, commit, id) => stateOfRecord((await listItems(commitTree(root, commit))).get(id)),
+  readCriteria: async ({ root }, { base }, id) => (await readItem(commitTree(root, base), id)).criteria,
+  async listCandidates(checkout, origin, _rule, only) {
+    const { facts, records, ledger } = await readBacklog(checkout, commitTree(checkout.root, origin.base), only);
+    return {
+      facts,
+      strays: ledger.strays(),
+      titleOf(id) {
+        const record = records.get(id);
+        return record && titleOf(record.file, record.text ?? "");
+      },
+      readItems(ids) {
+        const items = ids
+          .flatMap((id) => records.get(id) ?? [])
+          .map(({ file, text }) => issueReadiness(file, parseIssue(file, text), ledger.catalog).item);
+        return withFootprints(checkout.root, origin, items);
+      },
+    };
+  },
+};
+
+/** A record that has been deleted is closed too. */
+export function stateOfRecord(file: { blob?: string; finished: boolean } | undefined): ItemState {
+  return { isClosed: file?.finished ?? true, record: file?.blob };
+}
+
+function fromLedger({ id, title, text, blob, path, specPath, openBlockers, notes }: LedgerItem): WorkItem {
+  const source = { path, specPath };
+  return { id, title, text, record: blob, source, footprint: [path], openBlockers, byOutsider: false, notes };
+}
+
+/** Gives each item the paths that its record names, where they are real; otherwise the record's own. */
+async function withFootprints(root: string, origin: Origin, items: readonly LedgerItem[]): Promise<WorkItem[]> {
+  const named = [...new Set(items.flatMap(namedPaths))];
+  const real = new Set(await keepExisting(root, named, (path) => `${origin.base}:${path}`));
+  return items.map((item) => {
+    const footprint = namedPaths(item).filter((path) => real.has(path));
+    return { ...fromLedger(item), footprint: footprint.length > 0 ? footprint : [item.path] };
+  });
+}
+
+async function withFootprint(root: string, origin: Origin, item: LedgerItem): Promise<WorkItem> {
+  const [found] = await withFootprints(root, origin, [item]);
+  return found ?? fromLedger(item);
+}
+
+function namedPaths({ footprint }: LedgerItem): string[] {
+  return footprint
+    .map((path) => path.replace(/^\.\/|\/+$/g, ""))
+    .filter((path) => path !== "" && !/\p{Cc}|^\.\.?(\/|$)/u.test(path));
+}

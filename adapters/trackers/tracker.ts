@@ -1,0 +1,51 @@
+import type { BriefFacts } from "../../domain/brief.ts";
+import type { IssueFacts } from "../../domain/drain/disposition.ts";
+import type { DrainRule } from "../../domain/drain/rule.ts";
+import type { ItemState } from "../../domain/hand-off/notes.ts";
+import type { CommitId, ItemId } from "../../domain/ids.ts";
+import type { Stray } from "../../domain/ledger/strays.ts";
+import type { Checkout } from "../git/checkout.ts";
+import type { Origin } from "../git/fetch.ts";
+
+/** An item of any tracker, as a hand-off needs it. */
+export interface WorkItem {
+  readonly id: ItemId;
+  readonly title: string;
+  readonly text: string;
+  /** The record's blob on origin, or the hash of an issue's pinned text. */
+  readonly record: string | undefined;
+  readonly source: BriefFacts["source"];
+  readonly footprint: readonly string[];
+  readonly openBlockers: readonly string[];
+  readonly byOutsider: boolean;
+  readonly notes: readonly string[];
+}
+
+/** The open issues that a tracker offers a drain. */
+export interface Candidates {
+  readonly facts: readonly IssueFacts[];
+  /** Files that look like records, and are none. */
+  readonly strays: readonly Stray[];
+  titleOf(id: ItemId): string | undefined;
+  /** Those of `ids` that are this tracker's, as they stood when they were listed. */
+  readItems(ids: readonly ItemId[]): Promise<WorkItem[]>;
+}
+
+/** Where work items are kept. Each read refuses an item that is missing, and names the cause. */
+export interface Tracker {
+  readonly name: string;
+  owns(id: ItemId): boolean;
+  /** The item, if it is ready and a session will see what the person sees. Nobody pulls for an unattended sender. */
+  readSendable(checkout: Checkout, origin: Origin, id: ItemId, isUnattended: boolean): Promise<WorkItem>;
+  /** The item if it is open, ready or not: a person working by hand may take up a draft. */
+  readOpen(checkout: Checkout, origin: Origin, id: ItemId): Promise<WorkItem>;
+  /** The item if it is ready, as the person has it now. It fetches nothing. */
+  preview(checkout: Checkout, id: ItemId): Promise<WorkItem>;
+  /** Whether it is closed, and which text it has. A tracker that keeps no history gives today's for any commit. */
+  readState(checkout: Checkout, commit: CommitId, id: ItemId): Promise<ItemState>;
+  /** What the work must achieve, a line each. */
+  readCriteria(checkout: Checkout, origin: Origin, id: ItemId): Promise<readonly string[]>;
+  listCandidates(checkout: Checkout, origin: Origin, rule: DrainRule, only?: ItemId): Promise<Candidates>;
+  /** Where outsiders can write items: the `record` that a person confirms having read. */
+  pinText?(checkout: Checkout, id: ItemId): Promise<string | undefined>;
+}

@@ -1,0 +1,69 @@
+import { type Checkout, openCheckout, repositoryRoot } from "../../adapters/git/checkout.ts";
+import { fetchOrigin, peekOrigin } from "../../adapters/git/fetch.ts";
+import { workingTree } from "../../adapters/git/tree.ts";
+import { readProject } from "../../adapters/project/project.ts";
+import { diagnoseReviewers } from "../../adapters/reviewers/diagnose.ts";
+import type { Diagnosis } from "../../domain/diagnosis.ts";
+import { NOTHING_CHECKED } from "../../domain/hand-off/notes.ts";
+import { CONFIG_PATH } from "../../domain/paths.ts";
+import { preflightCommit } from "../preflight.ts";
+import { type CheckResult, dependsOn, ok, runCheck } from "./check.ts";
+import { checkGateTools, checkGit, checkNode, checkSandbox } from "./computer.ts";
+import {
+  checkBundle,
+  checkConfiguration,
+  checkConnectors,
+  checkGh,
+  checkGuard,
+  checkLandingBranches,
+} from "./repository.ts";
+import { checkHandOffs, checkTemporal, checkWorker } from "./temporal.ts";
+
+export async function diagnose({ gates, live }: { gates?: true; live?: true }): Promise<Diagnosis[]> {
+  const folder = process.cwd();
+  // A fault in one of these is reported by the row that awaits it. The other rows do without.
+  const finding = repositoryRoot(folder);
+  const opening = openCheckout(folder);
+  const peeking = opening.then(peekOrigin);
+  const reading = finding.then((root) => readProject(workingTree(root)));
+  const [root, checkout, origin, project] = await Promise.all([
+    finding.catch(() => undefined),
+    opening.catch(() => undefined),
+    peeking.catch(() => undefined),
+    reading.catch(() => undefined),
+  ]);
+  const config = project?.config;
+  const rows = await Promise.all([
+    runCheck("Node", checkNode),
+    runCheck("git", () => checkGit(folder)),
+    runCheck("Temporal", checkTemporal),
+    runCheck("worker", checkWorker),
+    runCheck("hand-offs", () => checkHandOffs(checkout?.originKey)),
+    runCheck("origin", async () => ok(`reachable; its default branch is ${(await peeking).defaultBranch}`)),
+    runCheck("landing branches", async () => (root ? checkLandingBranches(root) : [])),
+    runCheck("configuration", async () => checkConfiguration(await finding, await reading, origin)),
+    runCheck("bundle", async () => (root && project ? checkBundle(root, origin) : dependsOn("configuration"))),
+    runCheck("gh", async () =>
+      checkout ? checkGh(checkout, config?.trackingIssue !== undefined) : dependsOn("origin"),
+    ),
+    runCheck("connectors", async () =>
+      checkout && project ? checkConnectors(checkout, project) : dependsOn(project ? "origin" : "configuration"),
+    ),
+    runCheck("gate tools", async () => (config ? checkGateTools(config) : dependsOn("configuration"))),
+    runCheck("sandbox", () => checkSandbox(config?.sandbox ?? "auto")),
+    runCheck("guard", async () => (root && project ? checkGuard(root) : dependsOn("configuration"))),
+    runCheck("reviewers", async () => (config ? diagnoseReviewers(config, live === true) : [])),
+  ]);
+  if (gates) rows.push(await runCheck("gates", async () => rehearse(await opening)));
+  return rows.flat();
+}
+
+async function rehearse(checkout: Checkout): Promise<CheckResult> {
+  const origin = await fetchOrigin(checkout);
+  const { base, defaultBranch } = origin;
+  const next = `Until it passes on ${defaultBranch}, only work that mends it can land. Mend it, or admit what it needs (docs/configuration.md).`;
+  const { notes } = await preflightCommit(checkout, origin, base, next);
+  if (notes.includes(NOTHING_CHECKED))
+    return { status: "warn", detail: NOTHING_CHECKED, fix: `Add your checks to "gates" in ${CONFIG_PATH}, and push.` };
+  return ok([`preflight passes on origin's ${defaultBranch}`, ...notes].join(". "));
+}

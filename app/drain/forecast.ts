@@ -1,0 +1,137 @@
+import { readLiveWork, reasonToPassOver } from "../../activities/drain/holds.ts";
+import { checkedBrief, previewFacts, requireNoWorkWaiting, requireSetUp } from "../../activities/hand-off/sendable.ts";
+import { loadEmbargo } from "../../adapters/embargo/store.ts";
+import type { Checkout } from "../../adapters/git/checkout.ts";
+import { fetchOrigin, type Origin } from "../../adapters/git/fetch.ts";
+import { readWorkBranches } from "../../adapters/origin/reports.ts";
+import { maskText } from "../../adapters/scan/text.ts";
+import { type DrainPlan, planDrain } from "../../adapters/trackers/drain-plan.ts";
+import { issuesChangedHere } from "../../adapters/trackers/ledger/published.ts";
+import { trackerOf } from "../../adapters/trackers/registry.ts";
+import type { WorkItem } from "../../adapters/trackers/tracker.ts";
+import { reservationBranch } from "../../domain/branches.ts";
+import type { Disposition } from "../../domain/drain/disposition.ts";
+import { isSetUpFault } from "../../domain/drain/outcomes.ts";
+import { mayEndSoon, waitFor } from "../../domain/drain/overlap.ts";
+import { describeLoosened } from "../../domain/drain/summary.ts";
+import type { ItemId } from "../../domain/ids.ts";
+import { asRefusal, isRefusal, type Reason } from "../../domain/refusal.ts";
+import { ui } from "../ui.ts";
+
+/** A disposition that allows for all that the drain checks before it sends an issue, the judge aside. */
+export interface ForecastEntry extends Omit<Disposition, "rule"> {
+  readonly rule: string;
+  readonly title: string | null;
+}
+
+export interface Forecast extends Pick<DrainPlan, "rule" | "strays"> {
+  /** Those that it would take come first, in order. */
+  readonly entries: ForecastEntry[];
+  /** Why the drain would not start, or would pause at its first issue. */
+  readonly refusal: Reason | null;
+  readonly hasJudge: boolean;
+}
+
+type Obstacle = Pick<ForecastEntry, "outcome" | "rule" | "reason">;
+
+/** What a drain that started now would do. It applies the rules of `takeIssue` to the whole backlog, and claims nothing. */
+export async function forecastDrain(
+  checkout: Checkout,
+  { connector, max }: { readonly connector: string | undefined; readonly max: number | null },
+): Promise<Forecast> {
+  const origin = await fetchOrigin(checkout);
+  const plan = await announcedPlan(checkout, origin);
+  const { requireClean, refusal, hasJudge } = await readSetUp(checkout, origin, connector);
+  const [items, obstacleTo] = await Promise.all([eligibleItems(plan), readObstacles(checkout, origin, requireClean)]);
+  const [free, waiting, left]: [ForecastEntry[], ForecastEntry[], ForecastEntry[]] = [[], [], []];
+  for (const disposition of plan.dispositions) {
+    const item = items.get(disposition.id);
+    const obstacle = item && (await obstacleTo(item));
+    const title = plan.titleOf(disposition.id) ?? null;
+    const entry = {
+      ...disposition,
+      ...obstacle,
+      title: title && obstacle?.rule === "scan-high" ? await maskText(title) : title,
+    };
+    (entry.outcome !== "eligible" ? left : obstacle ? waiting : free).push(entry);
+  }
+  const beyondMax = {
+    outcome: "skipped",
+    rule: "max",
+    reason: `It comes after the ${max} that --max allows.`,
+  } as const;
+  const taken = [...free, ...waiting].map((each, index) =>
+    index < (max ?? Infinity) ? each : { ...each, ...beyondMax },
+  );
+  return { rule: plan.rule, strays: plan.strays, entries: [...taken, ...left], refusal, hasJudge };
+}
+
+type RequireClean = (item: WorkItem) => Promise<unknown>;
+
+/** A set-up that is not complete leaves the briefs unchecked, and the rest of the forecast still holds. */
+async function readSetUp(
+  checkout: Checkout,
+  { base }: Origin,
+  connectorName: string | undefined,
+): Promise<Pick<Forecast, "refusal" | "hasJudge"> & { requireClean?: RequireClean }> {
+  try {
+    const { project, connector } = await requireSetUp(checkout, connectorName);
+    const embargo = await loadEmbargo(checkout.root, base);
+    return {
+      requireClean: (item) => checkedBrief(previewFacts(item, project, connector, {}), item.text, embargo),
+      refusal: null,
+      hasJudge: Boolean(project.config.drain.judge),
+    };
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    return { refusal: error.reason, hasJudge: false };
+  }
+}
+
+async function eligibleItems(plan: DrainPlan): Promise<Map<ItemId, WorkItem>> {
+  const ids = plan.dispositions.flatMap(({ id, outcome }) => (outcome === "eligible" ? [id] : []));
+  return new Map((await plan.readItems(ids)).map((item) => [item.id, item]));
+}
+
+/** Reads what concerns all issues once, so that git is asked about an issue only if it has a branch or a change here. */
+async function readObstacles(
+  checkout: Checkout,
+  origin: Origin,
+  requireClean: RequireClean | undefined,
+): Promise<(item: WorkItem) => Promise<Obstacle | undefined>> {
+  const { root } = checkout;
+  const [live, changed, branches] = await Promise.all([
+    readLiveWork(root, origin),
+    issuesChangedHere(root, origin.base),
+    readWorkBranches(root, origin),
+  ]);
+  const withWork = new Set(branches.map(({ item }) => item));
+  return async (item) => {
+    const { id } = item;
+    try {
+      if (changed.has(id)) await trackerOf(id).readSendable(checkout, origin, id, true);
+      await requireClean?.(item);
+      if (withWork.has(id)) await requireNoWorkWaiting(root, origin, id);
+      const surveyedTip = origin.branches.get(reservationBranch(id));
+      const hold = await reasonToPassOver(root, origin, item, live, { claims: [], surveyedTip });
+      if (hold) return { outcome: "skipped", rule: hold.rule, reason: hold.why };
+    } catch (error) {
+      const { reason } = asRefusal(error);
+      if (isSetUpFault(reason)) throw error;
+      return { outcome: "skipped", rule: reason.code, reason: reason.message };
+    }
+    const now = new Date();
+    const waiting = waitFor(id, item.footprint, live, now);
+    if (!waiting) return undefined;
+    return mayEndSoon(waiting, now)
+      ? { outcome: "eligible", rule: "overlap", reason: `${waiting.why} It waits for that to end.` }
+      : { outcome: "skipped", rule: "overlap", reason: waiting.why };
+  };
+}
+
+/** The plan, with a loosened floor always said. */
+export async function announcedPlan(checkout: Checkout, origin: Origin): Promise<DrainPlan> {
+  const plan = await planDrain(checkout, origin);
+  if (plan.rule.loosened.length > 0) ui.note(describeLoosened(plan.rule.loosened));
+  return plan;
+}

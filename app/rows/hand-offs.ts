@@ -1,0 +1,101 @@
+import type { Checkout } from "../../adapters/git/checkout.ts";
+import { lastLaunches } from "../../adapters/home/attempts.ts";
+import { readStoredReason } from "../../adapters/home/request-files.ts";
+import { didYouMean } from "../../adapters/trackers/ledger/items.ts";
+import type { SendRequest } from "../../domain/hand-off/request.ts";
+import { isUnattended, type RemoteFacts, type Row, type Run, rowOf } from "../../domain/hand-off/row.ts";
+import type { ItemId } from "../../domain/ids.ts";
+import { asRefusal, fullReason, reasonFor, refusal } from "../../domain/refusal.ts";
+import { mayHaveRuns } from "../../workers/client/target.ts";
+import { ui } from "../ui.ts";
+import { readRemote, type UnreadSource } from "./remote-facts.ts";
+
+/** A row with what it was made from. */
+export interface HandOff {
+  readonly row: Row;
+  readonly run: Run | undefined;
+  readonly remote: RemoteFacts | undefined;
+  /** The request of a session that no workflow waits for any more. */
+  readonly lost: SendRequest | undefined;
+}
+
+export interface Listing {
+  readonly handOffs: HandOff[];
+  readonly unread: UnreadSource[];
+}
+
+/**
+ * Merges Temporal's runs with the remote's branches. A source that cannot be read is named, and the other still counts.
+ * The runs of `only` and `exact` are never out of date.
+ */
+export async function readHandOffs(checkout: Checkout, only?: ItemId, exact: readonly ItemId[] = []): Promise<Listing> {
+  const unread: UnreadSource[] = [];
+  const without =
+    (source: string) =>
+    (error: unknown): undefined =>
+      void unread.push({ source, refusal: asRefusal(error) });
+  const runs = (await readAnyRuns(checkout, only, exact).catch(without("Temporal"))) ?? new Map<ItemId, Run>();
+  const areRunsKnown = unread.length === 0;
+  const remote = await readRemote(checkout, runs, only).catch(without("origin"));
+  unread.push(...(remote?.unread ?? []));
+  const caveats = unread.map(({ source }) =>
+    `${source} could not be read, so this may be out of date.`.replace(/^t/, "T"),
+  );
+  const items = [...(remote?.facts.keys() ?? runs.keys())];
+  const unattended = items.filter(
+    (item) => areRunsKnown && isUnattended(item, runs.get(item), remote?.facts.get(item)),
+  );
+  // An item that was only reserved by hand looks the same on origin, but has no launch.
+  const lostLaunches = await lastLaunches(checkout, unattended);
+  const handOffs: HandOff[] = [];
+  for (const item of items) {
+    const [run, facts] = [runs.get(item), remote?.facts.get(item)];
+    const row = await detailedRow(item, run, facts);
+    const lost = lostLaunches.get(item);
+    const reason = row.reason ?? (lost ? reasonFor("workflow-lost", { item }) : null);
+    handOffs.push({ row: { ...row, reason, notes: [...row.notes, ...caveats] }, run, remote: facts, lost });
+  }
+  return { handOffs, unread };
+}
+
+export async function readHandOff(checkout: Checkout, item: ItemId): Promise<HandOff> {
+  const {
+    handOffs: [handOff],
+    unread,
+  } = await readHandOffs(checkout, item);
+  if (!handOff) throw unread[0]?.refusal ?? refusal("no-hand-off", { item }, await didYouMean(checkout.root, item));
+  warnUnread(unread);
+  return handOff;
+}
+
+/** For a verb that acts on what it does not find: it refuses unless both Temporal and origin could be read. */
+export async function requireHandOffs(checkout: Checkout, only?: ItemId): Promise<HandOff[]> {
+  const { handOffs, unread } = await readHandOffs(checkout, only);
+  const blind = unread.find(({ source }) => source === "Temporal" || source === "origin");
+  if (blind) throw blind.refusal;
+  return handOffs;
+}
+
+export function warnUnread(unread: readonly UnreadSource[]): void {
+  for (const { source, refusal: fault } of unread)
+    ui.note(`abcd: left out ${source}: ${fullReason(fault).message}\nNext: ${fault.reason.fix}`);
+}
+
+/** The row, with the detail of its reason (a log's tail, a host's words), which only the home keeps. */
+export async function detailedRow(item: ItemId, run: Run | undefined, remote?: RemoteFacts): Promise<Row> {
+  const row = rowOf(item, run, remote);
+  if (!run || !row.reason || row.reason !== run.progress.reason) return row;
+  return {
+    ...row,
+    reason: (await readStoredReason(run.progress.request, row.reason.code).catch(() => undefined)) ?? row.reason,
+  };
+}
+
+/** Temporal's client takes longer to load than a list takes to make, so it loads only where there may be runs. */
+async function readAnyRuns(
+  checkout: Checkout,
+  only: ItemId | undefined,
+  exact: readonly ItemId[],
+): Promise<Map<ItemId, Run> | undefined> {
+  return (await mayHaveRuns()) ? (await import("./runs.ts")).readRuns(checkout, only, exact) : undefined;
+}

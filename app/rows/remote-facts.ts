@@ -1,0 +1,151 @@
+import type { Checkout } from "../../adapters/git/checkout.ts";
+import { fetchOrigin } from "../../adapters/git/fetch.ts";
+import { commitTree } from "../../adapters/git/tree.ts";
+import { attemptFiles } from "../../adapters/home/attempts.ts";
+import { readHolder } from "../../adapters/home/working-copies.ts";
+import { readPassedWork } from "../../adapters/landing/local-branch.ts";
+import { readLanded } from "../../adapters/origin/landed.ts";
+import { newestBranch, readCommentReports, readWorkBranches } from "../../adapters/origin/reports.ts";
+import { readReservationTips } from "../../adapters/origin/reservation-tips.ts";
+import { readPublishedProject } from "../../adapters/project/project.ts";
+import { listItems, readTitles } from "../../adapters/trackers/ledger/items.ts";
+import { itemOf, reservationBranch } from "../../domain/branches.ts";
+import { type CommentReport, latestReport } from "../../domain/found-report.ts";
+import { EARLIER_WORK_LANDED, noteOnDroppedBase, WAS_REVERTED } from "../../domain/hand-off/notes.ts";
+import type { RemoteFacts, Run } from "../../domain/hand-off/row.ts";
+import type { CommitId, ItemId } from "../../domain/ids.ts";
+import { asRefusal, isRefusal, type Refusal } from "../../domain/refusal.ts";
+import { reservationStateOf } from "../../domain/reservation.ts";
+import { utcSeconds } from "../../domain/text.ts";
+import { notesOnChanges, readLandedWithAdditions, withDroppedBases } from "./changes-since.ts";
+
+export interface UnreadSource {
+  readonly source: string;
+  readonly refusal: Refusal;
+}
+
+interface Remote {
+  /** An entry for every item that has a run, or of which the remote has something to say. */
+  readonly facts: ReadonlyMap<ItemId, RemoteFacts>;
+  readonly unread: readonly UnreadSource[];
+}
+
+/** Reads origin and the tracking issue afresh, for all items or for one. Refuses when origin cannot be read. */
+export async function readRemote(checkout: Checkout, runs: ReadonlyMap<ItemId, Run>, only?: ItemId): Promise<Remote> {
+  const { root } = checkout;
+  const origin = await fetchOrigin(checkout);
+  const tree = commitTree(root, origin.base);
+  const unread: UnreadSource[] = [];
+  const without =
+    (source: string) =>
+    (error: unknown): undefined => {
+      if (!isRefusal(error, "not-initialised", "setup-unpushed")) unread.push({ source, refusal: asRefusal(error) });
+    };
+  const isWanted = (item: ItemId): boolean => only === undefined || item === only;
+  const reserved = [...origin.branches.keys()]
+    .flatMap((name) => itemOf(name) ?? [])
+    .filter((item) => isWanted(item) && origin.branches.has(reservationBranch(item)));
+
+  const [project, records, allBranches, tips, me] = await Promise.all([
+    readPublishedProject(root, origin).catch(without("the configuration")),
+    listItems(tree),
+    readWorkBranches(root, origin, only && [only]),
+    readReservationTips(root, origin, [...new Set(reserved)]),
+    readHolder(root),
+  ]);
+  const comments =
+    (await readCommentReports(checkout, project?.config.trackingIssue).catch(without("the tracking issue"))) ?? [];
+  const branchesOf = byItem(allBranches, ({ item }) => item);
+  const commentsOf = byItem<CommentReport>(
+    comments.filter(({ report }) => isWanted(report.item)),
+    ({ report }) => report.item,
+  );
+  const standings = new Map(
+    [...tips].map(([item, tip]) => [item, reservationStateOf(tip, me, new Date(), records.get(item)?.finished)]),
+  );
+  const live = [...standings].flatMap(([item, standing]) => (standing.is === "free" ? [] : [item]));
+  const items = [...new Set([...runs.keys(), ...branchesOf.keys(), ...commentsOf.keys(), ...live])];
+
+  const branches = items.flatMap((item) => newestBranch(branchesOf.get(item) ?? []) ?? []);
+  // A run says nothing of work that was handed back after it.
+  const current = [...runs].filter(([item, { progress }]) => {
+    const found = newestBranch(branchesOf.get(item) ?? [])?.found;
+    return found?.report?.state !== "handed-back" || found.id === progress.reportId;
+  });
+  const landings: { item: ItemId; commit: CommitId; base?: CommitId }[] = [];
+  for (const [
+    item,
+    {
+      progress: { request, landing },
+    },
+  ] of current)
+    if (landing)
+      landings.push({
+        item,
+        commit: landing.commit,
+        base: (await attemptFiles.read(request, "landing").catch(() => undefined))?.base,
+      });
+  const untitled = items.flatMap((item) => (runs.get(item)?.progress.title ? [] : (records.get(item) ?? [])));
+  const [landed, titles] = await Promise.all([
+    readLanded(root, origin, branches, landings),
+    readTitles(tree, untitled),
+  ]);
+  const waiting = new Map(landings.filter(({ item }) => !landed.has(item)).map(({ item, commit }) => [item, commit]));
+  for (const [item, how] of (await readLandedWithAdditions(checkout, origin, waiting).catch(
+    without("the pull requests"),
+  )) ?? [])
+    landed.set(item, how);
+  const notes = new Map<ItemId, string[]>();
+  const passed = await readPassedWork(root);
+  const passedEarlier = current.flatMap(([item, { progress, isOpen }]) => {
+    const commit = passed.get(item);
+    return commit && !isOpen && progress.state !== "passed" && !landed.has(item) ? [{ item, commit }] : [];
+  });
+  for (const [item, how] of passedEarlier.length > 0 ? await readLanded(root, origin, [], passedEarlier) : []) {
+    if (how !== "landed") continue;
+    landed.set(item, how);
+    notes.set(item, [EARLIER_WORK_LANDED]);
+  }
+  const stale = await withDroppedBases(
+    root,
+    origin,
+    landings.filter(({ item }) => !landed.has(item)),
+  );
+  for (const [item, { progress }] of current) {
+    if (landed.has(item)) continue;
+    const today = { base: origin.base, config: project?.config, record: records.get(item) };
+    notes.set(item, [
+      ...(await notesOnChanges(root, progress, today)),
+      ...(stale.has(item) ? [noteOnDroppedBase(item)] : []),
+    ]);
+  }
+  const titleOf = new Map(untitled.map(({ path }, index) => [path, titles[index]]));
+
+  const factsOf = (item: ItemId): RemoteFacts => {
+    const branch = newestBranch(branchesOf.get(item) ?? []);
+    const attempt = runs.get(item)?.progress.attempt;
+    const posted = (commentsOf.get(item) ?? []).filter(
+      ({ needsAttempt, report }) => !needsAttempt || report.attempt === attempt,
+    );
+    const standing = standings.get(item);
+    return {
+      title: titleOf.get(records.get(item)?.path ?? "") ?? null,
+      branch: branch?.name ?? null,
+      connector: project?.connectors.find(({ wipPrefix }) => wipPrefix === branch?.prefix)?.name ?? null,
+      found: latestReport([...(branch?.found ? [branch.found] : []), ...posted]),
+      reservation:
+        standing && standing.is !== "free"
+          ? { since: standing.since.toISOString(), until: utcSeconds(standing.until), isMine: standing.is === "mine" }
+          : undefined,
+      isLanded: landed.get(item) === "landed",
+      notes: landed.get(item) === "reverted" ? [WAS_REVERTED] : notes.get(item),
+    };
+  };
+  return { facts: new Map(items.map((item) => [item, factsOf(item)])), unread };
+}
+
+function byItem<Value>(values: readonly Value[], itemOfValue: (value: Value) => ItemId): Map<ItemId, Value[]> {
+  const groups = new Map<ItemId, Value[]>();
+  for (const value of values) groups.set(itemOfValue(value), [...(groups.get(itemOfValue(value)) ?? []), value]);
+  return groups;
+}

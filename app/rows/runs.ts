@@ -1,0 +1,42 @@
+import type { Checkout } from "../../adapters/git/checkout.ts";
+import { readSurvey, readTurns } from "../../adapters/home/drains.ts";
+import { readRequest } from "../../adapters/home/requests.ts";
+import { candidatesOf, type DrainProgress } from "../../domain/drain/progress.ts";
+import type { Run } from "../../domain/hand-off/row.ts";
+import type { ItemId } from "../../domain/ids.ts";
+import { type DrainRun, readOwnDrain } from "../../workers/client/drains.ts";
+import { newestRuns, readOwnRun } from "../../workers/client/hand-offs.ts";
+import { mayHaveRuns } from "../../workers/client/target.ts";
+import { onTemporal } from "../temporal.ts";
+
+/** The newest run of each item, or of one. Visibility lags a little, so for that one and for `exact` it asks the run too. */
+export async function readRuns(
+  checkout: Checkout,
+  only: ItemId | undefined,
+  exact: readonly ItemId[],
+): Promise<Map<ItemId, Run>> {
+  return onTemporal(checkout, async (temporal) => {
+    const runs = await newestRuns(temporal.client, temporal.scope.origin, only);
+    for (const item of only ? [only] : exact.filter((each) => runs.get(each)?.isOpen !== false)) {
+      const own = await readOwnRun(temporal, item);
+      if (own && (own.isOpen || !isLater(runs.get(item), own))) runs.set(item, own);
+    }
+    return runs;
+  });
+}
+
+/** On a shared server, a later run may be a colleague's. */
+function isLater(listed: Run | undefined, { progress: own }: Run): boolean {
+  return listed !== undefined && listed.progress.request !== own.request && listed.progress.updatedAt > own.updatedAt;
+}
+
+export async function readDrain(checkout: Checkout): Promise<DrainRun | undefined> {
+  return (await mayHaveRuns()) ? onTemporal(checkout, readOwnDrain) : undefined;
+}
+
+/** With every slot full, the workflow has not yet asked for the issue that is not there. */
+export async function hasNoMoreToTake({ request: id, state, isExhausted }: DrainProgress): Promise<boolean> {
+  if (isExhausted || state === "finished" || state === "stopped") return true;
+  const [request, survey, turns] = await Promise.all([readRequest(id), readSurvey(id), readTurns(id)]);
+  return request?.kind === "drain" && candidatesOf(request, survey, turns).length === 0;
+}

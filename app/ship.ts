@@ -1,0 +1,130 @@
+import { requireShippable } from "../activities/ship/check.ts";
+import { pushHead } from "../activities/ship/push.ts";
+import type { Forge } from "../adapters/forges/forge.ts";
+import { openForge } from "../adapters/forges/registry.ts";
+import type { Checkout } from "../adapters/git/checkout.ts";
+import { resolveCommit } from "../adapters/git/history.ts";
+import { readRequest, recordRequest } from "../adapters/home/requests.ts";
+import { signLanding } from "../adapters/landing/local-branch.ts";
+import { branchToPush } from "../adapters/landing/pushed-branch.ts";
+import { readEarlyPush, rememberEarlyPush } from "../adapters/working-copy/settings.ts";
+import { landingBranch } from "../domain/branches.ts";
+import type { Config } from "../domain/config.ts";
+import type { Draft, ShipRequest } from "../domain/hand-off/request.ts";
+import type { ItemId, RequestId } from "../domain/ids.ts";
+import { reasonFor, refusal } from "../domain/refusal.ts";
+import { describeReview, type ReviewStatus, SHIP_MEANING, type ShipRun } from "../domain/ship/progress.ts";
+import { formatDuration } from "../domain/text.ts";
+import { hintPushed, readOwnShip, startShip } from "../workers/client/ships.ts";
+import { locateItem } from "./checkout.ts";
+import { awaitClosing, narrator } from "./follow.ts";
+import { readHandOff } from "./rows/hand-offs.ts";
+import { detailedShip, newestShip, type Ship } from "./rows/ships.ts";
+import { onTemporal, pollTemporal } from "./temporal.ts";
+import { confirm, ui } from "./ui.ts";
+
+export interface ShipOptions {
+  readonly draft?: true;
+  readonly earlyPush?: boolean;
+}
+
+/** Ships the item, or follows the ship that is under way, to its end. */
+export async function shipItem(typed: string, options: ShipOptions): Promise<Ship> {
+  const { checkout, item } = await locateItem(typed);
+  let request: ShipRequest | undefined;
+  if (!(await newestShip(checkout, item))?.isOpen) {
+    const recorded = await recordRequest<ShipRequest>(checkout, await draftShip(checkout, item, options));
+    const isStarted = await onTemporal(checkout, (temporal) => startShip(temporal, recorded), [recorded.id]);
+    request = isStarted ? recorded : undefined;
+  }
+  if (!request) ui.note(`${item} is being shipped already, with the flags that it was given then. This follows it.`);
+  return detailedShip(await followShip(checkout, item, { request: request?.id, pushes: true }));
+}
+
+/** All that needs the person's terminal before the workflow starts. A refusal here starts and publishes nothing. */
+async function draftShip(checkout: Checkout, item: ItemId, options: ShipOptions): Promise<Draft<ShipRequest>> {
+  const { root } = checkout;
+  const forge = await openForge(checkout);
+  await awaitClosing(checkout, item);
+  const { row, run, remote } = await readHandOff(checkout, item);
+  if (run?.isOpen) throw refusal("still-running", { item });
+  if (row.state === "landed") throw refusal("already-landed", { item });
+  const tip = await resolveCommit(root, `refs/heads/${landingBranch(item)}`);
+  if (!tip) throw refusal("no-landing-branch", { item, branch: landingBranch(item) });
+  const { origin, config } = await requireShippable(checkout, item, tip);
+  const branch = await branchToPush(root, origin, item, tip);
+  const pushesEarly = await mayPushEarly(root, forge, config, options.earlyPush);
+  const head = await signLanding(root, item, tip, [origin.base, origin.branches.get(branch) ?? origin.base]);
+  // After a later attempt has failed, the row and the newest report are of other work than the landing branch's.
+  const landing = row.landing?.branch === landingBranch(item) ? row.landing.commit : null;
+  return {
+    kind: "ship",
+    item,
+    head,
+    branch,
+    landing,
+    report: (landing && remote?.found?.report?.body) ?? null,
+    gatesAt: origin.base,
+    staysDraft: options.draft === true,
+    pushesEarly,
+  };
+}
+
+async function mayPushEarly(root: string, forge: Forge, config: Config, flag: boolean | undefined): Promise<boolean> {
+  // Asked in any case: it shows a missing login before anything is pushed.
+  const isPublic = await forge.isPublic();
+  const remembered = flag ?? (await readEarlyPush(root));
+  if (remembered === undefined && (!isPublic || config.review.reviewers.length === 0)) return true;
+  const answer =
+    remembered ?? (await confirm(`${reasonFor("early-push-unanswered", {}).message} Push at once, from now on?`));
+  if (answer === undefined) throw refusal("early-push-unanswered", {});
+  await rememberEarlyPush(root, answer);
+  return answer;
+}
+
+interface FollowShipOptions {
+  /** The request that this verb made, whose activities get this shell's environment. */
+  readonly request?: RequestId;
+  /** Makes the push when the workflow asks for it. */
+  readonly pushes?: true;
+}
+
+/** Watches this home's ship of the item to its end, saying what happens. */
+export async function followShip(
+  checkout: Checkout,
+  item: ItemId,
+  following: FollowShipOptions = {},
+): Promise<ShipRun> {
+  const requests = following.request ? [following.request] : [];
+  const narrate = narrator();
+  const watchUntil = (isDue: (run: ShipRun) => boolean): Promise<ShipRun> =>
+    pollTemporal(checkout, requests, async (temporal) => {
+      const run = await readOwnShip(temporal, item);
+      if (!run) throw refusal("not-running", { item });
+      if (following.pushes) await narrate(run.progress.request, ...narrationOf(run));
+      return !run.isOpen || isDue(run) ? run : undefined;
+    });
+
+  const run = await watchUntil(({ progress }) => following.pushes === true && progress.state === "pushing");
+  if (!run.isOpen) return run;
+  const request = await readRequest(run.progress.request);
+  if (request?.kind !== "ship" || request.item !== item) throw refusal("not-authorised", {});
+  ui.note(`Pushing ${request.branch}.`);
+  const hookSaid = await pushHead(request);
+  if (hookSaid) ui.note(hookSaid);
+  await onTemporal(checkout, (temporal) => hintPushed(temporal, item), requests);
+  return watchUntil(() => false);
+}
+
+function narrationOf({ progress: { item, state, pull, reviews }, isOpen }: ShipRun): [lines: string[], status: string] {
+  const advice = pull ? [`${pull.url} is open. Ctrl-C stops the watching, not the ship.`] : [];
+  const awaited = reviews.filter(({ result }) => result === "waiting").map(withTimeLeft);
+  return [
+    isOpen ? [...advice, ...reviews.map(describeReview)] : [],
+    `${item}: ${awaited.length > 0 ? `waiting for ${awaited.join(", ")}` : SHIP_MEANING[state]}`,
+  ];
+}
+
+function withTimeLeft({ name, deadline }: ReviewStatus): string {
+  return deadline ? `${name} (${formatDuration(Math.max(1000, Date.parse(deadline) - Date.now()))} left)` : name;
+}

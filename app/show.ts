@@ -1,0 +1,93 @@
+import type { Checkout } from "../adapters/git/checkout.ts";
+import { fetchOrigin } from "../adapters/git/fetch.ts";
+import { forkPoint, readPatch, resolveCommit } from "../adapters/git/history.ts";
+import { lastLaunches, readAttempt } from "../adapters/home/attempts.ts";
+import { logsOf, readJournal } from "../adapters/home/request-files.ts";
+import { shipsOf } from "../adapters/home/ships.ts";
+import { logTail } from "../adapters/system/files.ts";
+import type { Progress } from "../domain/hand-off/progress.ts";
+import { type AttemptSummary, attemptsOf } from "../domain/hand-off/row.ts";
+import type { CommitId, ItemId } from "../domain/ids.ts";
+import { REPORTS_FOLDER } from "../domain/paths.ts";
+import { refusal } from "../domain/refusal.ts";
+import type { ShipRun } from "../domain/ship/progress.ts";
+import { everyRun } from "../workers/client/hand-offs.ts";
+import { readOwnShip } from "../workers/client/ships.ts";
+import type { LocatedItem } from "./checkout.ts";
+import { type HandOff, readHandOff } from "./rows/hand-offs.ts";
+import { type AdvisedRow, detailedShip, type Ship, withAdvice } from "./rows/ships.ts";
+import { onTemporal } from "./temporal.ts";
+
+/** The work as a patch: the landing commit's where one was built here, and otherwise what the session has pushed. */
+export async function readDiff({
+  checkout,
+  item,
+}: LocatedItem): Promise<{ base: CommitId; commit: CommitId; patch: Buffer; readable: Buffer }> {
+  const { root } = checkout;
+  const handOff = await readHandOff(checkout, item);
+  const work = (await builtWork(root, handOff)) ?? (await pushedWork(checkout, handOff));
+  if (!work) throw refusal("no-diff", { item });
+  const { commit } = work;
+  const base = await forkPoint(root, work.defaultTip, commit);
+  const read = (binary: boolean): Promise<Buffer> => readPatch(root, base, commit, { without: REPORTS_FOLDER, binary });
+  const [patch, readable] = await Promise.all([read(true), read(false)]);
+  if (patch.length === 0) throw refusal("no-diff", { item });
+  return { base, commit, patch, readable };
+}
+
+interface Work {
+  readonly commit: CommitId;
+  readonly defaultTip: CommitId;
+}
+
+/** With the default branch as it was then, so that the diff is the same after the work has landed. */
+async function builtWork(root: string, { row, run }: HandOff): Promise<Work | undefined> {
+  const built = run && row.landing && (await readAttempt(run.progress.request)).landing;
+  if (!built || !(await resolveCommit(root, built.commit))) return undefined;
+  return { commit: built.commit, defaultTip: built.settingsAt };
+}
+
+async function pushedWork(checkout: Checkout, { row }: HandOff): Promise<Work | undefined> {
+  const { base, branches } = await fetchOrigin(checkout);
+  const commit = branches.get(row.branch ?? "");
+  return commit && { commit, defaultTip: base };
+}
+
+/** The end of each log of the newest run, under its path. A whole log can be far too long for a terminal. */
+export async function readLogs({ checkout, item }: LocatedItem): Promise<{ path: string; tail: string }[]> {
+  const { run } = await readHandOff(checkout, item);
+  const request = run?.progress.request ?? (await lastLaunches(checkout, [item])).get(item)?.id;
+  const paths = request ? await logsOf(request) : [];
+  if (paths.length === 0) throw refusal("no-log", { item });
+  return Promise.all(paths.map(async (path) => ({ path, tail: await logTail(path) })));
+}
+
+interface Story extends AdvisedRow {
+  readonly attempts: AttemptSummary[];
+  readonly report: string | undefined;
+  readonly journal: string | undefined;
+  readonly ship: Ship | null;
+}
+
+/** A hand-off's row, attempts, report and ship. */
+export async function readStory({ checkout, item }: LocatedItem): Promise<Story> {
+  const { row, run, remote } = await readHandOff(checkout, item);
+  const report = remote?.found?.report;
+  const hasHistory = run || (await shipsOf(checkout.originKey, item)).length > 0;
+  const { runs, shipRun } = hasHistory ? await readHistory(checkout, item) : { runs: [], shipRun: undefined };
+  return {
+    ...(await withAdvice(checkout, row, run)),
+    // The row is fresher than visibility, and knows of a late report and of a landing.
+    attempts: attemptsOf([...runs, row]),
+    report: report && report.finishedAt === row.report?.finishedAt ? report.body : undefined,
+    journal: run && row.timeline.length > 0 ? await readJournal(run.progress.request) : undefined,
+    ship: shipRun ? await detailedShip(shipRun) : null,
+  };
+}
+
+function readHistory(checkout: Checkout, item: ItemId): Promise<{ runs: Progress[]; shipRun: ShipRun | undefined }> {
+  return onTemporal(checkout, async (temporal) => ({
+    runs: await everyRun(temporal.client, temporal.scope.origin, item),
+    shipRun: await readOwnShip(temporal, item),
+  }));
+}

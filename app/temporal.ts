@@ -1,0 +1,78 @@
+import { setTimeout as delay } from "node:timers/promises";
+import type { Checkout } from "../adapters/git/checkout.ts";
+import { homeId } from "../adapters/home/home.ts";
+import { rememberCheckout } from "../adapters/home/working-copies.ts";
+import type { RequestId } from "../domain/ids.ts";
+import { isRefusal } from "../domain/refusal.ts";
+import { withClient } from "../workers/client/connection.ts";
+import { hintHandBack } from "../workers/client/hand-offs.ts";
+import type { Target } from "../workers/client/target.ts";
+import type { Temporal } from "../workers/client/workflows.ts";
+import { currentTarget, ensureRunning } from "../workers/life-cycle/life-cycle.ts";
+import type { LocatedItem } from "./checkout.ts";
+import { ui } from "./ui.ts";
+
+/** Does `work` with Temporal, which is started if need be. The steps of `requests` get this shell's environment. */
+export async function onTemporal<Result>(
+  checkout: Checkout,
+  work: (temporal: Temporal) => Promise<Result>,
+  requests: readonly string[] = [],
+): Promise<Result> {
+  // A full disk must not keep the person from looking.
+  await rememberCheckout(checkout).catch(() => {});
+  return onRunningTemporal(await ensureRunning([checkout.root, ...requests], ui.note), checkout, work);
+}
+
+async function onRunningTemporal<Result>(
+  target: Target,
+  checkout: Checkout,
+  work: (temporal: Temporal) => Promise<Result>,
+): Promise<Result> {
+  const scope = { home: await homeId(), origin: checkout.originKey };
+  return withClient(target, (client) => work({ client, scope }));
+}
+
+/** Tells the item's hand-offs to look for their report. Sessions ask for this, so it starts nothing and gives the worker no environment. */
+export async function notifyHandOffs({ checkout, item }: LocatedItem): Promise<boolean> {
+  const target = await currentTarget();
+  return (
+    target !== undefined && (await onRunningTemporal(target, checkout, (temporal) => hintHandBack(temporal, item))) > 0
+  );
+}
+
+const QUICK_POLL_MS = 100;
+const SLOW_POLL_MS = 1_000;
+const QUICK_FOR_MS = 20_000;
+/** This often it sees to it again that the server and the worker are running. */
+const RECONNECT_MS = 4_000;
+const MAX_FAILED_CONNECTIONS = 5;
+
+/** Asks until `look` has an answer, bringing back a server or a worker that dies meanwhile. Ctrl-C stops only the asking. */
+export async function pollTemporal<Answer>(
+  checkout: Checkout,
+  requests: readonly RequestId[],
+  look: (temporal: Temporal) => Promise<Answer | undefined>,
+): Promise<Answer> {
+  const startedAt = performance.now();
+  async function forAWhile(temporal: Temporal): Promise<Answer | undefined> {
+    for (const connectedAt = performance.now(); performance.now() - connectedAt < RECONNECT_MS; ) {
+      const answer = await look(temporal);
+      if (answer !== undefined) return answer;
+      await delay(performance.now() - startedAt < QUICK_FOR_MS ? QUICK_POLL_MS : SLOW_POLL_MS);
+    }
+    return undefined;
+  }
+  try {
+    for (let failures = 0; ; ) {
+      try {
+        const answer = await onTemporal(checkout, forAWhile, requests);
+        if (answer !== undefined) return answer;
+        failures = 0;
+      } catch (error) {
+        if (!isRefusal(error, "temporal-unreachable") || ++failures === MAX_FAILED_CONNECTIONS) throw error;
+      }
+    }
+  } finally {
+    ui.status("");
+  }
+}

@@ -1,0 +1,48 @@
+import type { ReturnEntry, ReturnList } from "../../domain/away/situation.ts";
+import type { Stall } from "../../domain/away/stall.ts";
+import { oneLine, paragraphs, utcSeconds } from "../../domain/text.ts";
+
+const LONGEST_TITLE = 100;
+
+/** On this computer's clock, and in UTC as every other time is shown. */
+export function describeTime(time: Date): string {
+  const local = time.toLocaleString("en-GB", { dateStyle: "full", timeStyle: "short" });
+  return `${local} (${utcSeconds(time)})`;
+}
+
+export function describeSweep(stalls: readonly Stall[]): string {
+  const certain = stalls.filter(({ status }) => status === "stalls");
+  const [awake, others] = [true, false].map((wanted) => certain.filter(({ kind }) => (kind === "awake") === wanted));
+  const unknown = stalls.filter(({ status }) => status === "unknown");
+  return paragraphs([
+    certain.length === 0 && (unknown.length === 0 ? "Nothing will stall." : "Nothing is known to stall."),
+    section("Will stall", withFixes(others)),
+    section("Needs this computer awake", withFixes(awake)),
+    section("Unknown", withFixes(unknown)),
+  ]);
+}
+
+/** Neighbours that have the same fix share it. */
+function withFixes(stalls: readonly Stall[] = []): string[] {
+  return stalls.map(
+    ({ subject, why, fix }, index) =>
+      `  ${subject}: ${why}${stalls[index + 1]?.fix === fix ? "" : `\n    Fix: ${fix}`}`,
+  );
+}
+
+export function describeReturnList({ readyToLand, needsYou, working }: ReturnList): string {
+  return paragraphs([
+    section("Ready to land", readyToLand.map(describeEntry)),
+    section("Needs you", needsYou.map(describeEntry)),
+    section("Still working", working.map(describeEntry)),
+  ]);
+}
+
+function describeEntry({ subject, title, why, next }: ReturnEntry): string {
+  const head = title ? `${subject}: ${oneLine(title, LONGEST_TITLE)}` : subject;
+  return [`  ${head}`, why, ...(next ? [`Next: ${next}`] : [])].join("\n    ");
+}
+
+function section(title: string, entries: readonly string[]): string {
+  return entries.length > 0 ? [`${title}: ${entries.length}`, ...entries].join("\n") : "";
+}

@@ -1,0 +1,94 @@
+import * as z from "zod";
+import { CommitId, RequestId } from "../ids.ts";
+import { HandBackKind } from "../report.ts";
+import { Session, StoredReason } from "./progress.ts";
+
+/** What each step of a hand-off leaves for the later ones. Each is a file of its own, and a stored format. */
+export const ATTEMPT_FILES = {
+  plan: z.object({
+    base: CommitId,
+    defaultBranch: z.string(),
+    clones: z.string(),
+    connector: z.string(),
+    branch: z.string(),
+    title: z.string(),
+    source: z.union([
+      z.object({ quoted: z.string() }),
+      z.object({ path: z.string(), specPath: z.string().optional() }),
+    ]),
+    record: z.string().optional(),
+    footprint: z.array(z.string()),
+    priorReport: z.string().nullable(),
+    trackingIssue: z.int().nullable(),
+    pollMs: z.number(),
+    deadlineMs: z.number(),
+    collect: z.enum(["auto", "manual"]),
+    /** For the brief of an item that is sent again, and not retried. */
+    earlierAttempt: z.string().optional(),
+  }),
+  reservation: z.object({ commit: CommitId }),
+  launch: z.object({
+    startedAt: z.string(),
+    session: Session.optional(),
+    refused: z.object({ reason: StoredReason, detail: z.string().optional() }).optional(),
+  }),
+  report: z.object({
+    branch: z.string(),
+    tip: CommitId.optional(),
+    kind: HandBackKind.optional(),
+    base: CommitId.optional(),
+    attempt: RequestId.optional(),
+  }),
+  landing: z.object({
+    settingsAt: CommitId,
+    base: CommitId,
+    commit: CommitId,
+    worktree: z.string(),
+    clones: z.string() /** The local branch that names the commit until it has passed. */,
+    branch: z.string().optional(),
+    notes: z.array(z.string()).optional(),
+  }),
+  next: z.object({ request: RequestId }),
+  cancel: z.object({ askedAt: z.string() }),
+};
+
+export type AttemptFiles = { [Name in keyof typeof ATTEMPT_FILES]: z.infer<(typeof ATTEMPT_FILES)[Name]> };
+
+type StepName = "plan" | "reservation" | "launch" | "report" | "landing";
+type Sent = "plan" | "reservation" | "launch";
+type Stage<Name, Has extends StepName> = { readonly stage: Name } & Pick<AttemptFiles, Has> & {
+    [Lacks in Exclude<StepName, Has>]?: undefined;
+  };
+
+/** How far one request has got. `abcd collect` starts at the report, so it has none of a send's earlier files. */
+export type Attempt =
+  | Stage<"requested", never>
+  | Stage<"checked", "plan">
+  | Stage<"reserved", "plan" | "reservation">
+  | Stage<"launched", Sent>
+  | Stage<"reported", Sent | "report">
+  | Stage<"reported", "report">
+  | Stage<"collected", Sent | "report" | "landing">
+  | Stage<"collected", "report" | "landing">;
+
+/** An attempt that has got at least as far as this file. */
+export type AttemptWith<Name extends StepName> = Extract<Attempt, Record<Name, object>>;
+
+export function attemptFrom({ plan, reservation, launch, report, landing }: Partial<AttemptFiles>): Attempt {
+  const sent = plan && reservation && launch && { plan, reservation, launch };
+  if (report && landing)
+    return sent ? { stage: "collected", ...sent, report, landing } : { stage: "collected", report, landing };
+  if (report) return sent ? { stage: "reported", ...sent, report } : { stage: "reported", report };
+  if (sent) return { stage: "launched", ...sent };
+  if (plan) return reservation ? { stage: "reserved", plan, reservation } : { stage: "checked", plan };
+  return { stage: "requested" };
+}
+
+/** Whether it started a session, or may have. */
+export function hasSession(attempt: Attempt): attempt is AttemptWith<"launch"> {
+  return attempt.launch !== undefined && !attempt.launch.refused;
+}
+
+export function isPastDeadline({ plan, launch }: AttemptWith<"launch">, now: Date): boolean {
+  return now.getTime() >= Date.parse(launch.startedAt) + plan.deadlineMs;
+}

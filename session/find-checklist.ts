@@ -1,0 +1,81 @@
+import { readdir, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { localPath } from "../adapters/git/checkout.ts";
+import { git, gitIfAny } from "../adapters/git/git.ts";
+import { CHECKLIST_FILE, readChecklist } from "../adapters/working-copy/checklist.ts";
+import type { Checklist } from "../domain/checklist/checklist.ts";
+import { sharedTask, type Task, taskOf } from "../domain/checklist/same-task.ts";
+
+export interface FoundChecklist {
+  readonly root: string;
+  readonly checklist: Checklist;
+  /** What shows it to be the same task. Null where this folder has no checklist, and nothing else says. */
+  readonly shares: string | null;
+}
+
+const MOST_CHECKLISTS_READ = 200;
+const DEEPEST_FOLDER = 6;
+const MOST_FOLDERS = 20_000;
+const NEVER_HOLDS_A_CHECKOUT = new Set([".git", ".abcd", "node_modules"]);
+
+/** The newest checklist for the same task elsewhere, if it is newer than `own`. The notes say what was not read. */
+export async function findNewerChecklist(
+  folder: string,
+  root: string | undefined,
+  own: Checklist | undefined,
+): Promise<{ newer: FoundChecklist | undefined; notes: string[] }> {
+  const below = await repositoriesBelow(folder);
+  const others = [...new Set([...(root ? await worktreesOf(root) : []), ...below.roots])].filter((it) => it !== root);
+  const dated = await newestFirst(others);
+  const notes = [
+    ...(below.isCutShort ? [`Only the nearest ${MOST_FOLDERS} folders were searched.`] : []),
+    ...(dated.length > MOST_CHECKLISTS_READ
+      ? [`Only the ${MOST_CHECKLISTS_READ} newest of ${dated.length} checklists were read.`]
+      : []),
+  ];
+  const hasItems = own !== undefined && own.items.length > 0;
+  const task = hasItems ? taskOf(own.items) : await taskOfBranch(root);
+  const ownMs = own ? Date.parse(own.updated_at) : 0;
+  const found: FoundChecklist[] = [];
+  for (const { root: other, changedMs } of dated.slice(0, MOST_CHECKLISTS_READ)) {
+    const { checklist, fault } = await readChecklist(other);
+    if (fault && changedMs > ownMs)
+      notes.push(`The checklist in ${other} may be newer, but fails its checks. Run \`abcd checklist show\` there.`);
+    if (checklist?.items.length && Date.parse(checklist.updated_at) > ownMs)
+      found.push({ root: other, checklist, shares: sharedTask(task, taskOf(checklist.items)) ?? null });
+  }
+  found.sort((a, b) => Date.parse(b.checklist.updated_at) - Date.parse(a.checklist.updated_at));
+  return { newer: found.find(({ shares }) => shares) ?? (hasItems ? undefined : found[0]), notes };
+}
+
+async function taskOfBranch(root: string | undefined): Promise<Task> {
+  const branch = root && (await gitIfAny(root, ["symbolic-ref", "--quiet", "--short", "HEAD"]));
+  return { names: branch ? [branch] : [], titles: [] };
+}
+
+async function worktreesOf(root: string): Promise<string[]> {
+  const listing = await git(root, ["worktree", "list", "--porcelain"]);
+  return [...listing.matchAll(/^worktree (.+)$/gm)].map(([, path = ""]) => path);
+}
+
+/** Nearest first, and through no symbolic link. */
+async function repositoriesBelow(start: string): Promise<{ roots: string[]; isCutShort: boolean }> {
+  const roots: string[] = [];
+  const queue = [{ folder: start, depth: 0 }];
+  for (const [visited, { folder, depth }] of queue.entries()) {
+    if (visited === MOST_FOLDERS) return { roots, isCutShort: true };
+    for (const entry of await readdir(folder, { withFileTypes: true }).catch(() => [])) {
+      if (entry.name === ".git") roots.push(folder);
+      if (entry.isDirectory() && depth < DEEPEST_FOLDER && !NEVER_HOLDS_A_CHECKOUT.has(entry.name))
+        queue.push({ folder: join(folder, entry.name), depth: depth + 1 });
+    }
+  }
+  return { roots, isCutShort: false };
+}
+
+async function newestFirst(roots: readonly string[]): Promise<{ root: string; changedMs: number }[]> {
+  const files = await Promise.all(roots.map((root) => stat(localPath(root, CHECKLIST_FILE)).catch(() => undefined)));
+  return roots
+    .flatMap((root, index) => (files[index] ? [{ root, changedMs: files[index].mtimeMs }] : []))
+    .sort((a, b) => b.changedMs - a.changedMs);
+}

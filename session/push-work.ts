@@ -1,0 +1,141 @@
+import { readCommits } from "../adapters/git/commits.ts";
+import type { Origin } from "../adapters/git/fetch.ts";
+import { git } from "../adapters/git/git.ts";
+import { isAncestor, rememberedBase, resolveCommit } from "../adapters/git/history.ts";
+import { commitOwn, readIdentity, startCommit, tryPush } from "../adapters/git/own-commits.ts";
+import { commitTree } from "../adapters/git/tree.ts";
+import { maskText } from "../adapters/scan/text.ts";
+import type { SessionState } from "../adapters/working-copy/session-state.ts";
+import { attributionFaults, requireAttribution } from "../domain/attribution.ts";
+import { isReportCommit, isWork } from "../domain/collect.ts";
+import type { Commit } from "../domain/commit.ts";
+import type { CommitId } from "../domain/ids.ts";
+import { reportPath } from "../domain/paths.ts";
+import { whyPushFailed } from "../domain/push/refusal.ts";
+import { refusal } from "../domain/refusal.ts";
+import { parseReport, REPORT_MAX_BYTES } from "../domain/report.ts";
+import { adoptReportCommit, commitReport, type ReportDraft, reportText } from "./report.ts";
+
+export interface WorkPush {
+  readonly root: string;
+  readonly session: SessionState;
+  readonly attribution: "person" | "any";
+  /** Undefined when origin cannot be read. */
+  readonly origin: Origin | undefined;
+  /** A later attempt owns the branch, so nothing of its work may be displaced. */
+  readonly isSuperseded: boolean;
+}
+
+type PushResult = { readonly commit: CommitId; readonly why?: undefined } | { readonly why: string };
+
+/** Pushes the session's commits, with the report alone as the last one. */
+export async function pushWork(delivery: WorkPush, draft: ReportDraft, uncommitted: string): Promise<PushResult> {
+  const { root, session, origin, attribution } = delivery;
+  const { item, branch } = session;
+  const { tip, isCheckedOut } = await workTip(delivery, draft);
+  const commits = await ownCommits(delivery, tip);
+  const work = commits.filter((commit) => isWork(commit, item));
+  if (draft.state === "handed-back") {
+    if (work.length === 0 && uncommitted) throw refusal("work-uncommitted", {}, uncommitted);
+    requireAttribution(work, attribution);
+  }
+  const faults = work.flatMap((commit) => attributionFaults(commit, attribution));
+  if (faults.length > 0) return { why: ["Its commits break the attribution rule.", ...faults].join("\n") };
+
+  const remoteTip = origin?.branches.get(branch);
+  const hasDiverged = remoteTip && !delivery.isSuperseded && !(await isAncestor(root, remoteTip, tip));
+  const parent = hasDiverged ? await startCommit(root, item, tip, remoteTip) : tip;
+  const isRepeat = !hasDiverged && (await holdsReport(root, commits.at(-1), draft));
+  const pushed = await push(
+    delivery,
+    isRepeat ? tip : await commitReport(root, parent, item, await freshText(root, tip, draft)),
+    work,
+  );
+  // Only now, so that after a refusal the agent finds its own commit at HEAD to mend. The push is what counts.
+  if (pushed.why === undefined && isCheckedOut)
+    await adoptReportCommit(root, branch, pushed.commit, item).catch(() => {});
+  return pushed;
+}
+
+/** Pushes the report on top of whatever origin has, and none of the session's commits. */
+export async function pushReportAlone(delivery: WorkPush, draft: ReportDraft): Promise<PushResult> {
+  const { root, session, origin, isSuperseded } = delivery;
+  if (!origin || isSuperseded) return { why: "" };
+  const parent = origin.branches.get(session.branch) ?? origin.base;
+  const [last] = await readCommits(root, ["--max-count=1", parent]);
+  if (await holdsReport(root, last, draft)) return { commit: parent };
+  return push(delivery, await commitReport(root, parent, session.item, reportText(draft, "branch")), []);
+}
+
+async function push({ root, session }: WorkPush, commit: CommitId, work: readonly Commit[]): Promise<PushResult> {
+  const { exitCode, stdout, stderr } = await tryPush(root, commit, session.branch, { hooks: true });
+  if (exitCode === 0) return { commit };
+  const own = [await readIdentity(root, "author"), await readIdentity(root, "committer")].flatMap(
+    (identity) => identity ?? [],
+  );
+  return {
+    why: await maskText(
+      whyPushFailed(`${stdout}\n${stderr}`, [...own, ...work.flatMap(({ author, committer }) => [author, committer])]),
+    ),
+  };
+}
+
+/** What the branch has added to the default branch, oldest first. A commit that has been forced off that since is not among them. */
+async function ownCommits({ root, session, origin }: WorkPush, tip: CommitId): Promise<Commit[]> {
+  const remembered = origin ? await rememberedBase(root, origin.defaultBranch, tip, session.item) : [];
+  const bases = [origin?.base ?? session.settingsAt, ...(session.base ? [session.base] : []), ...remembered];
+  return readCommits(root, ["--first-parent", tip, "--not", ...bases]);
+}
+
+/** The commit of the default branch that the work is built on. */
+export async function baseOfWork(delivery: WorkPush): Promise<CommitId | undefined> {
+  const { tip } = await workTip(delivery, { state: "stopped" });
+  const [first] = await ownCommits(delivery, tip);
+  return first ? first.parents[0] : tip;
+}
+
+/** HEAD, unless the item's branch has commits that HEAD lacks. */
+export async function workTip(
+  { root, session }: Pick<WorkPush, "root" | "session">,
+  { state }: Pick<ReportDraft, "state">,
+): Promise<{ tip: CommitId; isCheckedOut: boolean }> {
+  const head = (await resolveCommit(root, "HEAD")) ?? session.settingsAt;
+  const branchTip = await resolveCommit(root, `refs/heads/${session.branch}`);
+  if (!branchTip || (await isAncestor(root, branchTip, head))) return { tip: head, isCheckedOut: true };
+  if (state === "handed-back") throw refusal("work-on-two-branches", { branch: session.branch });
+  return { tip: branchTip, isCheckedOut: false };
+}
+
+async function reportAt(root: string, commit: CommitId, { item }: ReportDraft): Promise<string | undefined> {
+  return (await commitTree(root, commit).read([{ path: reportPath(item), kind: "file" }], REPORT_MAX_BYTES))[0];
+}
+
+/** Whether the commit is this very report, but for its time. */
+async function holdsReport(root: string, commit: Commit | undefined, draft: ReportDraft): Promise<boolean> {
+  const text = commit && isReportCommit(commit, draft.item) ? await reportAt(root, commit.id, draft) : undefined;
+  const report = parseReport(text ?? "");
+  return !("problem" in report) && text === reportText(draft, "branch", report.finishedAt);
+}
+
+/** The same words within the same second as an earlier report would make an empty commit, which is no report commit. */
+async function freshText(root: string, tip: CommitId, draft: ReportDraft): Promise<string> {
+  const text = reportText(draft, "branch");
+  return text === (await reportAt(root, tip, draft)) ? reportText(draft, "branch", new Date().toISOString()) : text;
+}
+
+const MESSAGE = "Keep the work of a session that stopped\n\nAssisted-by: abcd:dev\n";
+
+/**
+ * Commits that break the attribution rule cannot be pushed, and the machine is about to go. So those from the first
+ * such commit on become one, with the same files and none of their messages.
+ */
+export async function salvageWork(delivery: WorkPush): Promise<void> {
+  const { root, session, attribution } = delivery;
+  const { tip, isCheckedOut } = await workTip(delivery, { state: "stopped" });
+  const commits = await ownCommits(delivery, tip);
+  const first = commits.find((each) => isWork(each, session.item) && attributionFaults(each, attribution).length > 0);
+  if (!first) return;
+  const kept = await commitOwn(root, `${tip}^{tree}`, first.parents.slice(0, 1), MESSAGE);
+  await git(root, ["update-ref", `refs/heads/${session.branch}`, kept]);
+  if (isCheckedOut) await git(root, ["update-ref", "HEAD", kept]);
+}

@@ -1,0 +1,116 @@
+import type { Client, WorkflowExecutionInfo } from "@temporalio/client";
+import { homeId } from "../../adapters/home/home.ts";
+import { readRequest } from "../../adapters/home/requests.ts";
+import { Progress } from "../../domain/hand-off/progress.ts";
+import type { HandOffRequest } from "../../domain/hand-off/request.ts";
+import type { Run } from "../../domain/hand-off/row.ts";
+import type { ItemId, RequestId } from "../../domain/ids.ts";
+import type { Reason } from "../../domain/refusal.ts";
+import { ATTRIBUTES, HAND_BACK_SIGNAL, HAND_OFF, handOffId, handOffOptions } from "../../workflows/contract.ts";
+import { askFailures } from "../control-socket.ts";
+import { ifAlreadyStarted, ifNotFound } from "./connection.ts";
+import { canStall, type ListedRun, stallOf, withStalls } from "./stalls.ts";
+import { cancelWorkflow, readWorkflow, runOf, signalWorkflow, type Temporal } from "./workflows.ts";
+
+const PAGE_SIZE = 1000;
+
+/** False when the item's hand-off is running already. */
+export async function startHandOff({ client, scope }: Temporal, { id, item, kind }: HandOffRequest): Promise<boolean> {
+  const input = { ...scope, request: id, item, from: kind === "send" ? "check" : "collect" } as const;
+  return client.workflow.start(HAND_OFF, handOffOptions(input, new Date())).then(() => true, ifAlreadyStarted);
+}
+
+/** This home's newest run for the item. */
+export async function readOwnRun({ client, scope }: Temporal, item: ItemId): Promise<Run | undefined> {
+  const found = await readWorkflow(client, handOffId(scope, item), Progress);
+  if (!found || !isAuthorised(found)) return undefined;
+  const { description, ...run } = found;
+  return { ...run, stall: canStall(run) ? await stallOf(description, run.progress.request) : undefined };
+}
+
+/** Each item's newest run on this origin, from any home that shares the server. An open run comes before a closed one. */
+export async function newestRuns(client: Client, origin: string, only?: ItemId): Promise<Map<ItemId, Run>> {
+  const newest = new Map<ItemId, { run: ListedRun; rank: number }>();
+  for await (const execution of list(client, { origin, item: only })) {
+    const run = listedRunOf(execution);
+    const rank = run?.isOpen ? Number.POSITIVE_INFINITY : execution.startTime.getTime();
+    if (run && rank > (newest.get(run.progress.item)?.rank ?? 0)) newest.set(run.progress.item, { run, rank });
+  }
+  const runs = [...newest.values()].map(({ run }) => run);
+  return new Map((await withStalls(client, runs)).map((run) => [run.progress.item, run]));
+}
+
+/** Every run of the item that the server still keeps, oldest first. */
+export async function everyRun(client: Client, origin: string, item: ItemId): Promise<Progress[]> {
+  const executions: WorkflowExecutionInfo[] = [];
+  for await (const execution of list(client, { origin, item })) executions.push(execution);
+  return executions
+    .toSorted((one, other) => one.startTime.getTime() - other.startTime.getTime())
+    .flatMap((execution) => listedRunOf(execution)?.progress ?? []);
+}
+
+export async function openRuns(client: Client, home: string): Promise<ListedRun[]> {
+  const open: ListedRun[] = [];
+  for await (const execution of list(client, { home }, true)) open.push(...[listedRunOf(execution) ?? []].flat());
+  return open;
+}
+
+/** Tells every open hand-off of the item to look for its report, and gives their number. */
+export async function hintHandBack({ client, scope }: Temporal, item: ItemId): Promise<number> {
+  const own = handOffId(scope, item);
+  const signalled = [await signalWorkflow(client, own, HAND_BACK_SIGNAL)];
+  for await (const { workflowId } of list(client, { origin: scope.origin, item }, true))
+    if (workflowId !== own) signalled.push(await signalWorkflow(client, workflowId, HAND_BACK_SIGNAL));
+  return signalled.filter(Boolean).length;
+}
+
+export function cancelHandOff({ client, scope }: Temporal, item: ItemId): Promise<void> {
+  return cancelWorkflow(client, handOffId(scope, item));
+}
+
+/** The workflow id and run id of this home's newest hand-off of the item. */
+export async function findExecution(
+  { client, scope }: Temporal,
+  item: ItemId,
+): Promise<{ workflowId: string; runId: string } | undefined> {
+  return (await readWorkflow(client, handOffId(scope, item), Progress))?.description;
+}
+
+function list(
+  client: Client,
+  where: Partial<Record<"home" | "origin" | "item", string>>,
+  onlyOpen = false,
+): AsyncIterable<WorkflowExecutionInfo> {
+  const clauses = (["home", "origin", "item"] as const).flatMap((key) =>
+    where[key] ? [`${ATTRIBUTES[key].name} = '${where[key]}'`] : [],
+  );
+  const query = [`WorkflowType = '${HAND_OFF}'`, ...clauses, ...(onlyOpen ? ["ExecutionStatus = 'Running'"] : [])].join(
+    " AND ",
+  );
+  return client.workflow.list({ query, pageSize: PAGE_SIZE });
+}
+
+function listedRunOf(execution: WorkflowExecutionInfo): ListedRun | undefined {
+  const run = runOf(execution, Progress);
+  return run && isAuthorised(run) ? { ...run, workflowId: execution.workflowId } : undefined;
+}
+
+/** False for a workflow that abcd did not start. */
+function isAuthorised({ progress }: Run): boolean {
+  return progress.reason?.code !== "not-authorised";
+}
+
+/** What has stalled in any repository of this home, by request. */
+export async function readStalls(client: Client): Promise<Map<RequestId, Reason>> {
+  const runs = await withStalls(client, await openRuns(client, await homeId()));
+  const stalls = new Map(runs.flatMap(({ progress, stall }) => (stall ? [[progress.request, stall]] : [])));
+  // The worker also knows of the steps of ships and drains.
+  for (const { request, workflowId } of await askFailures("all")) {
+    const kind = stalls.has(request) ? undefined : (await readRequest(request).catch(() => undefined))?.kind;
+    if (kind !== "ship" && kind !== "drain") continue;
+    const description = await client.workflow.getHandle(workflowId).describe().catch(ifNotFound);
+    const stall = description && (await stallOf(description, request));
+    if (stall) stalls.set(request, stall);
+  }
+  return stalls;
+}

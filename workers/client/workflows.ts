@@ -1,0 +1,48 @@
+import type { Client, WorkflowExecutionDescription, WorkflowExecutionInfo } from "@temporalio/client";
+import type * as z from "zod";
+import { PROGRESS_MEMO, type WorkflowScope } from "../../workflows/contract.ts";
+import { ifNotFound } from "./connection.ts";
+
+/** A verb's line to Temporal, for one checkout. */
+export interface Temporal {
+  readonly client: Client;
+  readonly scope: WorkflowScope;
+}
+
+export interface WorkflowRun<Progress> {
+  readonly progress: Progress;
+  readonly isOpen: boolean;
+}
+
+/** The newest run under this id, with the progress in its memo. Unlike visibility it is never behind, and like it, it needs no worker. */
+export async function readWorkflow<Progress>(
+  client: Client,
+  id: string,
+  schema: z.ZodType<Progress>,
+): Promise<(WorkflowRun<Progress> & { description: WorkflowExecutionDescription }) | undefined> {
+  const description = await client.workflow.getHandle(id).describe().catch(ifNotFound);
+  const run = description && runOf(description, schema);
+  return run && { ...run, description };
+}
+
+export function runOf<Progress>(
+  { memo, status }: Pick<WorkflowExecutionInfo, "memo" | "status">,
+  schema: z.ZodType<Progress>,
+): WorkflowRun<Progress> | undefined {
+  const progress = schema.safeParse(memo?.[PROGRESS_MEMO]).data;
+  return progress && { progress, isOpen: status.name === "RUNNING" };
+}
+
+/** False where no run is open. */
+export async function signalWorkflow(client: Client, id: string, signal: string): Promise<boolean> {
+  return (
+    (await client.workflow
+      .getHandle(id)
+      .signal(signal)
+      .then(() => true, ifNotFound)) ?? false
+  );
+}
+
+export async function cancelWorkflow(client: Client, id: string): Promise<void> {
+  await client.workflow.getHandle(id).cancel().catch(ifNotFound);
+}
