@@ -8,7 +8,7 @@ import type { ItemId } from "../domain/ids.ts";
 import { locateItem } from "./checkout.ts";
 import { ui } from "./ui.ts";
 
-/** Previews from the working tree, so it neither fetches nor writes. */
+/** Previews from the working tree, so it runs no `git fetch` and writes nothing. */
 export async function previewBrief(
   typed: string,
   options: { connector?: string; note?: string },

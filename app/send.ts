@@ -18,7 +18,7 @@ import { exitCodeOf, fullReason, ifRefused, misuse, refusal } from "../domain/re
 import { oneLine } from "../domain/text.ts";
 import { startHandOff } from "../workers/client/hand-offs.ts";
 import { currentCheckout, itemIn } from "./checkout.ts";
-import { followHandOff, openRun } from "./follow.ts";
+import { findRunAtWork, followHandOff } from "./follow.ts";
 import { detailedRow, requireHandOffs } from "./rows/hand-offs.ts";
 import { onTemporal } from "./temporal.ts";
 import { ui } from "./ui.ts";
@@ -42,7 +42,7 @@ export async function startRequest<Kind extends HandOffRequest>(
 export async function sendItem(checkout: Checkout, draft: Draft<SendRequest>): Promise<SendResult> {
   const { item } = draft;
   let request: SendRequest | undefined;
-  if (!(await openRun(checkout, item))) {
+  if (!(await findRunAtWork(checkout, item))) {
     // The workflow checks again. Checking here too means that a refusal starts nothing, and hides no earlier run.
     await requireValidHere(checkout.root);
     const { isReserved } = await requireSendable(checkout, draft);

@@ -17,7 +17,7 @@ import { describeReview, type ReviewStatus, SHIP_MEANING, type ShipRun } from ".
 import { formatDuration } from "../domain/text.ts";
 import { hintPushed, readOwnShip, startShip } from "../workers/client/ships.ts";
 import { locateItem } from "./checkout.ts";
-import { awaitClosing, narrator } from "./follow.ts";
+import { awaitClosing, type Narration, narrator } from "./follow.ts";
 import { readHandOff } from "./rows/hand-offs.ts";
 import { detailedShip, newestShip, type Ship } from "./rows/ships.ts";
 import { onTemporal, pollTemporal } from "./temporal.ts";
@@ -101,7 +101,7 @@ export async function followShip(
     pollTemporal(checkout, requests, async (temporal) => {
       const run = await readOwnShip(temporal, item);
       if (!run) throw refusal("not-running", { item });
-      if (following.pushes) await narrate(run.progress.request, ...narrationOf(run));
+      if (following.pushes) await narrate(narrationOf(run));
       return !run.isOpen || isDue(run) ? run : undefined;
     });
 
@@ -116,13 +116,15 @@ export async function followShip(
   return watchUntil(() => false);
 }
 
-function narrationOf({ progress: { item, state, pull, reviews }, isOpen }: ShipRun): [lines: string[], status: string] {
+function narrationOf({ progress: { request, item, state, pull, reviews, reason }, isOpen }: ShipRun): Narration {
   const advice = pull ? [`${pull.url} is open. Ctrl-C stops the watching, not the ship.`] : [];
   const awaited = reviews.filter(({ result }) => result === "waiting").map(withTimeLeft);
-  return [
-    isOpen ? [...advice, ...reviews.map(describeReview)] : [],
-    `${item}: ${awaited.length > 0 ? `waiting for ${awaited.join(", ")}` : SHIP_MEANING[state]}`,
-  ];
+  return {
+    request,
+    lines: isOpen ? [...advice, ...reviews.map(describeReview)] : [],
+    stall: isOpen && reason?.code === "step-failing" ? reason.message : undefined,
+    status: `${item}: ${awaited.length > 0 ? `waiting for ${awaited.join(", ")}` : SHIP_MEANING[state]}`,
+  };
 }
 
 function withTimeLeft({ name, deadline }: ReviewStatus): string {

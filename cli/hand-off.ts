@@ -1,9 +1,10 @@
-import { cancelItem, releaseItem } from "../app/cancel.ts";
+import { cancelItem } from "../app/cancel.ts";
 import { locateItem } from "../app/checkout.ts";
 import { collectItem } from "../app/collect.ts";
-import { waitForItem } from "../app/follow.ts";
+import { releaseItem } from "../app/release.ts";
 import { retryItem } from "../app/retry.ts";
 import type { SendOptions } from "../app/send.ts";
+import { waitForItem } from "../app/wait.ts";
 import { parseDuration } from "../domain/duration.ts";
 import type { Outcome } from "./output.ts";
 import { describeHandOff, exitAtEnd } from "./views/hand-off.ts";

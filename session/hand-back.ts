@@ -60,17 +60,17 @@ export async function handBack(root: string, typed: HandBackInput): Promise<Hand
   const checkout = await openCheckout(root);
   const origin = await fetchOrigin(checkout).catch(() => undefined);
   const isSuperseded = origin !== undefined && (await readReservationStatus(root, origin, session)).isSuperseded;
-  const delivery = { root, session, attribution, origin, isSuperseded };
-  if (input.isUnattended && input.state === "stopped") await salvageWork(delivery);
-  const draft = { ...written, base: await baseOfWork(delivery) };
+  const workPush = { root, session, attribution, origin, isSuperseded };
+  if (input.isUnattended && input.state === "stopped") await salvageWork(workPush);
+  const draft = { ...written, base: await baseOfWork(workPush) };
   // The hook scans what is pushed, and a `begin` that was refused or never run has not installed it.
   if (!(await hasPushHook(root))) await installPushHook(root);
   return withHint(root, session.item, async (hint) => {
-    const pushed = await pushWork(delivery, draft, uncommitted);
+    const pushed = await pushWork(workPush, draft, uncommitted);
     const outcome =
       pushed.why === undefined
         ? { report: reportText(draft, "branch"), channel: "branch" as const }
-        : await sendReportAlone(checkout, setUp, delivery, draft, pushed.why);
+        : await sendReportAlone(checkout, setUp, workPush, draft, pushed.why);
     if (outcome.channel) {
       hint();
       await noteReported(root, session);
@@ -93,13 +93,13 @@ async function printOnly(root: string, { item: typed, state, kind, sections }: H
 async function sendReportAlone(
   checkout: Checkout,
   { project }: SessionSetUp,
-  delivery: WorkPush,
+  workPush: WorkPush,
   draft: ReportDraft,
   why: string,
 ): Promise<Pick<HandBackResult, "report" | "channel" | "failure">> {
   const stopped = withWhyPushFailed(draft, why);
   const failure = (fallback: string): Refusal => refusal("work-push-refused", { fallback }, why);
-  if ((await pushReportAlone(delivery, stopped)).why === undefined) {
+  if ((await pushReportAlone(workPush, stopped)).why === undefined) {
     return {
       report: reportText(stopped, "branch"),
       channel: "branch",

@@ -29,11 +29,11 @@ export interface WorkPush {
 type PushResult = { readonly commit: CommitId; readonly why?: undefined } | { readonly why: string };
 
 /** Pushes the session's commits, with the report alone as the last one. */
-export async function pushWork(delivery: WorkPush, draft: ReportDraft, uncommitted: string): Promise<PushResult> {
-  const { root, session, origin, attribution } = delivery;
+export async function pushWork(workPush: WorkPush, draft: ReportDraft, uncommitted: string): Promise<PushResult> {
+  const { root, session, origin, attribution } = workPush;
   const { item, branch } = session;
-  const { tip, isCheckedOut } = await workTip(delivery, draft);
-  const commits = await ownCommits(delivery, tip);
+  const { tip, isCheckedOut } = await workTip(workPush, draft);
+  const commits = await ownCommits(workPush, tip);
   const work = commits.filter((commit) => isWork(commit, item));
   if (draft.state === "handed-back") {
     if (work.length === 0 && uncommitted) throw refusal("work-uncommitted", {}, uncommitted);
@@ -43,11 +43,11 @@ export async function pushWork(delivery: WorkPush, draft: ReportDraft, uncommitt
   if (faults.length > 0) return { why: ["Its commits break the attribution rule.", ...faults].join("\n") };
 
   const remoteTip = origin?.branches.get(branch);
-  const hasDiverged = remoteTip && !delivery.isSuperseded && !(await isAncestor(root, remoteTip, tip));
+  const hasDiverged = remoteTip && !workPush.isSuperseded && !(await isAncestor(root, remoteTip, tip));
   const parent = hasDiverged ? await startCommit(root, item, tip, remoteTip) : tip;
   const isRepeat = !hasDiverged && (await holdsReport(root, commits.at(-1), draft));
   const pushed = await push(
-    delivery,
+    workPush,
     isRepeat ? tip : await commitReport(root, parent, item, await freshText(root, tip, draft)),
     work,
   );
@@ -58,13 +58,13 @@ export async function pushWork(delivery: WorkPush, draft: ReportDraft, uncommitt
 }
 
 /** Pushes the report on top of whatever origin has, and none of the session's commits. */
-export async function pushReportAlone(delivery: WorkPush, draft: ReportDraft): Promise<PushResult> {
-  const { root, session, origin, isSuperseded } = delivery;
+export async function pushReportAlone(workPush: WorkPush, draft: ReportDraft): Promise<PushResult> {
+  const { root, session, origin, isSuperseded } = workPush;
   if (!origin || isSuperseded) return { why: "" };
   const parent = origin.branches.get(session.branch) ?? origin.base;
   const [last] = await readCommits(root, ["--max-count=1", parent]);
   if (await holdsReport(root, last, draft)) return { commit: parent };
-  return push(delivery, await commitReport(root, parent, session.item, reportText(draft, "branch")), []);
+  return push(workPush, await commitReport(root, parent, session.item, reportText(draft, "branch")), []);
 }
 
 async function push({ root, session }: WorkPush, commit: CommitId, work: readonly Commit[]): Promise<PushResult> {
@@ -88,9 +88,9 @@ async function ownCommits({ root, session, origin }: WorkPush, tip: CommitId): P
 }
 
 /** The commit of the default branch that the work is built on. */
-export async function baseOfWork(delivery: WorkPush): Promise<CommitId | undefined> {
-  const { tip } = await workTip(delivery, { state: "stopped" });
-  const [first] = await ownCommits(delivery, tip);
+export async function baseOfWork(workPush: WorkPush): Promise<CommitId | undefined> {
+  const { tip } = await workTip(workPush, { state: "stopped" });
+  const [first] = await ownCommits(workPush, tip);
   return first ? first.parents[0] : tip;
 }
 
@@ -129,10 +129,10 @@ const MESSAGE = "Keep the work of a session that stopped\n\nAssisted-by: abcd:de
  * Commits that break the attribution rule cannot be pushed, and the machine is about to go. So those from the first
  * such commit on become one, with the same files and none of their messages.
  */
-export async function salvageWork(delivery: WorkPush): Promise<void> {
-  const { root, session, attribution } = delivery;
-  const { tip, isCheckedOut } = await workTip(delivery, { state: "stopped" });
-  const commits = await ownCommits(delivery, tip);
+export async function salvageWork(workPush: WorkPush): Promise<void> {
+  const { root, session, attribution } = workPush;
+  const { tip, isCheckedOut } = await workTip(workPush, { state: "stopped" });
+  const commits = await ownCommits(workPush, tip);
   const first = commits.find((each) => isWork(each, session.item) && attributionFaults(each, attribution).length > 0);
   if (!first) return;
   const kept = await commitOwn(root, `${tip}^{tree}`, first.parents.slice(0, 1), MESSAGE);

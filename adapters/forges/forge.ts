@@ -76,7 +76,7 @@ export interface ForgeKind {
 /** An issue's id is its number alone, so another repository's URL would otherwise name this one's issue. */
 export function requireSameRepository(typed: string, forge: ForgeAddress): void {
   const url = parseIssueUrl(typed);
-  const theirs = url && `${url.host.replace(/^www\./, "")}/${url.repo}`;
+  const theirs = url && `${url.host === `www.${forge.host}` ? forge.host : url.host}/${url.repo}`;
   const ours = `${forge.host}/${forge.repo}`;
   if (theirs && theirs !== ours.toLowerCase()) throw refusal("issue-elsewhere", { theirs, ours });
 }

@@ -35,11 +35,11 @@ export interface Candidates {
 export interface Tracker {
   readonly name: string;
   owns(id: ItemId): boolean;
-  /** The item, if it is ready and a session will see what the person sees. Nobody pulls for an unattended sender. */
+  /** The item, if it is ready and a session will see what the person sees. Unattended, origin's copy will do. */
   readSendable(checkout: Checkout, origin: Origin, id: ItemId, isUnattended: boolean): Promise<WorkItem>;
   /** The item if it is open, ready or not: a person working by hand may take up a draft. */
   readOpen(checkout: Checkout, origin: Origin, id: ItemId): Promise<WorkItem>;
-  /** The item if it is ready, as the person has it now. It fetches nothing. */
+  /** The item if it is ready, as the person has it now. It runs no `git fetch`. */
   preview(checkout: Checkout, id: ItemId): Promise<WorkItem>;
   /** Whether it is closed, and which text it has. A tracker that keeps no history gives today's for any commit. */
   readState(checkout: Checkout, commit: CommitId, id: ItemId): Promise<ItemState>;

@@ -9,7 +9,7 @@ import { type ItemRequest, requestsFor } from "../../adapters/home/requests.ts";
 import { deliveredPath, isOfTrial, listTrials, type Trial, trialBranch } from "../../adapters/home/trials.ts";
 import { ifMissing, readText } from "../../adapters/system/files.ts";
 import type { ItemId } from "../../domain/ids.ts";
-import { openRun } from "../follow.ts";
+import { findRunAtWork } from "../follow.ts";
 import { type HandOff, requireHandOffs } from "../rows/hand-offs.ts";
 import { newestShip } from "../rows/ships.ts";
 
@@ -58,7 +58,8 @@ async function whyKeep(checkout: Checkout, { row, remote }: HandOff, own: ItemRe
 }
 
 async function whyBusy(checkout: Checkout, item: ItemId, own: readonly ItemRequest[]): Promise<string | null> {
-  if ((await openRun(checkout, item)) || (await newestShip(checkout, item))?.isOpen) return "its workflow is running";
+  if ((await findRunAtWork(checkout, item)) || (await newestShip(checkout, item))?.isOpen)
+    return "its workflow is running";
   return (await Promise.all(own.map(isAgentRunning))).includes(true) ? "its agent is still running" : null;
 }
 

@@ -7,7 +7,7 @@ import { Exit } from "../../domain/exit.ts";
 import type { Row } from "../../domain/hand-off/row.ts";
 import { isRefusal, Refusal } from "../../domain/refusal.ts";
 import { collectItem } from "../collect.ts";
-import { followHandOff, openRun } from "../follow.ts";
+import { findRunAtWork, followHandOff } from "../follow.ts";
 import { untilInterrupted } from "../interrupt.ts";
 import { detailedRow, requireHandOffs } from "../rows/hand-offs.ts";
 import { draftFor, sendItem } from "../send.ts";
@@ -54,7 +54,7 @@ async function send(checkout: Checkout, { item, folder }: Trial, allowToolingCha
       throw new Refusal({ ...row.reason, fix: row.reason.fix.replace("send again", "run `abcd try` again") });
   } catch (error) {
     // The copy holds no work yet, unless the hand-off is running.
-    if (isRefusal(error) && !(await openRun(checkout, item))) await removeFolder(folder);
+    if (isRefusal(error) && !(await findRunAtWork(checkout, item))) await removeFolder(folder);
     throw error;
   }
 }

@@ -58,7 +58,7 @@ export function declareSetUpVerbs(program: Program): void {
     .action(runs(() => import("../worker.ts")));
   verb(program, "ui", "open the Temporal Web UI")
     .argument("[item]", "go to this item's hand-off")
-    .action(runs(() => import("../ui.ts")));
+    .action(runs(() => import("../web-ui.ts")));
   verb(program, "completion", "print a shell's completion script, whose first line says how to install it")
     .addArgument(new Argument("<shell>", "the shell").choices(["bash", "zsh", "fish"] as const))
     .argument("[words...]", "used by the script: the words typed so far, after --")

@@ -44,7 +44,8 @@ export const ATTEMPT_FILES = {
     base: CommitId,
     commit: CommitId,
     worktree: z.string(),
-    clones: z.string() /** The local branch that names the commit until it has passed. */,
+    clones: z.string(),
+    /** The local branch that names the commit until it has passed. */
     branch: z.string().optional(),
     notes: z.array(z.string()).optional(),
   }),

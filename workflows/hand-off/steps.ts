@@ -28,15 +28,16 @@ function reached<Stage extends Attempt["stage"], Result>(id: RequestId, result: 
 const A_DAY_OF_ATTEMPTS = 1440;
 
 /** A person is watching these, so they give up soon. */
-const watched = activities<Steps>("10 minutes", 4);
-export const { nextAttempt } = watched;
+const impatient = activities<Steps>("10 minutes", 4);
+export const { nextAttempt } = impatient;
 /** If this fails, the hand-off says so and goes on. */
 export const { endSession } = activities<Steps>("5 minutes", 8);
 
 export async function check(request: RequestId): Promise<Reached<"checked", CheckedItem>> {
-  return reached(request, await watched.check(request));
+  return reached(request, await impatient.check(request));
 }
 
+/** The step itself is in ../reservation.ts, which also renews and releases. */
 export async function reserve(
   checked: At<"checked">,
   reserveItem: () => Promise<void>,
@@ -57,7 +58,7 @@ export async function readReport(launched: At<"launched">): Promise<Reached<"rep
 }
 
 export async function adopt(request: RequestId): Promise<Reached<"reported", Partial<Progress>>> {
-  return reached(request, await watched.adopt(request));
+  return reached(request, await impatient.adopt(request));
 }
 
 export async function collect(reported: At<"reported">): Promise<Reached<"collected", Landing & { notes?: string[] }>> {
