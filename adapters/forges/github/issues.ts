@@ -4,6 +4,8 @@ import type { Forge } from "../forge.ts";
 import { type GithubApi, ifNotOnGithub } from "./api.ts";
 import { GithubIssue, GithubPosted } from "./schemas.ts";
 
+const IssueKind = z.object({ pull_request: z.unknown().optional() });
+
 export function issueCalls(
   api: GithubApi,
 ): Pick<Forge, "findIssue" | "listLabelledIssues" | "listBlockers" | "isPullRequest" | "createIssue"> {
@@ -29,7 +31,7 @@ export function issueCalls(
       const listed = await api.list(`issues/${issue}/dependencies/blocked_by`, GithubIssue).catch(ifNotOnGithub);
       return (listed ?? []).flatMap(({ isOpen, url }) => (isOpen ? [url] : []));
     },
-    isPullRequest: async (number) => (await api.get(`issues/${number}`, GithubIssue)).isPullRequest,
+    isPullRequest: async (number) => Boolean((await api.get(`issues/${number}`, IssueKind)).pull_request),
     createIssue: ({ title, body }) => api.send("POST", "issues", { title, body }, GithubPosted),
   };
 }
