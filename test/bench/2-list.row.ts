@@ -15,8 +15,8 @@ for branch in $(git for-each-ref --format='%(refname)' refs/remotes/origin/fake/
 done`;
 
 /** `list` reads only a run's memo, so these runs are started with their last one, on a queue that nobody serves. */
-function startRun({ client, place }, item) {
-  const options = handOffOptions({ ...place, request: randomId(), item, from: "check" }, new Date());
+function startRun({ client, scope }, item) {
+  const options = handOffOptions({ ...scope, request: randomId(), item, from: "check" }, new Date());
   const first = options.memo[PROGRESS_MEMO];
   const at = first.updatedAt;
   const progress = {

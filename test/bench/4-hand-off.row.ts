@@ -46,9 +46,9 @@ async function timedProject(machine, config) {
   repository.git("pull", "--quiet");
   const hook = `#!/bin/sh\nread old new ref\ncase $ref in *abcd-wip/*) echo >"pushed-\${ref##*/}";; esac\n`;
   writeFiles(repository.origin, { "hooks/post-receive": hook });
-  const { client, place } = await joinHome(repository);
+  const { client, scope } = await joinHome(repository);
   async function untilCollect(item) {
-    const { events } = await client.workflow.getHandle(handOffId(place, item)).fetchHistory();
+    const { events } = await client.workflow.getHandle(handOffId(scope, item)).fetchHistory();
     const scheduled = events.find((each) => each.activityTaskScheduledEventAttributes?.activityType.name === "collect");
     const started = events.find((each) =>
       each.activityTaskStartedEventAttributes?.scheduledEventId.eq(scheduled.eventId),
