@@ -42,7 +42,8 @@ test("once a remote has hung, one call at a time waits for it, and the rest fail
   const { ask, pids } = withSsh(HANGS);
   vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
   const first = ask();
-  await vi.waitUntil(() => pids().length === 1, { timeout, interval: 20 });
+  // On a busy machine ssh can be running before this process has set its timer.
+  await vi.waitUntil(() => pids().length === 1 && vi.getTimerCount() > 0, { timeout, interval: 20 });
   vi.runOnlyPendingTimers();
   vi.useRealTimers();
   expect((await first).stderr).toContain("no answer");
