@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { WIP_PREFIX } from "./branches.ts";
+import { USUAL_CHANGELOGS } from "./changelog/paths.ts";
 import { DurationMs } from "./duration.ts";
 import { ReviewSettings } from "./review/settings.ts";
 
@@ -25,6 +26,14 @@ const Tool = z.strictObject({
 /** Each kind's own keys are checked by its host. */
 const DeclaredConnector = z.looseObject({ kind: z.string(), wipPrefix: WipPrefix.optional() });
 
+export const LandSettings = z
+  .strictObject({
+    union: Globs.default(USUAL_CHANGELOGS).describe(
+      "Changelogs, in which the entries that two items add are both kept.",
+    ),
+  })
+  .prefault({});
+
 export const ConfigFields = z.strictObject({
   $schema: z.string().optional(),
   version: z.literal(1).describe("The format of this file."),
@@ -44,6 +53,7 @@ export const ConfigFields = z.strictObject({
     })
     .prefault({}),
   review: ReviewSettings.describe("Who reviews a pull request during `ship`."),
+  land: LandSettings,
   poll: DurationMs.prefault("15s").describe("How often origin is asked for reports."),
   collect: z.enum(["auto", "manual"]).default("auto").describe("`manual` stops at handed-back until `abcd collect`."),
   attribution: z.enum(["person", "any"]).default("person").describe("`any` lifts the author and trailer rules."),
