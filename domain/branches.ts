@@ -3,6 +3,7 @@ import { type CommitId, ItemId } from "./ids.ts";
 export const WIP_PREFIX = /^([a-z0-9][a-z0-9-]*\/)?abcd-wip\/$/;
 export const RESERVATION_PREFIX = "abcd-reserved/";
 export const LANDING_PREFIX = "collect/";
+export const STACK_PREFIX = "land/";
 
 export interface WipBranch {
   readonly prefix: string;

@@ -1,4 +1,5 @@
 import type { Commit } from "./commit.ts";
+import { shortId } from "./commit.ts";
 import type { ItemId } from "./ids.ts";
 import { foldPath, isWithin } from "./path-folding.ts";
 import { LOCAL_FOLDER, REPORTS_FOLDER, reportPath } from "./paths.ts";
@@ -32,14 +33,17 @@ export function workToCollect(commits: readonly Commit[], item: ItemId, isGrowin
   const work = commits.filter((commit) => isWork(commit, item));
   if (work.reduce((count, { paths }) => count + paths.length, 0) > MAX_CHANGED_FILES)
     throw refusal("work-too-large", { item, limit: `${MAX_CHANGED_FILES} changes to files` });
-  for (const { id, parents, paths } of work) {
-    const commit = id.slice(0, 12);
-    if (parents.length > 1) throw refusal("merge-in-work", { item, commit });
-    const folder = [REPORTS_FOLDER, LOCAL_FOLDER].find((own) => paths.some((path) => isWithin(foldPath(path), own)));
-    if (folder) throw refusal("forbidden-path", { item, commit, folder });
+  for (const commit of work) {
+    if (commit.parents.length > 1) throw refusal("merge-in-work", { item, commit: shortId(commit.id) });
+    requireNoForbiddenPath(commit, item);
   }
   if (!isGrowing && work.every(({ paths }) => paths.length === 0)) throw refusal("no-work", { item });
   return work;
+}
+
+export function requireNoForbiddenPath({ id, paths }: Pick<Commit, "id" | "paths">, item: ItemId): void {
+  const folder = [REPORTS_FOLDER, LOCAL_FOLDER].find((own) => paths.some((path) => isWithin(foldPath(path), own)));
+  if (folder) throw refusal("forbidden-path", { item, commit: shortId(id), folder });
 }
 
 /** Takes the size of each version of a file that the work writes. The scanner reads every one whole. */

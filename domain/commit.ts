@@ -1,4 +1,6 @@
 import type { CommitId, ItemId } from "./ids.ts";
+import { issueNumberOf } from "./ids.ts";
+import { paragraphs } from "./text.ts";
 
 export interface Identity {
   readonly name: string;
@@ -23,11 +25,42 @@ export function shortId(id: string): string {
   return id.slice(0, 12);
 }
 
+export function subjectOf(message: string): string {
+  return message.trim().split("\n", 1)[0] ?? "";
+}
+
+const TRAILER = /^(?:Assisted-by|Co-authored-by|Signed-off-by):.*\n?/gim;
+
+/** One message for several commits: each one's words in turn, then every trailer once. An author but the first becomes a co-author. */
+export function squashedMessage(commits: readonly Pick<Commit, "message" | "author">[]): string {
+  const texts = commits.map(({ message }) => message.replace(TRAILER, "").trim());
+  const [first, ...rest] = commits.map(({ author }) => author);
+  const trailers = [
+    ...commits.flatMap(({ message }) => message.match(TRAILER) ?? []).map((line) => line.trim()),
+    ...rest.flatMap(({ name, email }) => (email === first?.email ? [] : [`Co-authored-by: ${name} <${email}>`])),
+  ];
+  return `${paragraphs([...new Set(texts), [...new Set(trailers)].join("\n")])}\n`;
+}
+
 const CLOSING =
   /\b(?:clos(?:e[sd]?|ing)|fix(?:e[sd]|ing)?|resolv(?:e[sd]?|ing))\b:?\s*((?:[\w.-]{1,100}\/[\w.-]{1,100})?#\d+|gh-\d+|https?:\/\/\S{1,300}?\/(?:issues|pull)\/\d+)/gi;
 
+function issuesClosedBy(messages: readonly string[]): string[] {
+  return [...new Set(messages.flatMap((message) => [...message.matchAll(CLOSING)].map(([, issue = ""]) => issue)))];
+}
+
+function isItem(issue: string, item: ItemId): boolean {
+  return issue.toLowerCase().replace(/^#/, "gh-") === item;
+}
+
 /** The issues, other than `item`, that a forge closes when commits with these messages reach the default branch. */
 export function otherIssuesClosedBy(messages: readonly string[], item: ItemId): string[] {
-  const named = messages.flatMap((message) => [...message.matchAll(CLOSING)].map(([, issue = ""]) => issue));
-  return [...new Set(named)].filter((issue) => issue.toLowerCase().replace(/^#/, "gh-") !== item);
+  return issuesClosedBy(messages).filter((issue) => !isItem(issue, item));
+}
+
+/** The last message with a line that closes the item's issue. Undefined for a ledger record, and where one does so already. */
+export function closingMessage(messages: readonly string[], item: ItemId): string | undefined {
+  const [number, last] = [issueNumberOf(item), messages.at(-1)?.trimEnd()];
+  if (!number || last === undefined || issuesClosedBy(messages).some((issue) => isItem(issue, item))) return undefined;
+  return `${last}${/\n[\w-]+: .*$/.test(last) ? "\n" : "\n\n"}Closes: #${number}\n`;
 }

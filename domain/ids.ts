@@ -49,3 +49,8 @@ export function parseRecordId(typed: string, what: string): ItemId {
 export function isRecordId(id: ItemId): boolean {
   return /^(?:iss|itd)-/.test(id);
 }
+
+/** Undefined for a ledger record. */
+export function issueNumberOf(id: ItemId): string | undefined {
+  return /^gh-(\d+)$/.exec(id)?.[1];
+}

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { ItemId, RequestId } from "./ids.ts";
+import { CommitId, ItemId, RequestId } from "./ids.ts";
 import { isWithin } from "./path-folding.ts";
 import { HandBackKind } from "./report.ts";
 import { utcSeconds } from "./text.ts";
@@ -22,6 +22,26 @@ export interface StandingHandBack {
   readonly record: string;
 }
 
+/** The work of `report` was given up. With no report, that is whatever the item's session left. */
+export interface Dropped {
+  readonly is: "dropped";
+  readonly report?: string;
+  readonly at: string;
+  readonly why?: string;
+}
+
+/** The work of `report` landed in a form that other machines could not recognise: as the commits after `base`, up to `commit`. */
+interface LandedAs {
+  readonly is: "landed";
+  readonly report: string;
+  readonly base: CommitId;
+  readonly commit: CommitId;
+}
+
+export type WorkEnding = Dropped | LandedAs;
+
+export const LONGEST_WHY = 500;
+
 export interface Reservation extends Holder {
   readonly item: ItemId;
   readonly footprint: readonly string[];
@@ -31,6 +51,8 @@ export interface Reservation extends Holder {
   readonly handBack?: StandingHandBack;
   /** The hand-off that claimed it, whose session may be at work. */
   readonly attempt?: RequestId;
+  /** What became of the item's last work. */
+  readonly ending?: WorkEnding;
 }
 
 /** A reservation branch's last commit. `reservation` is undefined when its message cannot be read. */
@@ -56,6 +78,11 @@ const Trailers = z.object({
   "abcd-handed-back": one(HandBackKind.catch("stuck")).optional(),
   "abcd-record": one(z.string()).optional(),
   "abcd-attempt": z.tuple([RequestId]).optional().catch(undefined),
+  "abcd-report": one(z.string()).optional().catch(undefined),
+  "abcd-dropped-at": one(z.iso.datetime()).optional().catch(undefined),
+  "abcd-why": one(z.string()).optional().catch(undefined),
+  "abcd-landed-after": z.tuple([CommitId]).optional().catch(undefined),
+  "abcd-landed-as": z.tuple([CommitId]).optional().catch(undefined),
 });
 
 export function parseReservation(message: string, item: ItemId): Reservation | undefined {
@@ -72,6 +99,7 @@ export function parseReservation(message: string, item: ItemId): Reservation | u
   const trailers = Trailers.safeParse(Object.fromEntries(values)).data;
   if (trailers?.["abcd-reservation"] !== item) return undefined;
   const { "abcd-handed-back": kind, "abcd-record": record, "abcd-attempt": attempt } = trailers;
+  const ending = endingIn(trailers);
   return {
     item,
     holder: trailers["abcd-holder"],
@@ -82,7 +110,41 @@ export function parseReservation(message: string, item: ItemId): Reservation | u
     isReleased: trailers["abcd-released-at"] !== undefined,
     ...(kind && record ? { handBack: { kind, record } } : {}),
     ...(attempt ? { attempt: attempt[0] } : {}),
+    ...(ending ? { ending } : {}),
   };
+}
+
+function endingIn(trailers: z.infer<typeof Trailers>): WorkEnding | undefined {
+  const { "abcd-report": report, "abcd-dropped-at": at, "abcd-why": why } = trailers;
+  const [base, commit] = [trailers["abcd-landed-after"]?.[0], trailers["abcd-landed-as"]?.[0]];
+  if (at) return { is: "dropped", report, at, why };
+  return report && base && commit ? { is: "landed", report, base, commit } : undefined;
+}
+
+function endingLines(ending: WorkEnding): string[] {
+  const fields =
+    ending.is === "dropped"
+      ? { "Dropped-At": ending.at, Why: ending.why }
+      : { "Landed-After": ending.base, "Landed-As": ending.commit };
+  return Object.entries({ Report: ending.report, ...fields }).flatMap(([key, value]) =>
+    value ? [`Abcd-${key}: ${value}`] : [],
+  );
+}
+
+/** An ending outlasts a claim only where a report on a branch tells its work from the next session's. */
+export function endingToKeep(tip: ReservationTip | undefined): WorkEnding | undefined {
+  const ending = tip?.reservation?.ending;
+  return ending?.report && !ending.report.startsWith("comment-") ? ending : undefined;
+}
+
+/** What became of the work whose report is `found`. Where its branch has gone, there is no newer work to confuse it with. */
+export function endingOfWork(
+  tip: ReservationTip | undefined,
+  found: string | undefined,
+  hasBranch: boolean,
+): WorkEnding | undefined {
+  const ending = tip?.reservation?.ending;
+  return ending?.report === found || (!found && !hasBranch) ? ending : undefined;
 }
 
 export function renderReservation(reservation: Reservation): string {
@@ -99,6 +161,7 @@ export function renderReservation(reservation: Reservation): string {
     `Abcd-Expires-At: ${utcSeconds(expiresAt)}`,
     ...(isReleased ? [`Abcd-Released-At: ${utcSeconds(expiresAt)}`] : []),
     ...(handBack ? [`Abcd-Handed-Back: ${handBack.kind}`, `Abcd-Record: ${handBack.record}`] : []),
+    ...(reservation.ending ? endingLines(reservation.ending) : []),
     "Assisted-by: abcd:dev",
   ];
   const message = `${lines.join("\n")}\n`;

@@ -56,6 +56,20 @@ export function toolingAmong(paths: readonly string[], { tooling, toolingAllow }
   });
 }
 
+/** The same for changes, among which a submodule is always tooling. */
+export function toolingIn(changes: readonly { path: string; isSubmodule: boolean }[], globs: ToolingGlobs): string[] {
+  const submodules = changes.flatMap(({ path, isSubmodule }) => (isSubmodule ? [path] : []));
+  return [
+    ...new Set([
+      ...toolingAmong(
+        changes.map(({ path }) => path),
+        globs,
+      ),
+      ...submodules,
+    ]),
+  ];
+}
+
 export function describeTooling({ tooling, toolingAllow }: ToolingGlobs): string {
   const quoted = (globs: readonly string[]): string => globs.map((glob) => `\`${glob}\``).join(", ");
   return [

@@ -3,6 +3,7 @@ import type { Origin } from "../../adapters/git/fetch.ts";
 import { attemptFiles } from "../../adapters/home/attempts.ts";
 import { clonesFolder } from "../../adapters/home/home.ts";
 import { forgetPassed } from "../../adapters/landing/local-branch.ts";
+import { markSent } from "../../adapters/landing/own-work.ts";
 import { readWorkBranches } from "../../adapters/origin/reports.ts";
 import { maskText } from "../../adapters/scan/text.ts";
 import { planDrain } from "../../adapters/trackers/drain-plan.ts";
@@ -30,6 +31,7 @@ export async function check(request: SendRequest): Promise<CheckedItem> {
   const branch = connector.wipPrefix + item.id;
   const earlier = (await readWorkBranches(checkout.root, origin, [item.id])).find(({ name }) => name === branch);
   if (!request.retry) await forgetPassed(checkout.root, item.id);
+  if (!request.retry) await markSent(checkout, item.id);
   const reportId = earlier?.found?.id ?? null;
   await attemptFiles.write(request.id, "plan", {
     base: origin.base,

@@ -13,7 +13,7 @@ import type { CommitId, ItemId } from "../../domain/ids.ts";
 import { findCollision } from "../../domain/path-folding.ts";
 import { refusal } from "../../domain/refusal.ts";
 import { describeFindings, isHigh } from "../../domain/scan/finding.ts";
-import { toolingAmong } from "../../domain/tooling.ts";
+import { toolingAmong, toolingIn } from "../../domain/tooling.ts";
 
 export interface WorkToCollect {
   readonly item: ItemId;
@@ -29,13 +29,17 @@ export interface WorkToCollect {
 
 const DIFFSTAT_MAX_PATHS = 2000;
 
-/** The branch's work commits, oldest first, if every rule lets them land. Makes nothing. */
-export async function checkWorkCommits(root: string, handedBack: WorkToCollect, pushed?: CommitId): Promise<Commit[]> {
+/** The branch's work commits that `taken` lack, oldest first, if every rule lets them land. Makes nothing. */
+export async function checkWorkCommits(
+  root: string,
+  handedBack: WorkToCollect,
+  taken: readonly CommitId[] = [],
+): Promise<Commit[]> {
   const { item, tip, base, config } = handedBack;
-  // A pushed landing branch may hold people's own commits and merges, which are not the agent's to answer for.
-  const range = [tip, "--not", base, ...handedBack.earlierBases, ...(pushed ? [pushed] : [])];
+  // A landing branch may hold people's own commits and merges, which are not the agent's to answer for.
+  const range = [tip, "--not", base, ...handedBack.earlierBases, ...taken];
   const commits = await readCommits(root, ["--first-parent", `--max-count=${MAX_COMMITS + 1}`, ...range]);
-  const work = workToCollect(commits, item, pushed !== undefined);
+  const work = workToCollect(commits, item, taken.length > 0);
   const changes = await changesAgainstFirstParent(root, work);
   requireScannable(await sizesWritten(root, changes), item);
   const findings = await scanCommits(root, work, {
@@ -46,10 +50,7 @@ export async function checkWorkCommits(root: string, handedBack: WorkToCollect, 
   const high = findings.filter(isHigh);
   requireAttribution(work, config.attribution);
   if (high.length > 0) throw refusal("secret-in-work", { item }, describeFindings(high));
-  const submodules = changes.flatMap(({ path, isSubmodule }) => (isSubmodule ? [path] : []));
-  const touched = work.flatMap(({ paths }) => paths);
-  const tooling = [...toolingAmong(touched, config), ...submodules];
-  await requireApproval(root, handedBack, [...new Set(tooling)], work[0]?.parents[0] ?? base, tip);
+  await requireApproval(root, handedBack, toolingIn(changes, config), work[0]?.parents[0] ?? base, tip);
   return work;
 }
 
@@ -59,7 +60,12 @@ async function sizesWritten(root: string, changes: readonly Change[]): Promise<n
 }
 
 /** The rules that only the built tree can answer. A cherry-pick follows renames, so it can change a path that no commit named. */
-export async function checkLandingTree(clone: string, handedBack: WorkToCollect, commit: CommitId): Promise<void> {
+export async function checkLandingTree(
+  clone: string,
+  handedBack: WorkToCollect,
+  commit: CommitId,
+  approved: ReadonlySet<string>,
+): Promise<void> {
   const { item, base } = handedBack;
   const [changed, added, tree] = await Promise.all([
     changedPaths(clone, base, commit),
@@ -69,7 +75,16 @@ export async function checkLandingTree(clone: string, handedBack: WorkToCollect,
   if (changed.length === 0) throw refusal("no-work", { item });
   const collision = findCollision(added, tree);
   if (collision) throw refusal("path-collision", { item }, collision.map((path) => JSON.stringify(path)).join(" and "));
-  await requireApproval(clone, handedBack, toolingAmong(changed, handedBack.config), base, commit);
+  await requireApproval(
+    clone,
+    handedBack,
+    toolingAmong(
+      changed.filter((path) => !approved.has(path)),
+      handedBack.config,
+    ),
+    base,
+    commit,
+  );
 }
 
 async function requireApproval(

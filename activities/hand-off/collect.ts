@@ -1,25 +1,24 @@
 import { join } from "node:path";
 import { type Checkout, openCheckout } from "../../adapters/git/checkout.ts";
 import { cherryPick } from "../../adapters/git/cherry-pick.ts";
-import { cloneAt } from "../../adapters/git/clone.ts";
+import { cloneAt, fetchCommits } from "../../adapters/git/clone.ts";
 import { fetchOrigin, type Origin } from "../../adapters/git/fetch.ts";
-import { diffstat, forkPoint, isAncestor, rememberedBase } from "../../adapters/git/history.ts";
+import { diffstat, forkPoint, isAncestor } from "../../adapters/git/history.ts";
 import { requireIdentity } from "../../adapters/git/own-commits.ts";
 import { attemptFiles, readAttempt, requireAttempt } from "../../adapters/home/attempts.ts";
 import { clonesFolder } from "../../adapters/home/home.ts";
 import { journal } from "../../adapters/home/request-files.ts";
-import { countDroppedCommits, knownBases } from "../../adapters/landing/dropped-commits.ts";
+import { countDroppedCommits } from "../../adapters/landing/dropped-commits.ts";
 import { publishLanding } from "../../adapters/landing/local-branch.ts";
 import {
   commitsMissingFrom,
   extendablePushedLanding,
   supersedePushedLanding,
 } from "../../adapters/landing/pushed-branch.ts";
-import { readPublishedProject } from "../../adapters/project/project.ts";
 import { removeFolder } from "../../adapters/system/files.ts";
 import { trackerOf } from "../../adapters/trackers/registry.ts";
 import { landingBranch, pushedLanding } from "../../domain/branches.ts";
-import { type Commit, otherIssuesClosedBy } from "../../domain/commit.ts";
+import { type Commit, otherIssuesClosedBy, shortId } from "../../domain/commit.ts";
 import { ATTRIBUTION_LIFTED } from "../../domain/config.ts";
 import type { AttemptFiles } from "../../domain/hand-off/attempt.ts";
 import { type ItemState, noteOnClosedIssues, noteOnDroppedCommits, notesOnItem } from "../../domain/hand-off/notes.ts";
@@ -27,9 +26,11 @@ import type { Landing } from "../../domain/hand-off/progress.ts";
 import type { HandOffRequest } from "../../domain/hand-off/request.ts";
 import { type CommitId, type ItemId, isRecordId, type RequestId } from "../../domain/ids.ts";
 import { ifRefused, isRefusal, refusal } from "../../domain/refusal.ts";
-import { checkLandingTree, checkWorkCommits, type WorkToCollect } from "./collect-rules.ts";
+import { checkLandingTree, type WorkToCollect } from "./collect-rules.ts";
+import type { GatheredWork } from "./gather.ts";
+import { assembleWork, gatherWork, recordOwnCopies } from "./gather.ts";
 
-/** Builds the landing commit in a disposable clone, and fetches it into the checkout before any of the agent's code has run. */
+/** Builds the landing commit in the checkout, and a disposable clone of it for the gates. */
 export async function collect(request: HandOffRequest): Promise<Landing & { notes?: string[] }> {
   const { id, item } = request;
   const { commit, worktree, branch, notes } = await attemptFiles.withLock(id, "landing", async () => {
@@ -69,32 +70,62 @@ async function buildOn(
   const { branch, tip, attempt } = (await requireAttempt(id, "report")).report;
   if (!tip) throw refusal("nothing-to-collect", { item });
   const { root } = checkout;
-  const { config } = await readPublishedProject(root, origin);
-  if (config.attribution === "any") await journal(id, ATTRIBUTION_LIFTED);
-  const earlierBases = [
-    ...(await knownBases(checkout, item)),
-    ...(await rememberedBase(root, origin.defaultBranch, tip, item)),
-  ];
-  const handedBack = { item, branch, tip, base: origin.base, earlierBases, config, allowToolingChanges };
-  const work = await checkWorkCommits(root, handedBack, pushed);
-  const committer = await requireIdentity(root, "committer");
-  const picks = pushed ? await commitsMissingFrom(root, pushed, work) : work;
-
+  const gathered = await gatherWork(checkout, origin, { item, branch, tip, allowToolingChanges }, pushed);
+  const { handedBack, work, approved } = gathered;
+  if (handedBack.config.attribution === "any") await journal(id, ATTRIBUTION_LIFTED);
   const clones = await clonesFolder(root, origin.base);
   const worktree = join(clones, "collect", `${item}-${id}`);
+
   try {
-    await cloneAt(checkout, worktree, pushed ?? origin.base, tip, origin.base);
-    const commit = await cherryPick(worktree, picks, committer, { item, base: origin.defaultBranch });
-    const base = await forkPoint(worktree, origin.base, commit);
-    await checkLandingTree(worktree, { ...handedBack, base }, commit);
+    const commit = await buildCommit(checkout, origin, gathered, pushed, worktree);
+    const base = await forkPoint(root, origin.base, commit);
+    await checkLandingTree(root, { ...handedBack, base }, commit, approved);
     const notes = await notesOn(checkout, handedBack, work, attempt ?? id);
-    const published = await publishLanding(root, worktree, item, commit, origin.base);
+    const build = { ...gathered.build, commit };
+    const published = await publishLanding(checkout, item, build, origin.base);
     await journal(id, `The gates will run this code, from ${branch}:\n${await diffstat(root, base, commit)}`);
-    return { settingsAt: origin.base, base, commit, worktree, clones, branch: published, notes };
+    return { ...build, settingsAt: origin.base, base, worktree, clones, branch: published, notes };
   } catch (error) {
     if (!isRefusal(error, "conflict")) await removeFolder(worktree);
     throw error;
   }
+}
+
+/** Gives a commit that the checkout has, and that `clone` is at. A conflict is left in the clone, for the person to look at. */
+async function buildCommit(
+  checkout: Checkout,
+  { base, defaultBranch }: Origin,
+  gathered: GatheredWork,
+  pushed: CommitId | undefined,
+  clone: string,
+): Promise<CommitId> {
+  const { root } = checkout;
+  const { handedBack, work, earlier, later } = gathered;
+  const isSessionsAlone = !earlier && later.length === 0;
+  const committer = await requireIdentity(root, "committer");
+  const assembling = assembleWork({ root, base, committer }, pushed ?? base, gathered, pushed !== undefined);
+  const built = await (isSessionsAlone ? assembling.catch(ifRefused("git-cannot-merge")) : assembling);
+  if (built && !built.conflict) {
+    await recordOwnCopies(checkout, gathered, built);
+    await cloneAt(checkout, clone, built.head);
+    return built.head;
+  }
+
+  const names = { item: handedBack.item, base: defaultBranch };
+  if (built?.conflict && !isSessionsAlone) {
+    const { commits, paths } = built.conflict;
+    throw refusal(
+      "conflict",
+      { ...names, commit: shortId(commits[0]?.id ?? "") },
+      paths.map((path) => `conflict in ${path}`).join("\n"),
+    );
+  }
+  // This is also how a git older than 2.39 builds it.
+  const picks = built?.conflict?.commits ?? (pushed ? await commitsMissingFrom(root, pushed, work) : work);
+  await cloneAt(checkout, clone, built?.head ?? pushed ?? base, handedBack.tip, base);
+  const commit = await cherryPick(clone, picks, committer, names);
+  await fetchCommits(root, clone, [commit]);
+  return commit;
 }
 
 async function notesOn(

@@ -86,7 +86,7 @@ async function openBranch(
     await pushOwn(checkout, commit, branch);
     return commit;
   };
-  if (!oldTip && !retry?.from) return undefined;
-  const start = await moveTo(base, oldTip);
+  if (!oldTip && !retry?.from && !retry?.carried) return undefined;
+  const start = await moveTo(base, retry?.carried ? await moveTo(retry.carried, oldTip) : oldTip);
   return oldTip && (async () => void (await moveTo(oldTip, start)));
 }

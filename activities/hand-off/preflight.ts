@@ -18,8 +18,9 @@ export async function preflight({ id, item, checkout }: HandOffRequest): Promise
   const { settingsAt, base, commit, worktree, clones, branch: built = branch } = landing;
   const { config } = await readProjectAt(checkout, settingsAt);
   const kept = built === branch ? "" : ` ${branch} still has the earlier work, which passed.`;
+  const opened = await openCheckout(checkout);
   const passed = await runPreflight({
-    checkout: await openCheckout(checkout),
+    checkout: opened,
     config,
     commit,
     base,
@@ -27,10 +28,10 @@ export async function preflight({ id, item, checkout }: HandOffRequest): Promise
     isCloneFresh: await markGatesStarted(id),
     clones,
     logs: workPath(id, "gateLogs"),
-    next: `Run \`abcd retry ${item}\` to send the failure back to the agent, or \`abcd collect ${item}\` to check again.${kept}`,
+    next: `Run \`abcd retry ${item}\` to send the failure back to the agent, \`abcd edit ${item}\` to mend it yourself, or \`abcd collect ${item}\` to check again.${kept}`,
     say: (text) => journal(id, text),
   });
-  if (built !== branch) await promoteLanding(checkout, item, commit);
+  if (built !== branch) await promoteLanding(opened, item, landing);
   await markPassed(checkout, item, commit);
   return { ...passed, branch };
 }

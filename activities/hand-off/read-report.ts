@@ -15,6 +15,7 @@ import type { Progress } from "../../domain/hand-off/progress.ts";
 import type { CollectRequest, SendRequest } from "../../domain/hand-off/request.ts";
 import { summaryOf } from "../../domain/hand-off/row.ts";
 import { type CommitId, RequestId } from "../../domain/ids.ts";
+import { needsIn } from "../../domain/needs.ts";
 import { asRefusal, isRefusal, isTransient, refusal } from "../../domain/refusal.ts";
 import type { Report } from "../../domain/report.ts";
 import { plannedSession, sessionStatus } from "./session.ts";
@@ -22,6 +23,7 @@ import { plannedSession, sessionStatus } from "./session.ts";
 export interface ReceivedReport {
   readonly report: NonNullable<Progress["report"]>;
   readonly reportId: string;
+  readonly needs?: string | null;
 }
 
 export async function awaitedAttemptOf(id: RequestId): Promise<AwaitedAttempt> {
@@ -88,5 +90,6 @@ async function recordReport(
   const { state, kind, base } = report;
   const [work, attempt] = [state === "handed-back" ? tip : undefined, RequestId.safeParse(report.attempt).data];
   await attemptFiles.write(id, "report", { branch, tip: work, kind, base, attempt });
-  return { report: summaryOf(report), reportId: found.id };
+  const needs = needsIn(report.body);
+  return { report: summaryOf(report), reportId: found.id, needs: needs && (await maskText(needs)) };
 }

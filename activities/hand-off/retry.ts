@@ -2,13 +2,16 @@ import { loadEmbargo } from "../../adapters/embargo/store.ts";
 import { maskAdmitted } from "../../adapters/gates/admitted.ts";
 import { type Checkout, openCheckout } from "../../adapters/git/checkout.ts";
 import type { Origin } from "../../adapters/git/fetch.ts";
-import { isAncestor, mergeConflicts, resolveCommit } from "../../adapters/git/history.ts";
+import { isAncestor, resolveCommit } from "../../adapters/git/history.ts";
+import { mergeConflicts } from "../../adapters/git/merge.ts";
 import { attemptFiles, lastLaunches, requireAttempt } from "../../adapters/home/attempts.ts";
 import { homePath } from "../../adapters/home/home.ts";
 import { readStoredReason } from "../../adapters/home/request-files.ts";
 import { recordRequest } from "../../adapters/home/requests.ts";
 import { hasDroppedCommits } from "../../adapters/landing/dropped-commits.ts";
+import { markSent, readBranchWork, startingPoint } from "../../adapters/landing/own-work.ts";
 import type { WorkBranch } from "../../adapters/origin/reports.ts";
+import { readReservationTip } from "../../adapters/origin/reservation-tips.ts";
 import { readProjectAt } from "../../adapters/project/project.ts";
 import { maskText } from "../../adapters/scan/text.ts";
 import type { Landing } from "../../domain/hand-off/progress.ts";
@@ -17,6 +20,7 @@ import type { CommitId, ItemId, RequestId } from "../../domain/ids.ts";
 import { reportPath } from "../../domain/paths.ts";
 import type { Reason } from "../../domain/refusal.ts";
 import type { Report } from "../../domain/report.ts";
+import { endingOfWork } from "../../domain/reservation.ts";
 import { paragraphs, pluralise } from "../../domain/text.ts";
 
 interface EarlierAttempt {
@@ -49,7 +53,11 @@ export async function retryAfter(
     conflicts.length === 0 &&
     !(await isAncestor(root, built, base)) &&
     !(await hasDroppedCommits(checkout, item, built, origin));
-  const from = isUsable ? built : null;
+  const from = isUsable ? await startingPoint(checkout, base, item, built, reason?.code === "breaks-gates") : null;
+  // Work that cannot be built on is still there to be read, the person's own changes included.
+  const hasOwn = built && !from && (await readBranchWork(checkout, base, item, built)).own.length > 0;
+  const carried = hasOwn ? await startingPoint(checkout, base, item, built) : undefined;
+  await markSent(checkout, item);
   const conflicted = conflicts.slice(0, MOST_CONFLICTS).map((path) => `conflict in ${path}`);
   if (conflicts.length > MOST_CONFLICTS) conflicted.push(`and ${conflicts.length - MOST_CONFLICTS} more`);
   const account = paragraphs([
@@ -59,6 +67,7 @@ export async function retryAfter(
     !from &&
       tip &&
       `The earlier work is in the history of commit ${tip}. Reuse what is good in it, but do not merge it.`,
+    carried && `Commit ${carried} has that work with the sender's own changes. Carry those over.`,
     reason && `What went wrong: ${await maskAdmitted(root, reason.message.replace(/ Its log is .*/, ""))}`,
     conflicts.length > 0 && `The earlier work conflicts with today's default branch.\n${conflicted.join("\n")}`,
     feedback.length > 0 &&
@@ -74,6 +83,7 @@ export async function retryAfter(
   return {
     number: earlier.number + 1,
     from,
+    carried,
     whatWentWrong: await maskText(withoutPaths, await loadEmbargo(root, base)),
   };
 }
@@ -99,11 +109,20 @@ export async function accountOfLastAttempt(
   const reason = last && !report ? ((await readStoredReason(last.id, "session-ended")) ?? null) : null;
   const earlier = { number: 1, reason, report, tip: branch?.tip, landing: null };
   const { whatWentWrong } = await retryAfter(checkout, item, origin, earlier);
-  const outcome = !report
-    ? "It sent no report."
-    : report.state === "stopped"
-      ? "It stopped without finishing."
-      : "It handed its work back, and the item is open again.";
+  const ending = endingOfWork(
+    await readReservationTip(checkout.root, origin, item),
+    branch?.found?.id,
+    branch !== undefined,
+  );
+  const why = ending?.is === "dropped" && ending.why ? ` The reason given: ${ending.why}` : "";
+  const outcome =
+    ending?.is === "dropped"
+      ? `Its work was dropped.${why}`
+      : !report
+        ? "It sent no report."
+        : report.state === "stopped"
+          ? "It stopped without finishing."
+          : "It handed its work back, and the item is open again.";
   return `Another session has worked on this item. ${outcome}\n\n${whatWentWrong}`;
 }
 

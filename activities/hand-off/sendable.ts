@@ -18,7 +18,7 @@ import type { Draft, SendRequest } from "../../domain/hand-off/request.ts";
 import type { ItemId } from "../../domain/ids.ts";
 import { BUNDLE_PATH } from "../../domain/paths.ts";
 import { refusal } from "../../domain/refusal.ts";
-import { reservationStateOf } from "../../domain/reservation.ts";
+import { endingOfWork, reservationStateOf } from "../../domain/reservation.ts";
 import type { Embargo } from "../../domain/scan/embargo.ts";
 import { describeFindings } from "../../domain/scan/finding.ts";
 
@@ -71,9 +71,16 @@ export async function requireSetUp(
 export async function requireNoWorkWaiting(root: string, origin: Origin, item: ItemId): Promise<void> {
   for (const branch of await readWorkBranches(root, origin, [item])) {
     if (branch.found?.report?.state !== "handed-back") continue;
+    const ending = endingOfWork(await readReservationTip(root, origin, item), branch.found.id, true);
+    if (ending?.is === "dropped") continue;
     // An attempt that failed here waits for nobody, once the work that passed before it has landed.
     const passed = (await wasHandedBackHere(root, branch)) ? (await readPassedWork(root)).get(item) : undefined;
-    const landed = await readLanded(root, origin, [branch], passed ? [{ item, commit: passed }] : []);
+    const landed = await readLanded(
+      root,
+      origin,
+      [branch],
+      [...(passed ? [{ item, commit: passed }] : []), ...(ending ? [{ ...ending, item }] : [])],
+    );
     if (!landed.has(item)) throw refusal("work-waiting", { item, branch: branch.name });
   }
 }

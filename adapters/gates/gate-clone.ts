@@ -74,4 +74,6 @@ export interface Preflight {
   /** What to do about a failed gate, as a sentence. */
   readonly next: string;
   readonly say: (text: string) => Promise<void> | void;
+  /** For a caller that looks for a failure's cause itself. The failed gate is then not tried on the base. */
+  readonly whenFailed?: () => Promise<"run-again" | "give-up">;
 }

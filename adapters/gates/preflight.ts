@@ -1,4 +1,4 @@
-import { mkdir } from "node:fs/promises";
+import { mkdir, rename } from "node:fs/promises";
 import { join } from "node:path";
 import { listSome, NOTHING_CHECKED, noteOnChangedFiles } from "../../domain/hand-off/notes.ts";
 import { type Refusal, refusal } from "../../domain/refusal.ts";
@@ -18,7 +18,7 @@ import {
   prepareGateClone,
   stepsOf,
 } from "./gate-clone.ts";
-import { mintReceipt, withdrawReceipt } from "./receipts.ts";
+import { recordFailure, recordPass } from "./receipts.ts";
 import { workingBubblewrap } from "./sandbox.ts";
 
 export interface PassedGates {
@@ -62,9 +62,9 @@ export async function runPreflight(preflight: Preflight): Promise<PassedGates> {
       );
       if (outcome === "slept") await say("The computer slept during that gate, so the gates run again.");
       else if ("code" in outcome) {
-        await withdrawReceipt(checkout.root, commit);
+        await recordFailure(checkout, commit);
         throw await refusalFor(preflight, outcome);
-      } else return { receipt: await mintReceipt(checkout.root, commit, config), notes: outcome };
+      } else return { receipt: await recordPass(checkout, commit, config), notes: outcome };
     }
   }
   return withLock(homePath("preflight"), runInTurn, LONGEST_QUEUE_MS);
@@ -80,7 +80,7 @@ export async function unlessGatesRun<Result>(work: () => Promise<Result>): Promi
 
 /** Gives the notes on a pass, or the first failure. */
 async function runSteps(
-  { config, commit, base: baseCommit, logs, say }: Preflight,
+  { config, commit, base: baseCommit, logs, say, whenFailed }: Preflight,
   work: GateClone,
   base: BaseRun,
   mayRunAgain: boolean,
@@ -91,13 +91,22 @@ async function runSteps(
   for (const [index, step] of stepsOf(config).entries()) {
     const log = join(logs, `${index + 1}-${step.name.replace(/[^\w.-]+/g, "-")}.log`);
     await say(`Running ${step.name}: ${step.run}`);
-    const { failure, sleptThrough } = await runLogged(step, work, log);
+    let { failure, sleptThrough } = await runLogged(step, work, log);
+    if (failure && !sleptThrough && (await whenFailed?.()) === "run-again") {
+      await say(`${step.label} did not pass. Running it once more.`);
+      const firstLog = log.replace(/\.log$/, "-first.log");
+      await rename(log, firstLog);
+      ({ failure, sleptThrough } = await runLogged(step, work, log));
+      if (!failure)
+        notes.push(`${step.label} failed once and then passed, so it may be flaky. The first log is ${firstLog}`);
+    }
     hasSlept ||= sleptThrough;
     if (failure && hasSlept && mayRunAgain) return "slept";
     if (failure) {
-      if (hasWork) await say(`${step.label} did not pass. Trying it on the base, without this work.`);
+      const triesBase = hasWork && !whenFailed;
+      if (triesBase) await say(`${step.label} did not pass. Trying it on the base, without this work.`);
       return {
-        code: hasWork && (await base.fails(index)) ? "gate-fails-on-base" : "gate-failed",
+        code: triesBase && (await base.fails(index)) ? "gate-fails-on-base" : "gate-failed",
         step,
         outcome: failure,
         log,

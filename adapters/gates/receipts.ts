@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
-import { rm } from "node:fs/promises";
+import { rm, stat } from "node:fs/promises";
+import { join } from "node:path";
 import type { CommitId } from "../../domain/ids.ts";
 import { type Checks, gateDigests, gatesNotRun, parseReceipt, renderReceipt } from "../../domain/receipt.ts";
+import type { Checkout } from "../git/checkout.ts";
 import { localPath, writableLocalPath } from "../git/checkout.ts";
-import { git } from "../git/git.ts";
-import { forkPoint } from "../git/history.ts";
+import { forkPoint, treeOf } from "../git/history.ts";
 import { readProjectAt } from "../project/project.ts";
 import { readText, writePrivate } from "../system/files.ts";
 
@@ -12,16 +13,8 @@ const FOLDER = "preflight-receipts";
 
 export async function mintReceipt(root: string, commit: CommitId, checks: Checks): Promise<string> {
   const file = await writableLocalPath(root, FOLDER, commit);
-  await writePrivate(
-    file,
-    renderReceipt(commit, await git(root, ["rev-parse", `${commit}^{tree}`]), checks, new Date()),
-  );
+  await writePrivate(file, renderReceipt(commit, await treeOf(root, commit), checks, new Date()));
   return file;
-}
-
-/** The latest run has the last word. */
-export async function withdrawReceipt(root: string, commit: CommitId): Promise<void> {
-  await rm(localPath(root, FOLDER, commit), { force: true });
 }
 
 /** For a commit that was made again with the same tree. */
@@ -56,4 +49,53 @@ export async function gatesPassed(
 export async function hasReceipt(root: string, commit: CommitId, base: CommitId, checks: Checks): Promise<boolean> {
   const passed = await gatesPassed(root, commit, base);
   return passed !== undefined && gatesNotRun(passed, checks).length === 0;
+}
+
+// A stack that is built again, squashed or signed has new commits and the same files. So each pass is also filed by its
+// tree, in the git folder, where every worktree of the repository finds it.
+
+function treeReceiptPath({ gitFolder }: Checkout, tree: string): string {
+  return join(gitFolder, "abcd-receipts", tree);
+}
+
+/** Mints the commit's receipt and its tree's, and gives the path of the first. */
+export async function recordPass(checkout: Checkout, commit: CommitId, checks: Checks): Promise<string> {
+  const file = await mintReceipt(checkout.root, commit, checks);
+  const text = (await readText(file)) ?? "";
+  await writePrivate(treeReceiptPath(checkout, parseReceipt(text).tree ?? commit), text);
+  return file;
+}
+
+/** The latest run has the last word. */
+export async function recordFailure(checkout: Checkout, commit: CommitId): Promise<void> {
+  await rm(localPath(checkout.root, FOLDER, commit), { force: true });
+  await rm(treeReceiptPath(checkout, await treeOf(checkout.root, commit)), { force: true });
+}
+
+/** When these gates last passed on this tree, under any commit; undefined if they have not. */
+export async function findTreeReceipt(
+  checkout: Checkout,
+  tree: string,
+  checks: Checks,
+): Promise<{ path: string; at: Date } | undefined> {
+  const path = treeReceiptPath(checkout, tree);
+  const text = await readText(path);
+  if (!text || gatesNotRun(parseReceipt(text).gates, checks).length > 0) return undefined;
+  return { path, at: (await stat(path)).mtime };
+}
+
+/** Whether these gates have passed on the commit's tree. If so, the commit has a receipt of its own afterwards. */
+export async function claimReceipt(
+  checkout: Checkout,
+  commit: CommitId,
+  base: CommitId,
+  checks: Checks,
+): Promise<boolean> {
+  const { root } = checkout;
+  if (await hasReceipt(root, commit, base, checks)) return true;
+  const found = await findTreeReceipt(checkout, await treeOf(root, commit), checks);
+  const text = found && (await readText(found.path));
+  if (text)
+    await writePrivate(await writableLocalPath(root, FOLDER, commit), text.replace(/^commit .*/, `commit ${commit}`));
+  return Boolean(text);
 }

@@ -8,7 +8,7 @@ import { type Environment, environment } from "../system/scope.ts";
 import { askRemote, failedRun, type GitLimits, type GitResult, runGit } from "./run.ts";
 
 export interface GitOptions extends GitLimits {
-  readonly input?: string;
+  readonly input?: string | Uint8Array;
   readonly env?: Environment;
   /** `key=value` settings for this command alone. */
   readonly config?: readonly string[];

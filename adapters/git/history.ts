@@ -24,10 +24,21 @@ export async function diffstat(
   from: string,
   to: CommitId,
   paths: readonly string[] = [],
+  without?: string,
 ): Promise<string> {
   const format = ["--stat=4096", "--stat-graph-width=20", "--compact-summary"];
-  const args = ["diff-tree", "-r", "-M", ...format, from, to, "--", ...paths];
-  return git(root, args, { config: ["core.quotePath=false"], env: { GIT_LITERAL_PATHSPECS: "1" } });
+  const args = [
+    "diff-tree",
+    "-r",
+    "-M",
+    ...format,
+    from,
+    to,
+    "--",
+    ...paths.map((path) => `:(literal)${path}`),
+    ...(without ? [`:(exclude)${without}`] : []),
+  ];
+  return git(root, args, { config: ["core.quotePath=false"] });
 }
 
 /** Where `commit` left the history of `base`. */
@@ -35,11 +46,8 @@ export async function forkPoint(root: string, base: CommitId, commit: CommitId):
   return CommitId.parse((await gitIfAny(root, ["merge-base", base, commit])) ?? base);
 }
 
-/** The paths that would conflict in a merge of the two. It touches no index or working tree. Before 2.38, git names none. */
-export async function mergeConflicts(root: string, one: CommitId, other: CommitId): Promise<string[]> {
-  const args = ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", one, other];
-  const { exitCode, stdout } = await tryGit(root, args);
-  return exitCode === 1 ? nulSeparated(stdout).slice(1) : [];
+export function treeOf(root: string, commit: CommitId): Promise<string> {
+  return git(root, ["rev-parse", `${commit}^{tree}`]);
 }
 
 /** The refs in a folder of refs, by the rest of their names. */

@@ -71,7 +71,7 @@ export async function landedAmong(
 
   const arrivals = await findArrivals(root, base, await searchesFor(root, branches, mainline), mainline);
   for (const { tip } of arrivals.keys()) landed.set(tip, "landed");
-  for (const tip of await revertedAmong(root, arrivals, mainline)) landed.set(tip, "reverted");
+  for (const tip of await revertedAmong(root, base, arrivals, mainline)) landed.set(tip, "reverted");
   return landed;
 }
 
@@ -143,9 +143,10 @@ async function findArrivals(
           position,
           into: commits[position]?.id ?? base,
           work: search.tip,
+          fork: search.fork,
         })),
       );
-    const merges = await trialMerges(root, tries);
+    const merges = await trialMerges(root, base, tries);
     for (const [index, { search, position }] of tries.entries())
       if (merges[index] && changesNothing(merges[index]) && !arrivals.has(search)) arrivals.set(search, position);
   }
@@ -155,6 +156,7 @@ async function findArrivals(
 /** Only work whose every path has changed again since it arrived can have been reverted. */
 async function revertedAmong(
   root: string,
+  base: CommitId,
   arrivals: ReadonlyMap<Search, number>,
   { commits }: Mainline,
 ): Promise<CommitId[]> {
@@ -170,7 +172,8 @@ async function revertedAmong(
     const positions = [...later.slice(0, MOST_TRIAL_MERGES).map(({ position }) => position), commits.length - 1];
     const merges = await trialMerges(
       root,
-      positions.flatMap((position) => (commits[position] ? [{ into: commits[position].id, work }] : [])),
+      base,
+      positions.flatMap((position) => (commits[position] ? [{ into: commits[position].id, work, fork }] : [])),
     );
     if (endsReverted(merges, paths.length)) reverted.push(tip);
   }

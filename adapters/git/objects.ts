@@ -1,4 +1,5 @@
-import { gitFailure, tryGit } from "./git.ts";
+import { CommitId } from "../../domain/ids.ts";
+import { git, gitFailure, tryGit } from "./git.ts";
 
 export interface GitObject {
   readonly id: string;
@@ -73,4 +74,10 @@ async function catFile(
     offset = bytes ? start + sizeBytes + 1 : start;
     return id ? { id, type, sizeBytes, bytes } : undefined;
   });
+}
+
+/** Stores a commit object. Each character of `raw` is one byte. */
+export async function writeCommit(root: string, raw: string): Promise<CommitId> {
+  const args = ["hash-object", "-t", "commit", "-w", "--stdin", "--literally"];
+  return CommitId.parse(await git(root, args, { input: Buffer.from(raw, "latin1") }));
 }

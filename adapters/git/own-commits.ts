@@ -6,7 +6,8 @@ import { refusal } from "../../domain/refusal.ts";
 import { withLock } from "../system/lock.ts";
 import type { Environment } from "../system/scope.ts";
 import type { Checkout } from "./checkout.ts";
-import { type GitOptions, git, gitComplaint, tryGit } from "./git.ts";
+import { readCommits } from "./commits.ts";
+import { type GitOptions, git, gitComplaint, gitIfAny, tryGit } from "./git.ts";
 import type { GitResult } from "./run.ts";
 
 /** Whom git would name on a new commit here; undefined where it would have to guess. */
@@ -69,4 +70,27 @@ export async function pushOwn({ root, gitFolder }: Checkout, commit: CommitId, b
   // An origin that answered has refused this one branch. Any other failure would meet the next push too.
   const wasAnswered = /\[(?:remote )?rejected\]/.test(result.stderr);
   throw refusal("push-refused", { branch }, gitComplaint(result.stderr)).blaming(wasAnswered ? "item" : "machine");
+}
+
+/**
+ * Where git is set to sign, remakes the commits that `published` lack with the person's signature, and gives each one's
+ * new id. Every tree stays as it is. `command` is the one to run again if signing fails.
+ */
+export async function signCommits(
+  root: string,
+  head: CommitId,
+  published: readonly CommitId[],
+  command: string,
+): Promise<Map<CommitId, CommitId>> {
+  const signed = new Map<CommitId, CommitId>();
+  if ((await gitIfAny(root, ["config", "--type=bool", "--get", "commit.gpgSign"])) !== "true") return signed;
+  for (const { id, tree, parents, author, message } of await readCommits(root, [head, "--not", ...published])) {
+    const date = await git(root, ["log", "-1", "--no-show-signature", "--format=%ad", "--date=raw", id, "--"]);
+    const env = { GIT_AUTHOR_NAME: author.name, GIT_AUTHOR_EMAIL: author.email, GIT_AUTHOR_DATE: `@${date}` };
+    const args = ["commit-tree", "-S", ...parents.flatMap((parent) => ["-p", signed.get(parent) ?? parent]), tree];
+    const { exitCode, stdout, stderr } = await tryGit(root, args, { input: message, env });
+    if (exitCode !== 0) throw refusal("signing-failed", { command }, gitComplaint(stderr));
+    signed.set(id, CommitId.parse(stdout.trim()));
+  }
+  return signed;
 }

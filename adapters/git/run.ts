@@ -28,7 +28,7 @@ interface GitCall extends GitLimits {
   readonly folder: string;
   readonly args: readonly string[];
   readonly env: Environment;
-  readonly input?: string;
+  readonly input?: string | Uint8Array;
   readonly longestSilenceMs: number;
 }
 

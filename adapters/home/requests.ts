@@ -1,13 +1,13 @@
 import { randomBytes } from "node:crypto";
 import * as z from "zod";
-import { type Draft, type DrainRequest, Request } from "../../domain/hand-off/request.ts";
+import { type Draft, type DrainRequest, type LandRequest, Request } from "../../domain/hand-off/request.ts";
 import { type ItemId, RequestId } from "../../domain/ids.ts";
 import { withoutCredentials } from "../../domain/origin.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { namesIn, readStored, writePrivate, writeStored } from "../system/files.ts";
 import { ensureHome, homePath } from "./home.ts";
 import { requestPath } from "./request-files.ts";
-import { copyKeyOf, currentRootOfCopy, rememberCheckout } from "./working-copies.ts";
+import { copyKeyOf, currentRootOfCopy, rememberCheckout, rememberedRoots } from "./working-copies.ts";
 
 export async function recordRequest<Kind extends Request>(checkout: Checkout, draft: Draft<Kind>): Promise<Kind> {
   const id = RequestId.parse(randomBytes(8).toString("hex"));
@@ -25,7 +25,7 @@ export async function readRequest(id: RequestId): Promise<Request | undefined> {
   return request && { ...request, checkout: await currentRootOfCopy(request.copyKey, request.checkout) };
 }
 
-export type ItemRequest = Exclude<Request, DrainRequest>;
+export type ItemRequest = Exclude<Request, DrainRequest | LandRequest>;
 
 /** Each request's kind, and its item if it has one. It only saves reading them all, and what it lacks is added on use. */
 const Index = z.record(z.string(), z.tuple([z.string(), z.string().nullable()]));
@@ -64,4 +64,10 @@ async function readIndex(): Promise<Map<RequestId, z.infer<typeof Index>[string]
   if ([...index.keys()].some((id) => !stored[id]))
     await writePrivate(file, JSON.stringify(Object.fromEntries(index))).catch(() => {});
   return index;
+}
+
+/** The roots of the working copies that have used this home, as far as it has seen them move. */
+export async function knownRoots(): Promise<string[]> {
+  const asked = (await requestsFor("all", ["send", "collect", "ship"])).map(({ checkout }) => checkout);
+  return [...new Set([...asked, ...(await rememberedRoots())])].sort();
 }

@@ -1,7 +1,7 @@
 import { refusal } from "../../domain/refusal.ts";
 import type { Holder } from "../../domain/reservation.ts";
 import { type Checkout, localPath, rememberOriginKey, writableLocalPath } from "../git/checkout.ts";
-import { readText, writePrivate } from "../system/files.ts";
+import { namesIn, readText, writePrivate } from "../system/files.ts";
 import { environment } from "../system/scope.ts";
 import { homePath, persistentId } from "./home.ts";
 
@@ -52,4 +52,11 @@ export async function rememberCheckout(checkout: Checkout): Promise<void> {
 export async function currentRootOfCopy(copyKey: string, root: string): Promise<string> {
   const lastSeen = (await readText(rootFile(copyKey))) ?? root;
   return lastSeen === root || (await readCopyKey(root)) === copyKey ? root : lastSeen;
+}
+
+export async function rememberedRoots(): Promise<string[]> {
+  const roots = await Promise.all(
+    (await namesIn(homePath("copies"))).map((name) => readText(homePath("copies", name))),
+  );
+  return roots.flatMap((root) => root || []);
 }

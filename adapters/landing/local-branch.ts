@@ -1,41 +1,54 @@
 import { LANDING_PREFIX, landingBranch, uncheckedBranch } from "../../domain/branches.ts";
-import { CommitId, type ItemId } from "../../domain/ids.ts";
+import { shortId } from "../../domain/commit.ts";
+import type { CommitId, ItemId } from "../../domain/ids.ts";
 import { refusal } from "../../domain/refusal.ts";
 import { carryReceipt, hasEverPassed } from "../gates/receipts.ts";
-import { fetchCommits } from "../git/clone.ts";
-import { readCommits } from "../git/commits.ts";
-import { git, gitComplaint, gitIfAny, tryGit } from "../git/git.ts";
+import type { Checkout } from "../git/checkout.ts";
+import { git } from "../git/git.ts";
 import { isAncestor, readRefs, resolveCommit } from "../git/history.ts";
 import { landedAmong } from "../git/landed.ts";
+import { signCommits } from "../git/own-commits.ts";
+import type { WorkRecord } from "./work-records.ts";
+import { updateWorkRecord } from "./work-records.ts";
 
 /** Where abcd last put a branch, which tells its own commits from the person's. */
-function lastBuiltRef(branch: string): string {
+export function lastBuiltRef(branch: string): string {
   return `refs/abcd/landing/${branch.slice(LANDING_PREFIX.length)}`;
 }
 
-/**
- * Brings the clone's commit into the checkout, and gives the branch that names it. That is `collect/<item>`, unless that has
- * work which passed and has not landed: the new commit must then pass first.
- */
-export async function publishLanding(
-  root: string,
-  clone: string,
-  item: ItemId,
-  commit: CommitId,
-  base: CommitId,
-): Promise<string> {
-  await fetchCommits(root, clone, [commit]);
-  const tip = await requireMovable(root, item, landingBranch(item), commit);
-  const hasPassed = tip && (hasEverPassed(root, tip) || tip === (await readPassedWork(root)).get(item));
-  const holdsPassedWork = hasPassed && tip !== commit && (await landedAmong(root, base, [{ item, tip }])).size === 0;
-  const branch = holdsPassedWork ? uncheckedBranch(item) : landingBranch(item);
-  await moveBranch(root, item, branch, commit);
-  return branch;
+export function readLandingTip(root: string, item: ItemId): Promise<CommitId | undefined> {
+  return resolveCommit(root, `refs/heads/${landingBranch(item)}`);
 }
 
-/** Points `collect/<item>` at a commit that has passed. */
-export async function promoteLanding(root: string, item: ItemId, commit: CommitId): Promise<void> {
-  await moveBranch(root, item, landingBranch(item), commit);
+/** A commit that is to become an item's landing branch. */
+export interface Build {
+  readonly commit: CommitId;
+  /** The branch's tip that it was made from, or supersedes. A later commit of the person's keeps the branch in place. */
+  readonly replaces?: CommitId;
+  readonly taken?: WorkRecord["taken"];
+}
+
+/**
+ * Gives the branch that now names the commit. That is `collect/<item>`, unless that has work which passed and has not
+ * landed: the new commit must then pass first.
+ */
+export async function publishLanding(checkout: Checkout, item: ItemId, build: Build, base: CommitId): Promise<string> {
+  const { root } = checkout;
+  const tip = await requireMovable(root, item, landingBranch(item), build);
+  const hasPassed = tip && (hasEverPassed(root, tip) || tip === (await readPassedWork(root)).get(item));
+  const holdsPassedWork =
+    hasPassed && tip !== build.commit && (await landedAmong(root, base, [{ item, tip }])).size === 0;
+  if (holdsPassedWork) await moveBranch(root, item, uncheckedBranch(item), build);
+  else await promoteLanding(checkout, item, build);
+  return holdsPassedWork ? uncheckedBranch(item) : landingBranch(item);
+}
+
+/** Points `collect/<item>` at the commit. */
+export async function promoteLanding(checkout: Checkout, item: ItemId, build: Build): Promise<void> {
+  const { root } = checkout;
+  const { commit, taken = [] } = build;
+  await moveBranch(root, item, landingBranch(item), build);
+  await updateWorkRecord(checkout, item, () => ({ taken }));
   const unchecked = uncheckedBranch(item);
   const ref = `refs/heads/${unchecked}`;
   if ((await resolveCommit(root, ref)) === commit && !(await isCheckedOut(root, ref)))
@@ -53,10 +66,15 @@ async function replaceLanding(root: string, item: ItemId, old: CommitId, next: C
     await git(root, ["update-ref", lastBuiltRef(branch), next]);
 }
 
-async function moveBranch(root: string, item: ItemId, branch: string, commit: CommitId): Promise<void> {
-  if ((await requireMovable(root, item, branch, commit)) === commit) return;
+async function moveBranch(root: string, item: ItemId, branch: string, build: Build): Promise<void> {
+  const { commit } = build;
+  const current = await requireMovable(root, item, branch, build);
+  if (current === commit) return;
+  // The person's commits stay reachable under their old ids.
+  const kept =
+    current && current === build.replaces ? `update refs/abcd/replaced/${item}/${shortId(current)} ${current}\n` : "";
   await git(root, ["update-ref", "--stdin"], {
-    input: `update refs/heads/${branch} ${commit}\nupdate ${lastBuiltRef(branch)} ${commit}\n`,
+    input: `update refs/heads/${branch} ${commit}\nupdate ${lastBuiltRef(branch)} ${commit}\n${kept}`,
   });
 }
 
@@ -65,7 +83,7 @@ async function requireMovable(
   root: string,
   item: ItemId,
   branch: string,
-  commit: CommitId,
+  { commit, replaces }: Build,
 ): Promise<CommitId | undefined> {
   const ref = `refs/heads/${branch}`;
   const current = await resolveCommit(root, ref);
@@ -74,7 +92,9 @@ async function requireMovable(
     if (other) throw refusal("landing-branch-blocked", { item, branch, other });
   } else if (current !== commit) {
     const losesNothing =
-      current === (await resolveCommit(root, lastBuiltRef(branch))) || (await isAncestor(root, current, commit));
+      current === replaces ||
+      current === (await resolveCommit(root, lastBuiltRef(branch))) ||
+      (await isAncestor(root, current, commit));
     if (!losesNothing || (await isCheckedOut(root, ref))) throw refusal("landing-branch-in-use", { item, branch });
   }
   return current;
@@ -87,7 +107,7 @@ export async function branchInTheWay(root: string, branch: string): Promise<stri
   return names.find((name) => name === folder || name.startsWith(`${branch}/`));
 }
 
-async function isCheckedOut(root: string, ref: string): Promise<boolean> {
+export async function isCheckedOut(root: string, ref: string): Promise<boolean> {
   return (await git(root, ["for-each-ref", "--format=%(worktreepath)", ref])) !== "";
 }
 
@@ -118,17 +138,7 @@ export async function signLanding(
   head: CommitId,
   published: readonly CommitId[],
 ): Promise<CommitId> {
-  if ((await gitIfAny(root, ["config", "--type=bool", "--get", "commit.gpgSign"])) !== "true") return head;
-  const signed = new Map<CommitId, CommitId>();
-  for (const { id, tree, parents, author, message } of await readCommits(root, [head, "--not", ...published])) {
-    const date = await git(root, ["log", "-1", "--no-show-signature", "--format=%ad", "--date=raw", id, "--"]);
-    const env = { GIT_AUTHOR_NAME: author.name, GIT_AUTHOR_EMAIL: author.email, GIT_AUTHOR_DATE: `@${date}` };
-    const args = ["commit-tree", "-S", ...parents.flatMap((parent) => ["-p", signed.get(parent) ?? parent]), tree];
-    const { exitCode, stdout, stderr } = await tryGit(root, args, { input: message, env });
-    if (exitCode !== 0) throw refusal("signing-failed", { item }, gitComplaint(stderr));
-    signed.set(id, CommitId.parse(stdout.trim()));
-  }
-  const next = signed.get(head);
+  const next = (await signCommits(root, head, published, `abcd ship ${item}`)).get(head);
   if (!next) return head;
   await carryReceipt(root, head, next);
   await replaceLanding(root, item, head, next);

@@ -5,8 +5,9 @@ import { refusal } from "../../domain/refusal.ts";
 import type { Checkout } from "../git/checkout.ts";
 import type { Origin } from "../git/fetch.ts";
 import { git } from "../git/git.ts";
-import { isAncestor, mergeConflicts, resolveCommit } from "../git/history.ts";
+import { isAncestor, resolveCommit } from "../git/history.ts";
 import { landedAmong } from "../git/landed.ts";
+import { mergeConflicts } from "../git/merge.ts";
 import { hasDroppedCommits } from "./dropped-commits.ts";
 
 const supersededRef = (item: ItemId): string => `refs/abcd/superseded/${item}`;
@@ -19,7 +20,8 @@ export async function extendablePushedLanding(
 ): Promise<CommitId | undefined> {
   const { root } = checkout;
   const tip = pushedLanding(origin.branches, item)?.tip;
-  if (!tip || (await landedAmong(root, origin.base, [{ item, tip }])).size > 0) return undefined;
+  if (!tip || tip === (await resolveCommit(root, supersededRef(item)))) return undefined;
+  if ((await landedAmong(root, origin.base, [{ item, tip }])).size > 0) return undefined;
   return (await mergeConflicts(root, origin.base, tip)).length > 0 ||
     (await hasDroppedCommits(checkout, item, tip, origin))
     ? undefined

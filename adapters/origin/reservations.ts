@@ -1,9 +1,12 @@
+import { isDeepStrictEqual } from "node:util";
 import { reservationBranch } from "../../domain/branches.ts";
 import type { Request } from "../../domain/hand-off/request.ts";
 import type { CommitId, ItemId, RequestId } from "../../domain/ids.ts";
 import { isRefusal, refusal } from "../../domain/refusal.ts";
 import type { HandBackKind } from "../../domain/report.ts";
+import type { WorkEnding } from "../../domain/reservation.ts";
 import {
+  endingToKeep,
   type Reservation,
   type ReservationState,
   renderReservation,
@@ -70,7 +73,12 @@ export async function claimReservation(
     );
     const reservation = { ...me, item, footprint, claimedAt: now, expiresAt, isReleased: false };
     const claimedFor = attempt ?? (standing.is === "free" ? undefined : tip?.reservation?.attempt);
-    return pushReservation(checkout, origin, { ...reservation, attempt: claimedFor }, remember);
+    return pushReservation(
+      checkout,
+      origin,
+      { ...reservation, attempt: claimedFor, ending: endingToKeep(tip) },
+      remember,
+    );
   });
 }
 
@@ -90,6 +98,30 @@ export async function releaseReservation(
       kind && record ? { kind, record } : await readStandingHandBack(checkout.root, origin, item, record);
     const expiresAt = new Date(Math.max(now.getTime(), held.claimedAt.getTime()));
     return pushReservation(checkout, origin, { ...held, ...me, expiresAt, isReleased: true, handBack });
+  });
+}
+
+/** Tells every machine what became of the item's work, or takes that back. A drop also frees the item. */
+export async function recordEnding(checkout: Checkout, item: ItemId, ending: WorkEnding | undefined): Promise<void> {
+  const me = await ensureHolder(checkout.root);
+  await retryOnPushRace(checkout, item, async (origin) => {
+    const now = new Date();
+    const tip = await readReservationTip(checkout.root, origin, item);
+    const standing = reservationStateOf(tip, me, now);
+    requireAvailable(standing, item);
+    if (isDeepStrictEqual(tip?.reservation?.ending, ending)) return;
+    const footprint = tip?.reservation?.footprint ?? [];
+    const free = {
+      ...me,
+      item,
+      footprint,
+      claimedAt: now,
+      expiresAt: now,
+      isReleased: true,
+      handBack: tip?.reservation?.handBack,
+    };
+    const held = standing.is === "mine" && ending?.is !== "dropped" ? tip?.reservation : undefined;
+    await pushReservation(checkout, origin, { ...(held ?? free), ending });
   });
 }
 

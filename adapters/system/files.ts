@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
-import { link, mkdir, open, readdir, readFile, rm } from "node:fs/promises";
-import { dirname } from "node:path";
+import { link, mkdir, mkdtemp, open, readdir, readFile, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { stripVTControlCharacters } from "node:util";
 import { writeFile } from "atomically";
@@ -95,4 +96,9 @@ export async function logTail(file: string): Promise<string> {
 /** A file of the built package. The build puts every chunk in one folder, so this holds whichever chunk runs it. */
 export function builtFile(name: "abcd.js" | "workflows.js" | "build-id" | "cloud/abcd.mjs" | "demo-agent.js"): string {
   return fileURLToPath(new URL(name, import.meta.url));
+}
+
+export async function inScratchFolder<Result>(work: (folder: string) => Promise<Result>): Promise<Result> {
+  const folder = await mkdtemp(join(tmpdir(), "abcd-"));
+  return work(folder).finally(() => rm(folder, { recursive: true, force: true }));
 }

@@ -21,6 +21,13 @@ export interface WorkItem {
   readonly notes: readonly string[];
 }
 
+export interface ItemStanding {
+  readonly id: ItemId;
+  /** It was closed as something that will not be done. */
+  readonly isUnwanted: boolean;
+  readonly blockers: readonly string[];
+}
+
 /** The open issues that a tracker offers a drain. */
 export interface Candidates {
   readonly facts: readonly IssueFacts[];
@@ -43,6 +50,8 @@ export interface Tracker {
   preview(checkout: Checkout, id: ItemId): Promise<WorkItem>;
   /** Whether it is closed, and which text it has. A tracker that keeps no history gives today's for any commit. */
   readState(checkout: Checkout, commit: CommitId, id: ItemId): Promise<ItemState>;
+  /** What decides whether, and in which order, work on these items lands. One that is missing is left out. */
+  readStandings(checkout: Checkout, origin: Origin, ids: readonly ItemId[]): Promise<ItemStanding[]>;
   /** What the work must achieve, a line each. */
   readCriteria(checkout: Checkout, origin: Origin, id: ItemId): Promise<readonly string[]>;
   listCandidates(checkout: Checkout, origin: Origin, rule: DrainRule, only?: ItemId): Promise<Candidates>;

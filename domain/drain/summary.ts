@@ -17,6 +17,8 @@ export interface SummaryEntry extends Pick<Disposition, "id" | "reason"> {
   readonly why: string | null;
   readonly landing: string | null;
   readonly next: string | null;
+  /** What its report asks of the person. */
+  readonly needs: string | null;
 }
 
 interface IssueProgress {
@@ -25,6 +27,7 @@ interface IssueProgress {
   readonly putBackFor: Reason | undefined;
   readonly row: Row | undefined;
   readonly isRunning: boolean;
+  readonly isAccepted?: boolean;
 }
 
 /** Why a drain has not come to its remaining issues; null while it still may. */
@@ -36,11 +39,11 @@ export function whyUnreached({ state, reason }: DrainProgress, limit: DrainLimit
 
 export function summaryEntry(
   disposition: Pick<SummaryEntry, "id" | "outcome" | "rule" | "reason">,
-  { taking, putBackFor, row, isRunning }: IssueProgress,
+  { taking, putBackFor, row, isRunning, isAccepted }: IssueProgress,
   unreached: string | null,
 ): SummaryEntry {
   const { id } = disposition;
-  const entry = { ...disposition, result: null, why: null, landing: null, next: null };
+  const entry = { ...disposition, result: null, why: null, landing: null, next: null, needs: row?.needs ?? null };
   if (disposition.outcome !== "eligible") return { ...entry, group: "left" };
   if (!taking) {
     const why = [putBackFor && `It was put back: ${putBackFor.message.split("\n")[0]}`, unreached];
@@ -52,9 +55,18 @@ export function summaryEntry(
   if (taking.is !== "sent")
     return { ...entry, group: "needsYou", result: taking.is, why: taking.why, next: `abcd send ${id}` };
   const result = row?.state ?? "checking";
-  if (result === "landed") return { ...entry, group: "done", result };
+  if (result === "landed" || result === "dropped") return { ...entry, group: "done", result };
   const landing = result === "passed" ? row?.landing?.branch : undefined;
-  if (landing) return { ...entry, group: "done", result, landing, next: `git push origin ${landing}` };
+  if (landing && (row?.reason || (entry.needs && !isAccepted)))
+    return {
+      ...entry,
+      group: "needsYou",
+      result,
+      landing,
+      why: row?.reason?.message.split("\n")[0] ?? null,
+      next: `abcd review ${id}`,
+    };
+  if (landing) return { ...entry, group: "done", result, landing, next: `abcd land ${id} --push` };
   if (isRunning || isOpenState(result)) return { ...entry, group: "inProgress", result, next: `abcd wait ${id}` };
   const next = result === "handed-back" ? `abcd collect ${id}` : `abcd show ${id}`;
   return { ...entry, group: "needsYou", result, why: row?.reason?.message.split("\n")[0] ?? null, next };

@@ -33,6 +33,8 @@ export interface ForgeIssue extends Writing {
   readonly url: string;
   readonly labels: string[];
   readonly isOpen: boolean;
+  /** It was closed as not planned, or as a duplicate. */
+  readonly isUnwanted?: boolean;
   readonly isPullRequest: boolean;
   /** Some of them may be hidden from this login. */
   readonly openBlockerCount: number;

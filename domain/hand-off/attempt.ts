@@ -48,6 +48,9 @@ export const ATTEMPT_FILES = {
     /** The local branch that names the commit until it has passed. */
     branch: z.string().optional(),
     notes: z.array(z.string()).optional(),
+    /** The person's tip of the landing branch that the commit supersedes, and the session's commits whose work it holds. */
+    replaces: CommitId.optional(),
+    taken: z.array(z.object({ commit: CommitId })).optional(),
   }),
   next: z.object({ request: RequestId }),
   cancel: z.object({ askedAt: z.string() }),

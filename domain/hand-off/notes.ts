@@ -32,6 +32,10 @@ export function noteOnDroppedBase(item: string): string {
   return `It is built on commits that have since been taken off the default branch, and a push would bring them back. Run \`abcd collect ${item}\` first.`;
 }
 
+export function noteOnUncheckedCommits(item: string): string {
+  return `Its branch has changed since it passed. \`abcd land ${item}\` checks it as it stands.`;
+}
+
 export function noteOnChangedFiles(step: string, paths: readonly string[]): string {
   return `${step} changes tracked files, as it does without this work: ${listSome(paths)}.`;
 }

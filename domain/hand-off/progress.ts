@@ -47,6 +47,8 @@ export const Progress = z.object({
   report: ReportSummary.nullable(),
   /** The newest report that this run knew of. Another one on origin came later. */
   reportId: z.string().nullable(),
+  /** What that report asks of the person. */
+  needs: z.string().nullish(),
   landing: Landing.nullable(),
   deadline: z.string().nullable(),
   notes: z.array(z.string()),

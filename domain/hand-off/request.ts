@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { CommitId, ItemId, RequestId } from "../ids.ts";
+
 import { Session } from "./progress.ts";
 
 const Common = z.object({
@@ -23,7 +24,15 @@ export const SendRequest = ForItem.extend({
   /** The pinned text of an outsider's issue that the person has read and confirmed. */
   confirmedText: z.string().optional(),
   /** Present for `retry`, which alone may go on from handed-back work. */
-  retry: z.object({ number: z.int(), from: CommitId.nullable(), whatWentWrong: z.string() }).optional(),
+  retry: z
+    .object({
+      number: z.int(),
+      from: CommitId.nullable(),
+      /** Goes into the branch's history, for a session that starts afresh to read. */
+      carried: CommitId.optional(),
+      whatWentWrong: z.string(),
+    })
+    .optional(),
   /** The drain that made this request. */
   drain: RequestId.optional(),
   /** The record as that drain judged it. */
@@ -71,8 +80,34 @@ export const ShipRequest = Common.extend({
 });
 export type ShipRequest = z.infer<typeof ShipRequest>;
 
+export const Delivery = z.enum(["branch", "push", "pull-request"]);
+export type Delivery = z.infer<typeof Delivery>;
+
+export const LandRequest = Common.extend({
+  kind: z.literal("land"),
+  /** In order. Consent covers these commits, and not whatever the landing branches hold later. */
+  items: z.array(
+    z.object({
+      item: ItemId,
+      tip: CommitId,
+      report: z.string(),
+      title: z.string().nullable(),
+      summary: z.string().nullable(),
+    }),
+  ),
+  squash: z.boolean(),
+  delivery: Delivery,
+});
+export type LandRequest = z.infer<typeof LandRequest>;
+
 /** What a verb asked for, with its consent flags. Kept in the home: it, and never Temporal, authorises an activity. */
-export const Request = z.discriminatedUnion("kind", [SendRequest, CollectRequest, DrainRequest, ShipRequest]);
+export const Request = z.discriminatedUnion("kind", [
+  SendRequest,
+  CollectRequest,
+  DrainRequest,
+  ShipRequest,
+  LandRequest,
+]);
 export type Request = z.infer<typeof Request>;
 
 /** A request as its verb words it, before it is recorded. */

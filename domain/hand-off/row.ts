@@ -1,12 +1,21 @@
 import type { FoundReport } from "../found-report.ts";
 import type { ItemId } from "../ids.ts";
+import { needsIn } from "../needs.ts";
 import { type Reason, reasonFor } from "../refusal.ts";
 import type { Report } from "../report.ts";
+import type { Dropped } from "../reservation.ts";
 import { type Progress, type ReportSummary, whyStopped } from "./progress.ts";
 import { isOpenState } from "./states.ts";
 
 /** The public shape of `list`, `show`, `send`, `wait` and `collect`. */
-export type Row = Omit<Progress, "request" | "reportId" | "updatedAt"> & { updatedAt: string | null };
+export interface Row extends Omit<Progress, "request" | "reportId" | "updatedAt" | "needs"> {
+  readonly updatedAt: string | null;
+  readonly needs: string | null;
+  readonly fit: Fit | null;
+}
+
+/** `behind`: the default branch has moved, and the work still applies. */
+export type Fit = "current" | "behind" | "conflicts";
 
 export interface Run {
   readonly progress: Progress;
@@ -24,6 +33,7 @@ export interface RemoteFacts {
   /** When the live reservation was claimed and when it lapses, and whether this working copy holds it. */
   readonly reservation: { readonly since: string; readonly until: string; readonly isMine: boolean } | undefined;
   readonly isLanded: boolean;
+  readonly dropped?: Pick<Dropped, "at" | "why">;
   /** What has changed there since the work was sent or checked. */
   readonly notes?: readonly string[];
 }
@@ -35,7 +45,20 @@ export function summaryOf({ state, channel, finishedAt, summary, kind, blame }: 
 /** One row from the newest run and the remote. Either may be missing. */
 export function rowOf(item: ItemId, run: Run | undefined, remote: RemoteFacts | undefined): Row {
   const row = newerRow(item, run, remote);
-  return { ...row, notes: [...new Set([...row.notes, ...(remote?.notes ?? [])])] };
+  const dropped = !run?.isOpen && row.state !== "landed" && remote?.dropped;
+  if (dropped)
+    return {
+      ...row,
+      state: "dropped",
+      reason: null,
+      notes: dropped.why ? [`Why it was dropped: ${dropped.why}`] : [],
+      updatedAt: dropped.at,
+    };
+  // A run of release 0.1.0 did not record what its report asks.
+  const asked =
+    run && run.progress.needs === undefined && remote?.found?.id === run.progress.reportId && remote.found.report;
+  const needs = asked ? needsIn(asked.body) : row.needs;
+  return { ...row, needs, notes: [...new Set([...row.notes, ...(remote?.notes ?? [])])] };
 }
 
 function newerRow(item: ItemId, run: Run | undefined, remote: RemoteFacts | undefined): Row {
@@ -67,7 +90,8 @@ function isOlder({ report }: FoundReport, own: Row): boolean {
 }
 
 function runRow({ progress, isOpen, stall }: Run): Row {
-  const { request: _request, reportId: _reportId, ...row } = progress;
+  const { request: _request, reportId: _reportId, needs = null, ...rest } = progress;
+  const row = { ...rest, needs, fit: null };
   const wasCutOff = !isOpen && isOpenState(row.state);
   return wasCutOff
     ? { ...row, state: "cancelled", reason: reasonFor("terminated", { item: row.item }), deadline: null }
@@ -85,6 +109,8 @@ function remoteRow(item: ItemId, remote: RemoteFacts | undefined): Row {
     branch: remote?.branch ?? null,
     session: null,
     report: report ? summaryOf(report) : null,
+    needs: report ? needsIn(report.body) : null,
+    fit: null,
     landing: null,
     deadline: null,
     notes: [],

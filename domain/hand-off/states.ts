@@ -13,6 +13,7 @@ export const STATES = [
   "timed-out",
   "cancelled",
   "unknown",
+  "dropped",
 ] as const;
 export type State = (typeof STATES)[number];
 

@@ -1,7 +1,7 @@
 import { describeReason } from "../refusal.ts";
 import { markdownFacts } from "../text.ts";
 import type { Progress } from "./progress.ts";
-import type { Row, Run } from "./row.ts";
+import type { Fit, Row, Run } from "./row.ts";
 import type { State } from "./states.ts";
 
 export const MEANING: Readonly<Record<State, string>> = {
@@ -19,6 +19,7 @@ export const MEANING: Readonly<Record<State, string>> = {
   "timed-out": "no report came by the deadline",
   cancelled: "you cancelled it",
   unknown: "a branch with no report, reservation or workflow",
+  dropped: "the work was given up",
 };
 
 /** A hand-off as Markdown, for the Temporal Web UI. */
@@ -35,12 +36,20 @@ export function detailsOf(progress: Progress): string {
   return markdownFacts(lines);
 }
 
-export function nextStep({ item, state, reason, landing }: Row, run?: Run): string {
+export const FIT_MEANING: Readonly<Record<Fit, string>> = {
+  current: "built on today's default branch",
+  behind: "the default branch has moved, and the work still applies",
+  conflicts: "it conflicts with today's default branch",
+};
+
+export function nextStep({ item, state, reason }: Row, run?: Run): string {
   if (reason) return describeReason(reason);
   if (state === "handed-back" && run?.isOpen) return `Next: follow it with \`abcd wait ${item}\`.`;
   switch (state) {
     case "passed":
-      return `Next: review ${landing?.branch}, then push it with \`git push origin ${landing?.branch}\`.`;
+      return `Next: read it with \`abcd review ${item}\`, or land it with \`abcd land ${item} --push\`.`;
+    case "dropped":
+      return `Next: nothing is left to do. To have it done afresh, run \`abcd send ${item}\`.`;
     case "handed-back":
       return `Next: run \`abcd collect ${item}\` to check the work here.`;
     case "landed":

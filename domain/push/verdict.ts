@@ -8,11 +8,16 @@ import { refusal } from "../refusal.ts";
 import { parseReservation } from "../reservation.ts";
 import { hasWipSegment } from "./wip-guard.ts";
 
+/** The variable in which `abcd land` names its commit to the hook. */
+export const LANDING_VARIABLE = "ABCD_LANDING";
+
 /** What holds for every ref of one push. */
 export interface PushRules {
   readonly isSession: boolean;
   readonly isOrigin: boolean;
   readonly defaultBranch: string;
+  /** The commit that `abcd land` is pushing, which alone may go to the default branch. */
+  readonly landing?: string;
   readonly attribution: Config["attribution"];
   /** The work-in-progress prefixes that HEAD declares, or why they cannot be read. */
   readonly declared: { readonly prefixes: readonly string[] } | { readonly problem: string };
@@ -43,7 +48,8 @@ const EMPTY_TREES = [
 export function requireAdmissible(ref: string, shown: string, pushed: PushedRef, rules: PushRules): void {
   const branch = branchOf(ref);
   const named = { ref: shown };
-  if (rules.isOrigin && branch === rules.defaultBranch) throw refusal("push-default-branch", named);
+  const isLanding = !rules.isSession && pushed.is === "commit" && pushed.id === rules.landing;
+  if (rules.isOrigin && branch === rules.defaultBranch && !isLanding) throw refusal("push-default-branch", named);
   if (pushed.is === "commit" && !pushed.isFastForward) throw refusal("push-not-fast-forward", named);
   if (rules.isSession) {
     if (!rules.isOrigin) throw refusal("push-outside-session", { act: "go to another remote" });

@@ -27,6 +27,10 @@ export const collectReasons = {
     "The work holds something that must not be published.",
     "It is on origin already, so revoke a real secret now, then run `abcd retry {item}`. For a test fixture, push its fingerprint to scan.allow and run `abcd collect {item}`.",
   ),
+  "secret-on-branch": blame.person(
+    "A commit of the work on {item} holds something that must not be published.",
+    "Take it out of the branch's history with `git rebase -i`. For a test fixture, push its fingerprint to scan.allow.",
+  ),
   "tooling-changed": blame.person(
     "The work changes tooling, which decides what the gates run on this computer.",
     "Read the change on {branch}. To approve it, run `abcd collect {item} --allow-tooling-changes`.",
@@ -39,10 +43,13 @@ export const collectReasons = {
     "The work adds a path that differs from another only by case or Unicode form. On some computers one would overwrite the other.",
     REDO,
   ),
-  conflict: blame.item("Commit {commit} conflicts with today's {base}.", REDO),
+  conflict: blame.item(
+    "Commit {commit} conflicts with today's {base}.",
+    "Resolve it yourself with `abcd edit {item}`, or have it redone with `abcd retry {item}`.",
+  ),
   "landing-branch-in-use": blame.person(
-    "Your branch {branch} is checked out, or has commits that abcd did not put there, and abcd leaves it alone.",
-    "Rename it with `git branch -m {branch} <name>`, then run `abcd collect {item}`.",
+    "Your branch {branch} is checked out, or has gained commits meanwhile, and abcd leaves it alone.",
+    "Switch to another branch if you are on it, then run `abcd collect {item}`.",
   ),
   "landing-branch-blocked": blame.machine(
     "git cannot make the branch {branch} while you have one named {other}.",

@@ -14,6 +14,9 @@ export const repositoryReasons = {
   "file-unreadable": blame.person("Cannot read {file}: {problem}.", "Check the path and its permissions.", {
     exit: Exit.usage,
   }),
+  "file-unwritable": blame.person("Cannot write {file}: {problem}.", "Name a file in a folder that you may write to.", {
+    exit: Exit.usage,
+  }),
   "no-repository": blame.machine(
     "This folder is not inside a git working tree that git will open.",
     "Change to your repository, then run the command again.",

@@ -5,7 +5,7 @@ const AGAIN = "To go on, run `abcd ship {item}`.";
 
 export const shipReasons = {
   "no-landing-branch": blame.person(
-    "This working copy has no branch {branch} to ship.",
+    "This working copy has no branch {branch}.",
     "Build and check it with `abcd collect {item}`.",
   ),
   "no-receipt": blame.person(
@@ -14,11 +14,11 @@ export const shipReasons = {
   ),
   "base-dropped": blame.person(
     "{branch} is built on commits that have since been taken off the default branch, and would bring them back.",
-    "Run `abcd collect {item}`, which builds the work on today's default branch. Then ship.",
+    "Run `abcd collect {item}`, which builds the work on today's default branch.",
   ),
   "landing-behind": blame.person(
     "{branch} on origin has commits that your landing branch lacks, and abcd never forces a push.",
-    "Run `abcd collect {item}`, which builds on them and runs the gates again. Then ship.",
+    "Run `abcd collect {item}`, which builds on them and runs the gates again.",
   ),
   "early-push-unanswered": blame.person(
     "This repository is public, so pushing at once publishes the work before your local reviewers have read it.",
@@ -27,7 +27,7 @@ export const shipReasons = {
   ),
   "signing-failed": blame.machine(
     "git is set to sign commits, and could not sign these. Nothing was pushed.",
-    "Run `abcd ship {item}` from a terminal in which `git commit -S` works.",
+    "Run `{command}` from a terminal in which `git commit -S` works.",
   ),
   "still-shipping": blame.person(
     "{item} is being shipped.",

@@ -3,6 +3,7 @@ import { collectReasons } from "./collect.ts";
 import { connectorReasons } from "./connectors.ts";
 import { forgeReasons } from "./forge.ts";
 import { handOffReasons } from "./hand-off.ts";
+import { landReasons } from "./land.ts";
 import { ledgerReasons } from "./ledger.ts";
 import { pushReasons } from "./push.ts";
 import { repositoryReasons } from "./repository.ts";
@@ -21,6 +22,7 @@ export const reasons = {
   ...handOffReasons,
   ...collectReasons,
   ...shipReasons,
+  ...landReasons,
   ...sessionReasons,
   ...checklistReasons,
   ...pushReasons,

@@ -1,7 +1,8 @@
 import type { Config } from "../config.ts";
 import type { CommitId, ItemId } from "../ids.ts";
+import { issueNumberOf } from "../ids.ts";
 import { defused } from "../post/defuse.ts";
-import { markdownText, oneLine, paragraphs } from "../text.ts";
+import { markdownText, oneLine, paragraphs, pluralise } from "../text.ts";
 
 /** The title and the report are masked already. */
 interface PullFacts {
@@ -23,8 +24,33 @@ export function pullTitle(item: ItemId, title: string): string {
 }
 
 export function pullBody(facts: PullFacts): string {
-  const [, issue] = /^gh-(\d+)$/.exec(facts.item) ?? [];
-  return `${issue ? `Closes #${issue}` : `Work item: ${facts.item}`}\n\n${describeWork(facts)}`;
+  return `${referenceTo(facts.item)}\n\n${describeWork(facts)}`;
+}
+
+function referenceTo(item: ItemId): string {
+  const issue = issueNumberOf(item);
+  return issue ? `Closes #${issue}` : `Work item: ${item}`;
+}
+
+/** One pull request for several items. Their titles and summaries are masked already. */
+export function stackPullText(
+  items: readonly { item: ItemId; title: string | null; summary: string | null }[],
+  checked: Pick<PullFacts, "head" | "gates">,
+): { title: string; body: string } {
+  const [first] = items;
+  const all = `Land ${pluralise(items.length, "item")}: ${items.map(({ item }) => item).join(", ")}`;
+  const longest = Math.floor(LONGEST_REPORT / items.length / 2);
+  const sections = items.map(({ item, title, summary }) =>
+    paragraphs([
+      `## ${item}`,
+      ...[title, summary].map((text) => quoted(oneLine(text ?? "", longest))),
+      referenceTo(item),
+    ]),
+  );
+  return {
+    title: first && items.length === 1 ? pullTitle(first.item, first.title ?? "") : oneLine(all, LONGEST_TITLE),
+    body: paragraphs([...sections, describeWork({ ...checked, report: null })]),
+  };
 }
 
 /** For a pull request that was open already, whose description people may have edited. */
@@ -36,7 +62,7 @@ export function stopComment(head: CommitId, why: string): string {
   return `\`abcd ship\` stopped at commit ${head}, and did not mark this pull request as ready.\n\n${defused(why)}`;
 }
 
-function describeWork({ head, report, gates }: PullFacts): string {
+function describeWork({ head, report, gates }: Omit<PullFacts, "item">): string {
   const passed = gates.map(({ name }) => `- ${defused(markdownText(name))}`).join("\n");
   return paragraphs([
     ...quotedReport(report?.replace(/^# .*\n*/, "") ?? ""),

@@ -11,6 +11,7 @@ import { commitTree } from "../../adapters/git/tree.ts";
 import { type Project, readProject } from "../../adapters/project/project.ts";
 import { type CommitScanOptions, scanCommits } from "../../adapters/scan/commits.ts";
 import { maskText, scanText } from "../../adapters/scan/text.ts";
+import { environment } from "../../adapters/system/scope.ts";
 import { readSessionState } from "../../adapters/working-copy/session-state.ts";
 import { parseWipBranch } from "../../domain/branches.ts";
 import { MAX_COMMITS } from "../../domain/collect.ts";
@@ -19,6 +20,7 @@ import { ATTRIBUTION_LIFTED } from "../../domain/config.ts";
 import type { CommitId } from "../../domain/ids.ts";
 import {
   branchOf,
+  LANDING_VARIABLE,
   type PushedRef,
   type PushRules,
   type RefUpdate,
@@ -59,6 +61,7 @@ export async function judgePush(
     isSession: existsSync(hookFile(gitFolder, "session")) || session !== undefined,
     isOrigin,
     defaultBranch,
+    landing: environment()[LANDING_VARIABLE],
     attribution: config?.attribution ?? "person",
     declared:
       "problem" in atHead ? { problem: await maskText(atHead.problem, embargo) } : { prefixes: prefixesOf(atHead) },

@@ -84,6 +84,7 @@ export const GithubIssue = Written.extend({
   state: z.string(),
   html_url: z.string(),
   labels: z.array(z.union([z.string(), z.object({ name: z.string() }).transform(({ name }) => name)])),
+  state_reason: z.string().nullish(),
   pull_request: z.unknown().optional(),
   issue_dependencies_summary: z.object({ blocked_by: z.number() }).nullish(),
 }).transform(
@@ -94,6 +95,7 @@ export const GithubIssue = Written.extend({
     url: raw.html_url,
     labels: raw.labels,
     isOpen: raw.state === "open",
+    isUnwanted: raw.state !== "open" && ["not_planned", "duplicate"].includes(raw.state_reason ?? ""),
     isPullRequest: Boolean(raw.pull_request),
     openBlockerCount: raw.issue_dependencies_summary?.blocked_by ?? 0,
   }),

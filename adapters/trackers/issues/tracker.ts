@@ -3,7 +3,7 @@ import type { IssueFacts } from "../../../domain/drain/disposition.ts";
 import { factsFromLabels } from "../../../domain/drain/label-facts.ts";
 import { isSetUpFault } from "../../../domain/drain/outcomes.ts";
 import { type IssueItem, pinIssue } from "../../../domain/forge/issue.ts";
-import { ItemId } from "../../../domain/ids.ts";
+import { ItemId, parseIssueUrl } from "../../../domain/ids.ts";
 import { ISSUES_FOLDER } from "../../../domain/ledger/catalog.ts";
 import { criteriaIn } from "../../../domain/ledger/intent.ts";
 import { parseMarkdown } from "../../../domain/markdown/parse.ts";
@@ -12,7 +12,7 @@ import { pluralise } from "../../../domain/text.ts";
 import type { Forge } from "../../forges/forge.ts";
 import { openForge } from "../../forges/registry.ts";
 import type { Checkout } from "../../git/checkout.ts";
-import type { Tracker, WorkItem } from "../tracker.ts";
+import type { ItemStanding, Tracker, WorkItem } from "../tracker.ts";
 
 const PREFIX = "gh-";
 
@@ -27,6 +27,20 @@ export const issueTracker: Tracker = {
   async readState(checkout, _commit, id) {
     const open = await readOpenIssue(await openForge(checkout), id).catch(ifRefused("issue-closed", "issue-missing"));
     return { isClosed: !open, record: open?.item.blob };
+  },
+  async readStandings(checkout, _origin, ids) {
+    const forge = await openForge(checkout);
+    const standings: ItemStanding[] = [];
+    for (const id of ids) {
+      const issue = await forge.findIssue(Number(id.slice(PREFIX.length)));
+      if (!issue) continue;
+      const urls = issue.openBlockerCount > 0 ? await forge.listBlockers(issue.number) : [];
+      const own = urls
+        .flatMap((url) => parseIssueUrl(url) ?? [])
+        .filter(({ repo }) => repo === forge.repo.toLowerCase());
+      standings.push({ id, isUnwanted: issue.isUnwanted === true, blockers: own.map(({ digits }) => PREFIX + digits) });
+    }
+    return standings;
   },
   async readCriteria(checkout, _origin, id) {
     // An outsider's text is quoted in it, so only a maintainer's headings are found.

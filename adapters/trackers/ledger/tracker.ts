@@ -1,14 +1,16 @@
 import type { ItemState } from "../../../domain/hand-off/notes.ts";
 import { isRecordId } from "../../../domain/ids.ts";
+import { filesOf } from "../../../domain/ledger/catalog.ts";
 import { issueReadiness, parseIssue } from "../../../domain/ledger/issue.ts";
 import { type LedgerItem, titleOf } from "../../../domain/ledger/record.ts";
-import { isRefusal, refusal } from "../../../domain/refusal.ts";
+import { ifRefused, isRefusal, refusal } from "../../../domain/refusal.ts";
 import type { Origin } from "../../git/fetch.ts";
 import { keepExisting } from "../../git/objects.ts";
 import { commitTree, workingTree } from "../../git/tree.ts";
-import type { Tracker, WorkItem } from "../tracker.ts";
+import type { ItemStanding, Tracker, WorkItem } from "../tracker.ts";
 import { readBacklog } from "./backlog.ts";
-import { listItems, readItem, readReadyItem } from "./items.ts";
+import { listItems, readItem, readReadiness, readReadyItem } from "./items.ts";
+import { openLedger } from "./ledger.ts";
 import { readPublishedItem } from "./published.ts";
 
 /** Issues and intents that are kept as files in the repository. */
@@ -31,6 +33,18 @@ export const ledgerTracker: Tracker = {
   },
   preview: async ({ root }, id) => fromLedger(await readReadyItem(workingTree(root), id)),
   readState: async ({ root }, commit, id) => stateOfRecord((await listItems(commitTree(root, commit))).get(id)),
+  async readStandings({ root }, { base }, ids) {
+    const ledger = await openLedger(commitTree(root, base));
+    const standings: ItemStanding[] = [];
+    for (const id of ids) {
+      const files = filesOf(ledger.catalog, id);
+      if (files.length === 0) continue;
+      const readiness = await readReadiness(ledger, id).catch(ifRefused());
+      const isUnwanted = files.every(({ state }) => state === "wontfix" || state === "superseded");
+      standings.push({ id, isUnwanted, blockers: readiness?.item.openBlockers ?? [] });
+    }
+    return standings;
+  },
   readCriteria: async ({ root }, { base }, id) => (await readItem(commitTree(root, base), id)).criteria,
   async listCandidates(checkout, origin, _rule, only) {
     const { facts, records, ledger } = await readBacklog(checkout, commitTree(checkout.root, origin.base), only);

@@ -1,0 +1,94 @@
+import type { Commit, Identity } from "../../domain/commit.ts";
+import { subjectOf } from "../../domain/commit.ts";
+import type { CommitId } from "../../domain/ids.ts";
+import { readCommits } from "./commits.ts";
+import { forkPoint, isAncestor } from "./history.ts";
+import type { MergeRules } from "./merge.ts";
+import { applyChange } from "./merge.ts";
+import { readObjects, writeCommit } from "./objects.ts";
+
+/** Who makes the new commits, and by which rules. */
+export interface Replayer extends MergeRules {
+  readonly committer: Identity;
+}
+
+export interface Replayed {
+  /** The last commit that was made. */
+  readonly head: CommitId;
+  /** Each commit that is on `head`, by the id that it had. */
+  readonly copies: ReadonlyMap<CommitId, CommitId>;
+  /** What could not be put on `head`: the commits from the one that conflicts, and where it does. */
+  readonly conflict?: { readonly commits: readonly Commit[]; readonly paths: readonly string[] };
+}
+
+const LARGEST_COMMIT_BYTES = 64 * 1024 ** 2;
+
+/** Puts commits on top of another, with their authors and messages as they are. The same inputs always give the same ids. */
+export async function replayCommits(replayer: Replayer, onto: CommitId, commits: readonly Commit[]): Promise<Replayed> {
+  const copies = new Map<CommitId, CommitId>();
+  let head = onto;
+  for (const [index, commit] of commits.entries()) {
+    const [parent = onto] = commit.parents;
+    if (parent === head) head = commit.id;
+    else {
+      const { tree, conflicts } = await applyChange(replayer, head, parent, commit.id);
+      if (conflicts.length > 0) return { head, copies, conflict: { commits: commits.slice(index), paths: conflicts } };
+      head = await remake(replayer, commit.id, tree, [head]);
+    }
+    copies.set(commit.id, head);
+  }
+  return { head, copies };
+}
+
+/**
+ * Puts a branch on top of a commit, one commit at a time. A branch that holds a merge, or that applies only as a whole, is
+ * merged instead, which keeps its commits too.
+ */
+export async function replayBranch(replayer: Replayer, onto: CommitId, tip: CommitId): Promise<Replayed> {
+  const { root, base } = replayer;
+  const commits = await readCommits(root, [tip, "--not", onto, base]);
+  const unchanged = new Map(commits.map(({ id }) => [id, id]));
+  if (commits.length === 0) return { head: onto, copies: unchanged };
+  if (await isAncestor(root, onto, tip)) return { head: tip, copies: unchanged };
+
+  const isLinear = commits.every(({ parents }) => parents.length === 1);
+  const replayed = isLinear ? await replayCommits(replayer, onto, commits) : undefined;
+  if (replayed && !replayed.conflict) return replayed;
+
+  const { tree, conflicts } = await applyChange(replayer, onto, await forkPoint(root, onto, tip), tip);
+  if (conflicts.length > 0)
+    return replayed ?? { head: onto, copies: new Map(), conflict: { commits, paths: conflicts } };
+  const message = `Merge "${subjectOf(commits[0]?.message ?? "")}"\n\nAssisted-by: abcd:dev\n`;
+  return { head: await remake(replayer, tip, tree, [onto, tip], message), copies: unchanged };
+}
+
+/** A commit like `original`, on other parents. It is written byte for byte, so no setting or encoding changes its author or message. */
+export async function remake(
+  { root, committer }: Pick<Replayer, "root" | "committer">,
+  original: CommitId,
+  tree: string,
+  parents: readonly CommitId[],
+  message?: string,
+): Promise<CommitId> {
+  const objects = await readObjects(root, [original, ...parents], LARGEST_COMMIT_BYTES);
+  const [raw = "", ...below] = objects.map((object) => object?.bytes?.toString("latin1") ?? "");
+  const [head = ""] = raw.split("\n\n", 1);
+  const kept = (name: string): string[] => head.split("\n").filter((line) => line.startsWith(`${name} `));
+  const asBytes = (text: string): string => Buffer.from(text).toString("latin1");
+  // Not the time of day, so that building a stack again gives the commits that were checked, or pushed.
+  const seconds = Math.max(
+    ...[raw, ...below].map((text) => Number(/^committer .*> (\d{1,11}) /m.exec(text)?.[1] ?? 0)),
+  );
+
+  const headers = [
+    `tree ${tree}`,
+    ...parents.map((parent) => `parent ${parent}`),
+    ...kept("author"),
+    asBytes(`committer ${committer.name} <${committer.email}> ${seconds} +0000`),
+    ...(message === undefined ? kept("encoding") : []),
+  ];
+  return writeCommit(
+    root,
+    `${headers.join("\n")}\n\n${message === undefined ? raw.slice(head.length + 2) : asBytes(message)}`,
+  );
+}

@@ -1,0 +1,69 @@
+import { join } from "node:path";
+import { z } from "zod";
+import { StoredReason } from "../../domain/hand-off/progress.ts";
+import { CommitId, ItemId } from "../../domain/ids.ts";
+import type { Checkout } from "../git/checkout.ts";
+import { readStored, writePrivate } from "../system/files.ts";
+import { withLock } from "../system/lock.ts";
+
+/** What a repository remembers of an item's landing branch. All its worktrees share that, as they share the branch. */
+const WorkRecord = z.object({
+  /** The person's commits, under the ids that they have in branches that abcd built. */
+  own: z.array(CommitId).default([]),
+  /** Commits of the session's branch whose work the landing branch holds, or else the commit `into`. */
+  taken: z.array(z.object({ commit: CommitId, into: CommitId.optional() })).default([]),
+  /** The landing branch's tip when the item was last sent. New work may replace that much. */
+  sentAt: CommitId.optional(),
+  /** The report whose work the person has accepted. */
+  accepted: z.string().optional(),
+  /** The forms in which the work of `report` may land: as the commits after `base`, up to `commit`. */
+  forms: z.array(z.object({ report: z.string(), base: CommitId, commit: CommitId })).default([]),
+  /** The pull request that `land` opened for the work `tip`. */
+  pull: z.object({ tip: CommitId, url: z.string() }).optional(),
+  /** `land` found that the work `tip` fails with these others, on a default branch that had one of `trees`. */
+  breaks: z
+    .object({
+      tip: CommitId,
+      with: z.array(z.object({ item: ItemId, tip: CommitId })),
+      trees: z.array(z.string()),
+      reason: StoredReason,
+    })
+    .optional(),
+});
+export type WorkRecord = z.infer<typeof WorkRecord>;
+
+const WorkRecords = z.record(z.string(), WorkRecord);
+
+function fileIn({ gitFolder }: Checkout): string {
+  return join(gitFolder, "abcd-work.json");
+}
+
+export async function readWorkRecords(checkout: Checkout): Promise<(item: ItemId) => WorkRecord> {
+  const records = (await readStored(fileIn(checkout), WorkRecords)) ?? {};
+  return (item) => records[item] ?? { own: [], taken: [], forms: [] };
+}
+
+export async function readWorkRecord(checkout: Checkout, item: ItemId): Promise<WorkRecord> {
+  return (await readWorkRecords(checkout))(item);
+}
+
+export function updateWorkRecord(
+  checkout: Checkout,
+  item: ItemId,
+  change: (record: WorkRecord) => Partial<WorkRecord>,
+): Promise<void> {
+  return withLock(fileIn(checkout), async () => {
+    const records = (await readStored(fileIn(checkout), WorkRecords)) ?? {};
+    const record = records[item] ?? WorkRecord.parse({});
+    await writePrivate(fileIn(checkout), JSON.stringify({ ...records, [item]: { ...record, ...change(record) } }));
+  });
+}
+
+const MOST_FORMS = 8;
+
+/** Noted before any push, so that the work is known again however it has been squashed, signed or merged with other work. */
+export function rememberForm(checkout: Checkout, item: ItemId, form: WorkRecord["forms"][number]): Promise<void> {
+  return updateWorkRecord(checkout, item, ({ forms }) => ({
+    forms: [...forms.filter(({ commit }) => commit !== form.commit), form].slice(-MOST_FORMS),
+  }));
+}
