@@ -2,6 +2,7 @@ import { defineSearchAttributeKey, type SearchAttributePair } from "@temporalio/
 import type { DrainProgress } from "../domain/drain/progress.ts";
 import type { Progress } from "../domain/hand-off/progress.ts";
 import type { ItemId, RequestId } from "../domain/ids.ts";
+import type { LandProgress } from "../domain/land/progress.ts";
 import type { ShipProgress } from "../domain/ship/progress.ts";
 
 // What clients, workers and workflows agree on. Running workflows and committed bundles depend on every name here.
@@ -11,6 +12,7 @@ export const HAND_BACK_SIGNAL = "handBack";
 export const STATUS_QUERY = "status";
 export const DRAIN = "drain";
 export const SHIP = "ship";
+export const LAND = "land";
 export const PUSHED_SIGNAL = "pushed";
 export const PROGRESS_MEMO = "progress";
 /** The type of the Temporal failure that carries a `Reason`. */
@@ -47,6 +49,14 @@ export interface DrainInput extends WorkflowScope {
 export interface ShipInput extends WorkflowScope {
   readonly request: RequestId;
   readonly item: ItemId;
+}
+
+export interface LandInput extends WorkflowScope {
+  readonly request: RequestId;
+}
+
+export function landId({ home, origin }: WorkflowScope): string {
+  return `land@${origin}.${home}`;
 }
 
 export function shipId({ home, origin }: WorkflowScope, item: ItemId): string {
@@ -111,6 +121,10 @@ export function firstDrainProgress(request: RequestId): DrainProgress {
 
 export function firstShipProgress({ request, item }: ShipInput): ShipProgress {
   return { request, item, state: "checking", reason: null, pull: null, reviews: [], notes: [] };
+}
+
+export function firstLandProgress({ request }: LandInput): LandProgress {
+  return { request, state: "stacking", round: 1, reason: null, pull: null, notes: [] };
 }
 
 export interface StartOptions<Input> {

@@ -1,3 +1,4 @@
 export { drain } from "./drain/drain.ts";
 export { handOff } from "./hand-off/hand-off.ts";
+export { land } from "./land/land.ts";
 export { ship } from "./ship/ship.ts";

@@ -51,7 +51,11 @@ export function workflowServer({ isOrdinary = false } = {}) {
     scale: (durationMs, unitMs) => (skipping ? durationMs : Math.round((durationMs / unitMs) * 1500)),
 
     /** Runs `work` with a worker for a new home, whose activities are stand-ins. Gives `work` the home's id. */
-    async withWorker({ preflight = async () => {}, ...activities }, work, home = randomId()) {
+    async withWorker(
+      { preflight = async () => {}, checkStack = async () => {}, ...activities },
+      work,
+      home = randomId(),
+    ) {
       const common = { connection: server.env.nativeConnection, maxHeartbeatThrottleInterval: 100 };
       // With no cache, every step replays the history so far, as a restarted worker would.
       const main = await Worker.create({
@@ -64,7 +68,7 @@ export function workflowServer({ isOrdinary = false } = {}) {
       const gates = await Worker.create({
         ...common,
         taskQueue: preflightQueue(taskQueue(home)),
-        activities: { preflight },
+        activities: { preflight, checkStack },
       });
       return gates.runUntil(() => main.runUntil(() => work(home)));
     },

@@ -104,10 +104,10 @@ function isAuthorised({ progress }: Run): boolean {
 export async function readStalls(client: Client): Promise<Map<RequestId, Reason>> {
   const runs = await withStalls(client, await openRuns(client, await homeId()));
   const stalls = new Map(runs.flatMap(({ progress, stall }) => (stall ? [[progress.request, stall]] : [])));
-  // The worker also knows of the steps of ships and drains.
+  // The worker also knows of the steps of ships, lands and drains.
   for (const { request, workflowId } of await askFailures("all")) {
     const kind = stalls.has(request) ? undefined : (await readRequest(request).catch(() => undefined))?.kind;
-    if (kind !== "ship" && kind !== "drain") continue;
+    if (!kind || kind === "send" || kind === "collect") continue;
     const description = await client.workflow.getHandle(workflowId).describe().catch(ifNotFound);
     const stall = description && (await stallOf(description, request));
     if (stall) stalls.set(request, stall);

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { NativeConnection, Runtime, Worker, type WorkerOptions } from "@temporalio/worker";
 import { drainActivities } from "../../activities/drain/activities.ts";
 import { handOffActivities } from "../../activities/hand-off/activities.ts";
+import { landActivities } from "../../activities/land/activities.ts";
 import { shipActivities } from "../../activities/ship/activities.ts";
 import { homeId, homePath } from "../../adapters/home/home.ts";
 import { builtFile } from "../../adapters/system/files.ts";
@@ -58,8 +59,8 @@ export async function startWorker(target: Target, idleAfterMs: number, memory?: 
     log.warn("The last worker died, and its watchdog started this one", { attempt: memory.restarts });
   const ongoing = new OngoingFailures();
   const watcher = new Watcher(client, home, environments, ongoing, log, stopping.signal);
-  const byKind = { ...watched(watcher), drain: drainActivities, ship: shipActivities };
-  const { preflight, ...activities } = authorised(byKind, home, environments, ongoing);
+  const byKind = { ...watched(watcher), drain: drainActivities, ship: shipActivities, land: landActivities };
+  const { preflight, checkStack, ...activities } = authorised(byKind, home, environments, ongoing);
   const connection = await NativeConnection.connect({ ...target.options, address: target.address });
   const common = { ...SHARED_OPTIONS, connection, namespace: target.namespace };
   const workers = await Promise.all([
@@ -74,7 +75,7 @@ export async function startWorker(target: Target, idleAfterMs: number, memory?: 
     Worker.create({
       ...common,
       taskQueue: preflightQueue(taskQueue(home)),
-      activities: { preflight },
+      activities: { preflight, checkStack },
       maxConcurrentActivityTaskExecutions: 1,
     }),
   ]);

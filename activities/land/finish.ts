@@ -1,0 +1,65 @@
+import { loadEmbargo } from "../../adapters/embargo/store.ts";
+import type { Posted } from "../../adapters/forges/forge.ts";
+import { post } from "../../adapters/forges/post.ts";
+import { openCheckout } from "../../adapters/git/checkout.ts";
+import { fetchOrigin } from "../../adapters/git/fetch.ts";
+import { landFiles } from "../../adapters/home/lands.ts";
+import { updateWorkRecord } from "../../adapters/landing/work-records.ts";
+import { readLanded } from "../../adapters/origin/landed.ts";
+import { readWorkBranches } from "../../adapters/origin/reports.ts";
+import { recordEnding } from "../../adapters/origin/reservations.ts";
+import { readProjectAt } from "../../adapters/project/project.ts";
+import { maskText } from "../../adapters/scan/text.ts";
+import type { LandRequest } from "../../domain/hand-off/request.ts";
+import { ifRefused, refusal } from "../../domain/refusal.ts";
+import { stackPullText } from "../../domain/ship/pull-text.ts";
+
+/** Tells other machines of work that they would not recognise on the default branch, such as what the person has rewritten. */
+export async function announceLanded(request: LandRequest): Promise<void> {
+  const { layers } = await landFiles.require(request.id, "push");
+  const checkout = await openCheckout(request.checkout);
+  const origin = await fetchOrigin(checkout);
+  const branches = await readWorkBranches(
+    checkout.root,
+    origin,
+    layers.map(({ item }) => item),
+  );
+  const recognised = await readLanded(checkout.root, origin, branches);
+  for (const { item, base, commit } of layers.filter((layer) => !recognised.has(layer.item))) {
+    const report = request.items.find((each) => each.item === item)?.report;
+    if (report && branches.some(({ found }) => found?.id === report))
+      await recordEnding(checkout, item, { is: "landed", report, base, commit }).catch(
+        ifRefused("item-held", "held-by-other-copy"),
+      );
+  }
+}
+
+export async function openStackPull(request: LandRequest): Promise<Posted> {
+  const { id } = request;
+  const { head, layers, outcome } = await landFiles.require(id, "push");
+  const [{ base, defaultBranch }, { branch }] = await Promise.all([
+    landFiles.require(id, "plan"),
+    landFiles.require(id, "offer"),
+  ]);
+  if (request.delivery !== "pull-request" || !branch || !outcome || outcome.refused)
+    throw refusal("not-authorised", {});
+  const checkout = await openCheckout(request.checkout);
+  const embargo = await loadEmbargo(checkout.root, base);
+  const stacked = request.items.filter(({ item }) => layers.some((layer) => layer.item === item));
+
+  const items = [];
+  for (const { item, title, summary } of stacked)
+    items.push({
+      item,
+      title: title && (await maskText(title, embargo)),
+      summary: summary && (await maskText(summary, embargo)),
+    });
+  const text = stackPullText(items, { head, gates: (await readProjectAt(checkout.root, base)).config.gates });
+  const { number, url } = await post(
+    checkout,
+    { operation: "pr-create", ...text, head: branch, base: defaultBranch, draft: false },
+    "unattended",
+  );
+  for (const { item, tip } of stacked) await updateWorkRecord(checkout, item, () => ({ pull: { tip, url } }));
+  return { number, url };
+}

@@ -1,0 +1,97 @@
+import { changesAgainstFirstParent } from "../../adapters/git/changes.ts";
+import type { Checkout } from "../../adapters/git/checkout.ts";
+import { readCommits } from "../../adapters/git/commits.ts";
+import type { Origin } from "../../adapters/git/fetch.ts";
+import { fetchOrigin } from "../../adapters/git/fetch.ts";
+import { resolveCommit } from "../../adapters/git/history.ts";
+import { requireIdentity } from "../../adapters/git/own-commits.ts";
+import { readAttempt } from "../../adapters/home/attempts.ts";
+import type { LandPlan } from "../../adapters/home/lands.ts";
+import { requestsFor } from "../../adapters/home/requests.ts";
+import { hasDroppedCommits } from "../../adapters/landing/dropped-commits.ts";
+import { agentsCommits, hasLanded, readBranchWork, requirePublishable } from "../../adapters/landing/own-work.ts";
+import { branchToPush } from "../../adapters/landing/pushed-branch.ts";
+import { readPublishedProject } from "../../adapters/project/project.ts";
+import { requireAttribution } from "../../domain/attribution.ts";
+import { landingBranch } from "../../domain/branches.ts";
+import { requireNoForbiddenPath } from "../../domain/collect.ts";
+import { shortId } from "../../domain/commit.ts";
+import type { Config } from "../../domain/config.ts";
+import { listSome } from "../../domain/hand-off/notes.ts";
+import type { LandRequest } from "../../domain/hand-off/request.ts";
+import type { ItemId } from "../../domain/ids.ts";
+import { skipped } from "../../domain/land/progress.ts";
+import { fullReason, isRefusal, refusal } from "../../domain/refusal.ts";
+import { toolingIn } from "../../domain/tooling.ts";
+
+type Asked = LandRequest["items"][number];
+
+/** Holds each item's branch against the rules, on the default branch as it is now. It writes only remote-tracking refs. */
+export async function makeLandPlan(checkout: Checkout, items: readonly Asked[]): Promise<LandPlan> {
+  const origin = await fetchOrigin(checkout);
+  const { config } = await readPublishedProject(checkout.root, origin);
+  const { base, defaultBranch } = origin;
+  const plan: LandPlan = {
+    base,
+    defaultBranch,
+    committer: await requireIdentity(checkout.root, "committer"),
+    admitted: [],
+    setAside: [],
+  };
+  for (const asked of items) {
+    const { item, tip } = asked;
+    try {
+      plan.admitted.push({ item, tip, approved: await requireLandable(checkout, origin, config, asked) });
+    } catch (error) {
+      // A fault that would meet every item is no reason to set this one aside.
+      if (!isRefusal(error) || error.reason.blame === "machine") throw error;
+      plan.setAside.push(skipped(item, fullReason(error)));
+    }
+  }
+  return plan;
+}
+
+/** Gives the tooling that the work may change: what the person has changed themselves, or has approved. */
+async function requireLandable(checkout: Checkout, origin: Origin, config: Config, asked: Asked): Promise<string[]> {
+  const { root } = checkout;
+  const { base } = origin;
+  const { item, tip } = asked;
+  if (await hasLanded(checkout, origin, asked)) throw refusal("already-landed", { item });
+  if (await hasDroppedCommits(checkout, item, tip, origin))
+    throw refusal("base-dropped", { item, branch: landingBranch(item) });
+
+  // Refuses a branch that lacks what others have added to its pull request.
+  await branchToPush(root, origin, item, tip);
+
+  const work = await readBranchWork(checkout, base, item, tip);
+  const { commits } = work;
+  const agents = await agentsCommits(root, origin, item, work);
+  const peoples = commits.filter((commit) => !agents.includes(commit));
+  for (const { id, parents } of agents)
+    if (parents.length > 1) throw refusal("merge-in-work", { item, commit: shortId(id) });
+  for (const commit of commits) requireNoForbiddenPath(commit, item);
+  requireAttribution(agents, config.attribution);
+  await requirePublishable(root, base, config, item, commits);
+
+  const approved = new Set([...(await approvedPaths(checkout, item)), ...peoples.flatMap(({ paths }) => paths)]);
+  const changes = await changesAgainstFirstParent(root, agents);
+  requireApproved(item, toolingIn(changes, config), approved);
+  return [...approved];
+}
+
+/** What this home's builds of the item changed, where the person let tooling through. */
+async function approvedPaths({ root, originKey }: Checkout, item: ItemId): Promise<string[]> {
+  const paths: string[] = [];
+  for (const request of await requestsFor([item], ["send", "collect"])) {
+    const landing =
+      request.allowToolingChanges && request.originKey === originKey && (await readAttempt(request.id)).landing;
+    if (landing && (await resolveCommit(root, landing.commit)))
+      paths.push(...(await readCommits(root, [landing.commit, `^${landing.base}`])).flatMap((commit) => commit.paths));
+  }
+  return paths;
+}
+
+export function requireApproved(item: ItemId, tooling: readonly string[], approved: ReadonlySet<string>): void {
+  const lacking = tooling.filter((path) => !approved.has(path));
+  if (lacking.length > 0) throw refusal("tooling-changed", { item, branch: landingBranch(item) }, listSome(lacking));
+}
