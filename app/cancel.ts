@@ -6,10 +6,13 @@ import { cancelHandOff } from "../workers/client/hand-offs.ts";
 import { cancelShip } from "../workers/client/ships.ts";
 import { locateItem } from "./checkout.ts";
 import { findRunAtWork, followHandOff } from "./follow.ts";
-import { detailedRow, requireHandOffs } from "./rows/hand-offs.ts";
+import { endLand } from "./land/land.ts";
+import { detailedRow, readHandOff, requireHandOffs } from "./rows/hand-offs.ts";
+import { findOpenLand } from "./rows/runs.ts";
 import { detailedShip, newestShip, type Ship } from "./rows/ships.ts";
 import { followShip } from "./ship.ts";
 import { onTemporal } from "./temporal.ts";
+import { ui } from "./ui.ts";
 
 /** Ends the item's hand-off or ship, and gives it as it ended. */
 export async function cancelItem(typed: string): Promise<{ row: Row } | { ship: Ship }> {
@@ -25,6 +28,11 @@ export async function cancelItem(typed: string): Promise<{ row: Row } | { ship: 
     return { ship: await detailedShip(await followShip(checkout, item)) };
   }
 
+  if ((await findOpenLand(checkout))?.request.items.some((each) => each.item === item)) {
+    await endLand(checkout);
+    ui.note(`The land that ${item} was in has been ended.`);
+    return { row: (await readHandOff(checkout, item)).row };
+  }
   const [handOff] = await requireHandOffs(checkout, item);
   if (!handOff?.lost) throw refusal("not-running", { item });
   const session = await cancelWithoutWorkflow(handOff.lost);

@@ -4,15 +4,21 @@ import { requireSameRepository } from "../adapters/forges/forge.ts";
 import { openForge } from "../adapters/forges/registry.ts";
 import { type Checkout, openCheckout, repositoryRoot } from "../adapters/git/checkout.ts";
 import { tryGit } from "../adapters/git/git.ts";
+import { readEditAt } from "../adapters/landing/edits.ts";
 import { readTypedId } from "../adapters/trackers/ledger/items.ts";
 import type { ItemId } from "../domain/ids.ts";
 import { parseOriginUrl } from "../domain/origin.ts";
 import { CONFIG_PATH } from "../domain/paths.ts";
 import { isRefusal, refusal } from "../domain/refusal.ts";
 
-/** The checkout that the person is in. */
-export function currentCheckout(): Promise<Checkout> {
-  return openCheckout(process.cwd());
+/** The checkout that the person is in. The worktree of an edit stands for the checkout that it was made from. */
+export async function currentCheckout(): Promise<Checkout> {
+  return behindEdit(await openCheckout(process.cwd()));
+}
+
+async function behindEdit(here: Checkout): Promise<Checkout> {
+  const edit = await readEditAt(here.root);
+  return edit ? openCheckout(edit.checkout) : here;
 }
 
 /** Its root, for a use case that needs no origin. */
@@ -25,6 +31,11 @@ export async function itemIn(checkout: Checkout, typed: string): Promise<ItemId>
   const item = await readTypedId(checkout.root, typed, isHosted);
   if (typed.includes("/")) requireSameRepository(typed, await openForge(checkout));
   return item;
+}
+
+/** Each item once, in the order in which they were typed. */
+export async function itemsIn(checkout: Checkout, typed: readonly string[]): Promise<ItemId[]> {
+  return [...new Set(await Promise.all(typed.map((text) => itemIn(checkout, text))))];
 }
 
 export interface LocatedItem {
@@ -48,5 +59,9 @@ export async function checkoutWithSetUp(): Promise<Checkout> {
     existsSync(join(root, CONFIG_PATH)) ||
     (await tryGit(root, ["cat-file", "-e", `refs/remotes/origin/HEAD:${CONFIG_PATH}`])).exitCode === 0;
   if (!isSetUp) throw refusal("nothing-to-list", { why: "abcd is not set up in this repository" });
-  return openCheckout(root);
+  return behindEdit(await openCheckout(root));
+}
+
+export async function hasForge(checkout: Checkout): Promise<boolean> {
+  return (await openForge(checkout).catch(() => undefined)) !== undefined;
 }

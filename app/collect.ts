@@ -1,6 +1,7 @@
 import { fetchOrigin } from "../adapters/git/fetch.ts";
 import { readAttempt } from "../adapters/home/attempts.ts";
 import { newestBranch, readWorkBranches } from "../adapters/origin/reports.ts";
+import { recordEnding } from "../adapters/origin/reservations.ts";
 import type { CollectRequest } from "../domain/hand-off/request.ts";
 import type { Run } from "../domain/hand-off/row.ts";
 import type { CommitId } from "../domain/ids.ts";
@@ -8,7 +9,7 @@ import { refusal } from "../domain/refusal.ts";
 import { hintHandBack } from "../workers/client/hand-offs.ts";
 import type { LocatedItem } from "./checkout.ts";
 import { awaitClosing, followHandOff } from "./follow.ts";
-import { detailedRow, readHandOff } from "./rows/hand-offs.ts";
+import { followedRow, readHandOff } from "./rows/hand-offs.ts";
 import { type AdvisedRow, requireNotShipping, withAdvice } from "./rows/ships.ts";
 import { startRequest } from "./send.ts";
 import { onTemporal } from "./temporal.ts";
@@ -31,6 +32,7 @@ export async function collectItem(
 
   const allowToolingChanges =
     options.allowToolingChanges === true && (await isTipThatWasRefused(before.run, branch.tip));
+  if (before.row.state === "dropped") await recordEnding(checkout, item, undefined);
   const { title, session } = before.row;
   const work = { item, branch: branch.name, tip: branch.tip };
   const draft = { kind: "collect", ...work, title, session, allowToolingChanges } as const;
@@ -42,7 +44,7 @@ export async function collectItem(
     if (state === "handed-back" || (allowToolingChanges && reason?.code === "tooling-changed"))
       request = await startRequest<CollectRequest>(checkout, draft);
   }
-  const row = await detailedRow(item, await followHandOff(checkout, item, { request: request?.id }));
+  const row = await followedRow(checkout, await followHandOff(checkout, item, { request: request?.id }));
   return withAdvice(checkout, row);
 }
 

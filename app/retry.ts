@@ -4,17 +4,18 @@ import type { Checkout } from "../adapters/git/checkout.ts";
 import { fetchOrigin } from "../adapters/git/fetch.ts";
 import { lastLaunches } from "../adapters/home/attempts.ts";
 import { readRequest } from "../adapters/home/requests.ts";
-import { readPassedWork } from "../adapters/landing/local-branch.ts";
+import { readLandingTip, readPassedWork } from "../adapters/landing/local-branch.ts";
+import { readBranchWork } from "../adapters/landing/own-work.ts";
+import { uncheckedBranch } from "../domain/branches.ts";
 import type { SendRequest } from "../domain/hand-off/request.ts";
 import { refusal } from "../domain/refusal.ts";
-import { locateItem } from "./checkout.ts";
+import type { LocatedItem } from "./checkout.ts";
 import { awaitClosing } from "./follow.ts";
 import { type HandOff, readHandOff } from "./rows/hand-offs.ts";
 import { requireNotShipping } from "./rows/ships.ts";
 import { draftFor, type SendOptions, type SendResult, sendItem } from "./send.ts";
 
-export async function retryItem(typed: string, options: SendOptions): Promise<SendResult> {
-  const { checkout, item } = await locateItem(typed);
+export async function retryItem({ checkout, item }: LocatedItem, options: SendOptions): Promise<SendResult> {
   await requireNotShipping(checkout, item);
   await awaitClosing(checkout, item);
   const handOff = await readHandOff(checkout, item);
@@ -51,13 +52,18 @@ async function planRetry(checkout: Checkout, { row, remote }: HandOff, number: n
       : ((await shippedLanding(checkout, origin, row.item)) ??
         (await readPassedWork(checkout.root)).get(row.item) ??
         null);
-  const landing = row.landing ?? (kept && { commit: kept });
+  const built = row.landing ?? (kept && { commit: kept });
+  // The branch as it stands, unless newer work that has not passed is beside it.
+  const tip =
+    row.landing?.branch === uncheckedBranch(row.item) ? undefined : await readLandingTip(checkout.root, row.item);
+  const hasOwn = tip && (await readBranchWork(checkout, origin.base, row.item, tip)).own.length > 0;
+  const landing = hasOwn && row.state !== "dropped" ? { ...built, commit: tip } : built;
   return retryAfter(checkout, row.item, origin, {
     number,
     reason: row.reason,
     report: remote?.found?.report,
     tip: origin.branches.get(row.branch ?? ""),
     landing,
-    feedback: await readFeedback(checkout, origin, row.item, landing?.commit),
+    feedback: await readFeedback(checkout, origin, row.item, built?.commit),
   });
 }

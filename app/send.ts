@@ -11,13 +11,15 @@ import { readPersonalSettings } from "../adapters/working-copy/settings.ts";
 import { Exit, type ExitCode } from "../domain/exit.ts";
 import { ISSUE_MAX_CHARACTERS } from "../domain/forge/issue.ts";
 import type { Draft, HandOffRequest, SendRequest } from "../domain/hand-off/request.ts";
-import { type Row, rowOf } from "../domain/hand-off/row.ts";
+import type { Row } from "../domain/hand-off/row.ts";
 import { hasEnded, isLaunching } from "../domain/hand-off/states.ts";
 import { type ItemId, parseItemId } from "../domain/ids.ts";
-import { exitCodeOf, fullReason, ifRefused, misuse, refusal } from "../domain/refusal.ts";
+import { exitCodeOf, ifRefused, misuse, refusal } from "../domain/refusal.ts";
 import { oneLine } from "../domain/text.ts";
 import { startHandOff } from "../workers/client/hand-offs.ts";
-import { currentCheckout, itemIn } from "./checkout.ts";
+import { currentCheckout } from "./checkout.ts";
+import type { ItemResult } from "./each-item.ts";
+import { forEachItem } from "./each-item.ts";
 import { findRunAtWork, followHandOff } from "./follow.ts";
 import { detailedRow, requireHandOffs } from "./rows/hand-offs.ts";
 import { onTemporal } from "./temporal.ts";
@@ -75,15 +77,8 @@ export interface SendOptions {
   readonly confirm?: string;
 }
 
-/** Sends each item in turn. A refusal is thrown for one item, and is a row among several. */
-export async function sendItems(typed: readonly string[], options: SendOptions): Promise<SendResult[]> {
-  const checkout = await currentCheckout();
-  const results: SendResult[] = [];
-  for (const item of new Set(await Promise.all(typed.map((text) => itemIn(checkout, text))))) {
-    const sending = send(checkout, item, options);
-    results.push(await (typed.length === 1 ? sending : sending.catch((error: unknown) => refused(item, error))));
-  }
-  return results;
+export function sendItems(typed: readonly string[], options: SendOptions): Promise<ItemResult[]> {
+  return forEachItem(typed, ({ checkout, item }) => send(checkout, item, options));
 }
 
 export async function sendTask(task: string, options: SendOptions): Promise<SendResult> {
@@ -100,12 +95,6 @@ export async function draftFor(checkout: Checkout, item: ItemId, options: SendOp
 
 async function send(checkout: Checkout, item: ItemId, options: SendOptions): Promise<SendResult> {
   return sendItem(checkout, await draftFor(checkout, item, options));
-}
-
-/** Among several items, one that is refused never stops the rest. */
-function refused(item: ItemId, error: unknown): SendResult {
-  const reason = fullReason(error);
-  return { row: { ...rowOf(item, undefined, undefined), state: "refused", reason }, exit: exitCodeOf(reason) };
 }
 
 const TITLE_CHARACTERS = 80;

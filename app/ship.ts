@@ -49,6 +49,7 @@ async function draftShip(checkout: Checkout, item: ItemId, options: ShipOptions)
   const { row, run, remote } = await readHandOff(checkout, item);
   if (run?.isOpen) throw refusal("still-running", { item });
   if (row.state === "landed") throw refusal("already-landed", { item });
+  if (row.state === "dropped") throw refusal("work-dropped", { item });
   const tip = await resolveCommit(root, `refs/heads/${landingBranch(item)}`);
   if (!tip) throw refusal("no-landing-branch", { item, branch: landingBranch(item) });
   const { origin, config } = await requireShippable(checkout, item, tip);

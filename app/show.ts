@@ -1,4 +1,5 @@
 import type { Checkout } from "../adapters/git/checkout.ts";
+import type { Origin } from "../adapters/git/fetch.ts";
 import { fetchOrigin } from "../adapters/git/fetch.ts";
 import { forkPoint, readPatch, resolveCommit } from "../adapters/git/history.ts";
 import { lastLaunches, readAttempt } from "../adapters/home/attempts.ts";
@@ -18,21 +19,34 @@ import { type HandOff, readHandOff } from "./rows/hand-offs.ts";
 import { type AdvisedRow, detailedShip, type Ship, withAdvice } from "./rows/ships.ts";
 import { onTemporal } from "./temporal.ts";
 
-/** The work as a patch: the landing commit's where one was built here, and otherwise what the session has pushed. */
+/** The work as a patch. `readable` leaves out the contents of binary files. */
 export async function readDiff({
   checkout,
   item,
-}: LocatedItem): Promise<{ base: CommitId; commit: CommitId; patch: Buffer; readable: Buffer }> {
-  const { root } = checkout;
-  const handOff = await readHandOff(checkout, item);
-  const work = (await builtWork(root, handOff)) ?? (await pushedWork(checkout, handOff));
-  if (!work) throw refusal("no-diff", { item });
-  const { commit } = work;
-  const base = await forkPoint(root, work.defaultTip, commit);
-  const read = (binary: boolean): Promise<Buffer> => readPatch(root, base, commit, { without: REPORTS_FOLDER, binary });
+}: LocatedItem): Promise<WorkRange & { patch: Buffer; readable: Buffer }> {
+  const range = await rangeOfWork(checkout, await readHandOff(checkout, item));
+  if (!range) throw refusal("no-diff", { item });
+  const read = (binary: boolean): Promise<Buffer> =>
+    readPatch(checkout.root, range.base, range.commit, { without: REPORTS_FOLDER, binary });
   const [patch, readable] = await Promise.all([read(true), read(false)]);
   if (patch.length === 0) throw refusal("no-diff", { item });
-  return { base, commit, patch, readable };
+  return { ...range, patch, readable };
+}
+
+export interface WorkRange {
+  readonly base: CommitId;
+  readonly commit: CommitId;
+}
+
+/** The landing branch where one was built here, and otherwise what the session has pushed. */
+export async function rangeOfWork(
+  checkout: Checkout,
+  handOff: HandOff,
+  origin?: Origin,
+): Promise<WorkRange | undefined> {
+  const work =
+    (await builtWork(checkout.root, handOff)) ?? pushedWork(origin ?? (await fetchOrigin(checkout)), handOff);
+  return work && { base: await forkPoint(checkout.root, work.defaultTip, work.commit), commit: work.commit };
 }
 
 interface Work {
@@ -41,15 +55,14 @@ interface Work {
 }
 
 /** With the default branch as it was then, so that the diff is the same after the work has landed. */
-async function builtWork(root: string, { row, run }: HandOff): Promise<Work | undefined> {
+async function builtWork(root: string, { row, run, work }: HandOff): Promise<Work | undefined> {
   const built = run && row.landing && (await readAttempt(run.progress.request)).landing;
-  if (!built || !(await resolveCommit(root, built.commit))) return undefined;
+  if (!built || (work && work.tip !== built.commit) || !(await resolveCommit(root, built.commit))) return undefined;
   return { commit: built.commit, defaultTip: built.settingsAt };
 }
 
-async function pushedWork(checkout: Checkout, { row }: HandOff): Promise<Work | undefined> {
-  const { base, branches } = await fetchOrigin(checkout);
-  const commit = branches.get(row.branch ?? "");
+function pushedWork({ base, branches }: Origin, { row, work }: HandOff): Work | undefined {
+  const commit = work?.tip ?? branches.get(row.branch ?? "");
   return commit && { commit, defaultTip: base };
 }
 

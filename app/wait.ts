@@ -3,7 +3,7 @@ import { readRequest } from "../adapters/home/requests.ts";
 import { isOpenState } from "../domain/hand-off/states.ts";
 import { locateItem } from "./checkout.ts";
 import { followHandOff } from "./follow.ts";
-import { detailedRow, readHandOff } from "./rows/hand-offs.ts";
+import { followedRow, readHandOff } from "./rows/hand-offs.ts";
 import { type AdvisedRow, withAdvice } from "./rows/ships.ts";
 import { ui } from "./ui.ts";
 
@@ -17,7 +17,7 @@ export async function waitForItem(typed: string, timeoutMs: number): Promise<Adv
     let { row, run } = await readHandOff(checkout, item);
     if (run?.isOpen && (await readRequest(run.progress.request))) {
       run = await followHandOff(checkout, item, { timeoutMs: endsAt - performance.now() });
-      row = await detailedRow(item, run);
+      row = await followedRow(checkout, run);
     }
     const isPending = run?.isOpen || isOpenState(row.state);
     if (!isPending || performance.now() >= endsAt) {

@@ -1,4 +1,6 @@
+import { on } from "node:events";
 import { createReadStream } from "node:fs";
+import { emitKeypressEvents } from "node:readline";
 import { createInterface } from "node:readline/promises";
 import { INPUT_MAX_MIB, readAtMost } from "../domain/bounded-read.ts";
 import { refusal } from "../domain/refusal.ts";
@@ -20,9 +22,30 @@ export function parseCount(text: string, flag: string, verb: string, most = 1_00
   throw refusal("usage", { verb, problem: `${flag} takes a whole number from 1 to ${most}.` });
 }
 
+export function hasTerminal(): boolean {
+  return process.stdin.isTTY && process.stderr.isTTY;
+}
+
+/** Waits for one of these keys, with no Enter. Ctrl-C, Ctrl-D and the end of input give undefined. */
+export async function askKey<Key extends string>(keys: readonly Key[]): Promise<Key | undefined> {
+  const { stdin } = process;
+  emitKeypressEvents(stdin);
+  stdin.setRawMode(true).resume();
+  try {
+    for await (const [text, key] of on(stdin, "keypress", { close: ["end"] })) {
+      if (key?.ctrl && (key.name === "c" || key.name === "d")) return undefined;
+      const pressed = keys.find((each) => each === text?.toLowerCase());
+      if (pressed) return pressed;
+    }
+    return undefined;
+  } finally {
+    stdin.setRawMode(false).pause();
+  }
+}
+
 /** A line from the person. Undefined where there is no terminal: the caller then names the flag. */
 export async function ask(question: string): Promise<string | undefined> {
-  if (!process.stdin.isTTY || !process.stderr.isTTY) return undefined;
+  if (!hasTerminal()) return undefined;
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   try {
     return (await terminal.question(`${question} `)).trim();

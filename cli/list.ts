@@ -12,12 +12,14 @@ import { describeList, inListOrder } from "./views/list.ts";
 interface Options {
   readonly state?: readonly State[];
   readonly watch?: true;
+  readonly everywhere?: true;
   readonly json?: true;
 }
 
 const WATCH_EVERY_MS = 3_000;
 
 export async function run(options: Options): Promise<Outcome> {
+  if (options.everywhere) return (await import("./everywhere.ts")).list(options.state);
   const checkout = await currentCheckout();
   if (options.watch) return watch(() => readHandOffs(checkout), options);
   const listing = await readHandOffs(checkout);

@@ -1,39 +1,52 @@
 import { listReadyItems, readinessOf } from "../app/ledger.ts";
+import { readSentItems } from "../app/rows/hand-offs.ts";
 import { Exit } from "../domain/exit.ts";
+import type { State } from "../domain/hand-off/states.ts";
+import type { ItemId } from "../domain/ids.ts";
 import type { LedgerItem, Readiness } from "../domain/ledger/record.ts";
-import { columns, indented } from "../domain/text.ts";
+import { columns, indented, pluralise } from "../domain/text.ts";
 import type { Outcome } from "./output.ts";
 
 export async function run(typed: string | undefined): Promise<Outcome> {
-  return typed === undefined ? listReady(await listReadyItems()) : describeOne(await readinessOf(typed));
+  if (typed === undefined) return listReady(await listReadyItems(), await readSentItems());
+  const readiness = await readinessOf(typed);
+  const { id, finished } = readiness.item;
+  return describeOne(readiness, finished ? undefined : (await readSentItems(id)).get(id));
 }
 
-function describeOne({ item, causes }: Readiness): Outcome {
+function describeOne({ item, causes }: Readiness, sent: State | undefined): Outcome {
   const { id } = item;
   const isReady = causes.length === 0;
   const verdict = isReady ? `${id} is ready${blocked(item)}: ${item.title}` : `${id} is not ready: ${item.title}`;
   const details = [...causes, ...item.notes.map((text) => `Note: ${text}`)];
   return {
-    json: row({ item, causes }),
-    text: [verdict, ...details.map(indented), adviceFor({ item, causes })].join("\n"),
+    json: row({ item, causes }, sent),
+    text: [
+      verdict,
+      ...details.map(indented),
+      sent ? `Next: it has been sent already (${sent}). Run \`abcd show ${id}\`.` : adviceFor({ item, causes }),
+    ].join("\n"),
     exit: isReady ? Exit.done : Exit.refused,
   };
 }
 
-function listReady(items: readonly LedgerItem[]): Outcome {
-  const lines = columns(items.map((item) => [item.id, `${item.title}${blocked(item)}`]));
+function listReady(items: readonly LedgerItem[], sent: ReadonlyMap<ItemId, State>): Outcome {
+  const unsent = items.filter(({ id }) => !sent.has(id));
+  const lines = columns(unsent.map((item) => [item.id, `${item.title}${blocked(item)}`]));
+  const rest = items.length - unsent.length;
+  const first = unsent.find(({ openBlockers }) => openBlockers.length === 0);
   return {
-    json: items.map((item) => row({ item, causes: [] })),
-    text:
-      lines.length > 0
-        ? [...lines, nextFor("<item>")].join("\n")
-        : 'No item is ready. Add one with `abcd capture "<text>"`.',
+    json: items.map((item) => row({ item, causes: [] }, sent.get(item.id))),
+    text: [
+      ...(lines.length > 0 ? lines : ['No item is ready. Add one with `abcd capture "<text>"`.']),
+      ...(rest > 0 ? [`Left out: ${pluralise(rest, "item")} sent already, which \`abcd list\` shows.`] : []),
+      ...(first ? [nextFor(first.id)] : []),
+    ].join("\n"),
   };
 }
 
-/** Readiness is the record's alone, so it knows nothing of hand-offs. */
-function nextFor(item: string): string {
-  return `Next: \`abcd send ${item}\`, unless \`abcd list\` shows that it has been sent.`;
+function nextFor(item: ItemId): string {
+  return `Next: \`abcd send ${item}\`.`;
 }
 
 function adviceFor({ item: { id, finished, openBlockers }, causes }: Readiness): string {
@@ -46,6 +59,6 @@ function blocked({ openBlockers }: LedgerItem): string {
   return openBlockers.length > 0 ? ` (blocked by ${openBlockers.join(", ")})` : "";
 }
 
-function row({ item: { id, title, path, notes, openBlockers }, causes }: Readiness): object {
-  return { id, title, path, ready: causes.length === 0, causes, notes, openBlockers };
+function row({ item: { id, title, path, notes, openBlockers }, causes }: Readiness, sent: State | undefined): object {
+  return { id, title, path, ready: causes.length === 0, causes, notes, openBlockers, sent: sent ?? null };
 }

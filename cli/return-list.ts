@@ -8,7 +8,8 @@ import { describeReturnList } from "./views/away.ts";
 const NOTHING =
   "Nothing is under way.\nNext: `abcd ready` lists the open items that are ready, and `abcd --help` every verb.";
 
-export async function run(): Promise<Outcome> {
+export async function run({ everywhere }: { everywhere?: true }): Promise<Outcome> {
+  if (everywhere) return (await import("./everywhere.ts")).returnLists();
   const checkout = await checkoutWithSetUp();
   // Loaded only now, since a newcomer's first `abcd` needs no Temporal.
   const { readSituation } = await import("../app/rows/situation.ts");

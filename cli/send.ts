@@ -1,8 +1,7 @@
 import { type SendOptions, sendItems, sendTask } from "../app/send.ts";
-import { Exit } from "../domain/exit.ts";
 import { misuse } from "../domain/refusal.ts";
 import type { Outcome } from "./output.ts";
-import { describeHandOff } from "./views/hand-off.ts";
+import { itemsOutcome } from "./views/hand-off.ts";
 
 export async function run(typed: string[], options: SendOptions): Promise<Outcome> {
   const { task, confirm } = options;
@@ -13,10 +12,5 @@ export async function run(typed: string[], options: SendOptions): Promise<Outcom
     throw misuse("send", "Name an item to send, or describe one with --task.");
 
   const sent = task === undefined ? await sendItems(typed, options) : [await sendTask(task, options)];
-  const rows = sent.map(({ row }) => row);
-  return {
-    json: typed.length > 1 ? rows : rows[0],
-    text: rows.map((row) => describeHandOff(row)).join("\n\n"),
-    exit: sent.find(({ exit }) => exit !== Exit.done)?.exit,
-  };
+  return itemsOutcome(sent, typed.length);
 }

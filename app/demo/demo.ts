@@ -56,5 +56,7 @@ async function play(machine: DemoMachine, say: (text: string) => void): Promise<
   say(
     indented((await git("diff", "-U1", "main", landingBranch(id), "--", "total.mjs")).split("\n").slice(5).join("\n")),
   );
+  say("\n6. Land it. The default branch on origin moves only to files that have passed the gates.");
+  await shown("land", "--all", "--push");
   return JSON.parse(await must(abcd("show", id, "--json")));
 }

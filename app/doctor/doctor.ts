@@ -6,7 +6,7 @@ import { diagnoseReviewers } from "../../adapters/reviewers/diagnose.ts";
 import type { Diagnosis } from "../../domain/diagnosis.ts";
 import { NOTHING_CHECKED } from "../../domain/hand-off/notes.ts";
 import { CONFIG_PATH } from "../../domain/paths.ts";
-import { preflightCommit } from "../preflight.ts";
+import { preflightCommit } from "../gates.ts";
 import { type CheckResult, dependsOn, ok, runCheck } from "./check.ts";
 import { checkGateTools, checkGit, checkNode, checkSandbox } from "./computer.ts";
 import {

@@ -55,7 +55,7 @@ export async function checkHandOffs(originKey: string | undefined): Promise<Chec
   for (const [id, reason] of await withClient(target, readStalls)) {
     const request = await readRequest(id).catch(() => undefined);
     if (!request) continue;
-    const name = request.kind === "drain" ? "the drain" : request.item;
+    const name = "item" in request ? request.item : `the ${request.kind}`;
     const isHere = request.originKey === originKey;
     stalls.push({ isHere, reason, subject: isHere ? name : `${name} in ${request.checkout}` });
   }

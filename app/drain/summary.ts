@@ -43,7 +43,16 @@ export async function summariseDrain(checkout: Checkout, wait: boolean): Promise
   const issues = dispositions.map((disposition) => {
     const { id } = disposition;
     const standing = { taking: takings.get(id), putBackFor: latest.get(id)?.putBackFor };
-    return summaryEntry(disposition, { ...standing, row: handOffs.get(id)?.row, isRunning: isLive(id) }, unreached);
+    return summaryEntry(
+      disposition,
+      {
+        ...standing,
+        row: handOffs.get(id)?.row,
+        isRunning: isLive(id),
+        isAccepted: handOffs.get(id)?.work?.isAccepted,
+      },
+      unreached,
+    );
   });
   const allLaunched =
     isLastTaken &&

@@ -7,6 +7,7 @@ import { hasUncommittedChanges } from "../../adapters/git/porcelain.ts";
 import { bytesIn, filesLeftBy, gateLeftovers, hasSessionClone } from "../../adapters/home/leftovers.ts";
 import { type ItemRequest, requestsFor } from "../../adapters/home/requests.ts";
 import { deliveredPath, isOfTrial, listTrials, type Trial, trialBranch } from "../../adapters/home/trials.ts";
+import { editFolder, filesOfEdit, isSpent, readEditAt } from "../../adapters/landing/edits.ts";
 import { ifMissing, readText } from "../../adapters/system/files.ts";
 import type { ItemId } from "../../domain/ids.ts";
 import { findRunAtWork } from "../follow.ts";
@@ -46,12 +47,21 @@ export async function surveyHandOffs(
     candidates.push(
       ...(await candidateOf(`clones and logs of ${item}`, (await Promise.all(own.map(filesLeftBy))).flat(), why)),
     );
+    const edit = await readEditAt(editFolder(checkout, item));
+    if (edit)
+      candidates.push(
+        ...(await candidateOf(
+          `the edit of ${item}`,
+          await filesOfEdit(edit),
+          why ?? ((await isSpent(edit)) ? null : "it has changes of yours"),
+        )),
+      );
   }
   return { candidates, finished };
 }
 
 async function whyKeep(checkout: Checkout, { row, remote }: HandOff, own: ItemRequest[]): Promise<string | null> {
-  if (row.state !== "landed") return `it has not landed (${row.state})`;
+  if (row.state !== "landed" && row.state !== "dropped") return `it has not landed (${row.state})`;
   return (
     (own.length > 0 ? await whyBusy(checkout, row.item, own) : null) ?? (remote?.reservation ? "it is reserved" : null)
   );

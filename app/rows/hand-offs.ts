@@ -1,14 +1,20 @@
 import type { Checkout } from "../../adapters/git/checkout.ts";
+import type { Origin } from "../../adapters/git/fetch.ts";
 import { lastLaunches } from "../../adapters/home/attempts.ts";
 import { readStoredReason } from "../../adapters/home/request-files.ts";
 import { didYouMean } from "../../adapters/trackers/ledger/items.ts";
+import { WAS_REVERTED } from "../../domain/hand-off/notes.ts";
 import type { SendRequest } from "../../domain/hand-off/request.ts";
 import { isUnattended, type RemoteFacts, type Row, type Run, rowOf } from "../../domain/hand-off/row.ts";
+import type { State } from "../../domain/hand-off/states.ts";
 import type { ItemId } from "../../domain/ids.ts";
-import { asRefusal, fullReason, reasonFor, refusal } from "../../domain/refusal.ts";
+import { asRefusal, fullReason, ifRefused, isRefusal, reasonFor, refusal } from "../../domain/refusal.ts";
 import { mayHaveRuns } from "../../workers/client/target.ts";
+import { currentCheckout } from "../checkout.ts";
 import { ui } from "../ui.ts";
 import { readRemote, type UnreadSource } from "./remote-facts.ts";
+import type { ItemWork } from "./work.ts";
+import { withWork } from "./work.ts";
 
 /** A row with what it was made from. */
 export interface HandOff {
@@ -17,11 +23,13 @@ export interface HandOff {
   readonly remote: RemoteFacts | undefined;
   /** The request of a session that no workflow waits for any more. */
   readonly lost: SendRequest | undefined;
+  readonly work?: ItemWork;
 }
 
 export interface Listing {
   readonly handOffs: HandOff[];
   readonly unread: UnreadSource[];
+  readonly origin: Origin | undefined;
 }
 
 /**
@@ -55,7 +63,8 @@ export async function readHandOffs(checkout: Checkout, only?: ItemId, exact: rea
     const reason = row.reason ?? (lost ? reasonFor("workflow-lost", { item }) : null);
     handOffs.push({ row: { ...row, reason, notes: [...row.notes, ...caveats] }, run, remote: facts, lost });
   }
-  return { handOffs, unread };
+  const withTheirWork = remote && (await withWork(checkout, remote, handOffs).catch(without("the landing branches")));
+  return { handOffs: withTheirWork ?? handOffs, unread, origin: remote?.origin };
 }
 
 export async function readHandOff(checkout: Checkout, item: ItemId): Promise<HandOff> {
@@ -70,10 +79,13 @@ export async function readHandOff(checkout: Checkout, item: ItemId): Promise<Han
 
 /** For a verb that acts on what it does not find: it refuses unless both Temporal and origin could be read. */
 export async function requireHandOffs(checkout: Checkout, only?: ItemId): Promise<HandOff[]> {
-  const { handOffs, unread } = await readHandOffs(checkout, only);
-  const blind = unread.find(({ source }) => source === "Temporal" || source === "origin");
-  if (blind) throw blind.refusal;
-  return handOffs;
+  return requireSighted(await readHandOffs(checkout, only)).handOffs;
+}
+
+export function requireSighted({ handOffs, unread, origin }: Listing): Listing & { origin: Origin } {
+  const blind = unread.find(({ source }) => ["Temporal", "origin", "the landing branches"].includes(source));
+  if (blind || !origin) throw blind?.refusal ?? refusal("origin-unreachable", {});
+  return { handOffs, unread, origin };
 }
 
 export function warnUnread(unread: readonly UnreadSource[]): void {
@@ -91,6 +103,16 @@ export async function detailedRow(item: ItemId, run: Run | undefined, remote?: R
   };
 }
 
+/** The row of a run that a verb has followed, with how its work fits. */
+export async function followedRow(checkout: Checkout, run: Run): Promise<Row> {
+  const row = await detailedRow(run.progress.item, run);
+  if (run.isOpen || row.report?.state !== "handed-back") return row;
+  const today = (await readHandOffs(checkout, row.item)).handOffs[0]?.row;
+  return today?.state === row.state && today.attempt === row.attempt
+    ? { ...row, fit: today.fit, needs: today.needs, reason: row.reason ?? today.reason }
+    : row;
+}
+
 /** Temporal's client takes longer to load than a list takes to make, so it loads only where there may be runs. */
 async function readAnyRuns(
   checkout: Checkout,
@@ -98,4 +120,17 @@ async function readAnyRuns(
   exact: readonly ItemId[],
 ): Promise<Map<ItemId, Run> | undefined> {
   return (await mayHaveRuns()) ? (await import("./runs.ts")).readRuns(checkout, only, exact) : undefined;
+}
+
+/** The state of each item whose hand-off is under way, or has left something for the person. Empty with no origin. */
+export async function readSentItems(only?: ItemId): Promise<Map<ItemId, State>> {
+  const checkout = await currentCheckout().catch(ifRefused("no-origin"));
+  if (!checkout) return new Map();
+  const { handOffs, unread } = await readHandOffs(checkout, only);
+  for (const { source, refusal: fault } of unread)
+    if (!isRefusal(fault, "no-default-branch"))
+      ui.note(`${source} could not be read, so an item here may have been sent already.`);
+  const isFree = ({ state, notes }: Row): boolean =>
+    state === "dropped" || state === "cancelled" || notes.includes(WAS_REVERTED);
+  return new Map(handOffs.flatMap(({ row }) => (isFree(row) ? [] : [[row.item, row.state]])));
 }

@@ -1,21 +1,27 @@
 import type { Checkout } from "../../adapters/git/checkout.ts";
+import type { Origin } from "../../adapters/git/fetch.ts";
 import { fetchOrigin } from "../../adapters/git/fetch.ts";
 import { commitTree } from "../../adapters/git/tree.ts";
 import { attemptFiles } from "../../adapters/home/attempts.ts";
 import { readHolder } from "../../adapters/home/working-copies.ts";
 import { readPassedWork } from "../../adapters/landing/local-branch.ts";
+import { readWorkRecords } from "../../adapters/landing/work-records.ts";
 import { readLanded } from "../../adapters/origin/landed.ts";
+import type { WorkBranch } from "../../adapters/origin/reports.ts";
 import { newestBranch, readCommentReports, readWorkBranches } from "../../adapters/origin/reports.ts";
 import { readReservationTips } from "../../adapters/origin/reservation-tips.ts";
 import { readPublishedProject } from "../../adapters/project/project.ts";
 import { listItems, readTitles } from "../../adapters/trackers/ledger/items.ts";
 import { itemOf, reservationBranch } from "../../domain/branches.ts";
+import type { Config } from "../../domain/config.ts";
+import type { FoundReport } from "../../domain/found-report.ts";
 import { type CommentReport, latestReport } from "../../domain/found-report.ts";
 import { EARLIER_WORK_LANDED, noteOnDroppedBase, WAS_REVERTED } from "../../domain/hand-off/notes.ts";
 import type { RemoteFacts, Run } from "../../domain/hand-off/row.ts";
 import type { CommitId, ItemId } from "../../domain/ids.ts";
 import { asRefusal, isRefusal, type Refusal } from "../../domain/refusal.ts";
-import { reservationStateOf } from "../../domain/reservation.ts";
+import type { WorkEnding } from "../../domain/reservation.ts";
+import { endingOfWork, reservationStateOf } from "../../domain/reservation.ts";
 import { utcSeconds } from "../../domain/text.ts";
 import { notesOnChanges, readLandedWithAdditions, withDroppedBases } from "./changes-since.ts";
 
@@ -24,7 +30,10 @@ export interface UnreadSource {
   readonly refusal: Refusal;
 }
 
-interface Remote {
+export interface Remote {
+  readonly origin: Origin;
+  readonly config: Config | undefined;
+  readonly branches: readonly WorkBranch[];
   /** An entry for every item that has a run, or of which the remote has something to say. */
   readonly facts: ReadonlyMap<ItemId, RemoteFacts>;
   readonly unread: readonly UnreadSource[];
@@ -64,7 +73,18 @@ export async function readRemote(checkout: Checkout, runs: ReadonlyMap<ItemId, R
     [...tips].map(([item, tip]) => [item, reservationStateOf(tip, me, new Date(), records.get(item)?.finished)]),
   );
   const live = [...standings].flatMap(([item, standing]) => (standing.is === "free" ? [] : [item]));
-  const items = [...new Set([...runs.keys(), ...branchesOf.keys(), ...commentsOf.keys(), ...live])];
+  const ended = [...tips].flatMap(([item, { reservation }]) => (reservation?.ending?.is === "dropped" ? [item] : []));
+  const items = [...new Set([...runs.keys(), ...branchesOf.keys(), ...commentsOf.keys(), ...live, ...ended])];
+  const foundFor = (item: ItemId): FoundReport | undefined => {
+    const onBranch = newestBranch(branchesOf.get(item) ?? [])?.found;
+    const attempt = runs.get(item)?.progress.attempt;
+    const posted = (commentsOf.get(item) ?? []).filter(
+      ({ needsAttempt, report }) => !needsAttempt || report.attempt === attempt,
+    );
+    return latestReport([...(onBranch ? [onBranch] : []), ...posted]);
+  };
+  const endingFor = (item: ItemId): WorkEnding | undefined =>
+    endingOfWork(tips.get(item), foundFor(item)?.id, branchesOf.has(item));
 
   const branches = items.flatMap((item) => newestBranch(branchesOf.get(item) ?? []) ?? []);
   // A run says nothing of work that was handed back after it.
@@ -85,9 +105,15 @@ export async function readRemote(checkout: Checkout, runs: ReadonlyMap<ItemId, R
         commit: landing.commit,
         base: (await attemptFiles.read(request, "landing").catch(() => undefined))?.base,
       });
+  const recordOf = await readWorkRecords(checkout);
+  const forms = items.flatMap((item) => {
+    const [ending, report] = [endingFor(item), foundFor(item)?.id ?? runs.get(item)?.progress.reportId];
+    const known = recordOf(item).forms.filter((form) => form.report === report);
+    return [...known, ...(ending?.is === "landed" ? [ending] : [])].map(({ base, commit }) => ({ item, base, commit }));
+  });
   const untitled = items.flatMap((item) => (runs.get(item)?.progress.title ? [] : (records.get(item) ?? [])));
   const [landed, titles] = await Promise.all([
-    readLanded(root, origin, branches, landings),
+    readLanded(root, origin, branches, [...landings, ...forms]),
     readTitles(tree, untitled),
   ]);
   const waiting = new Map(landings.filter(({ item }) => !landed.has(item)).map(({ item, commit }) => [item, commit]));
@@ -123,16 +149,14 @@ export async function readRemote(checkout: Checkout, runs: ReadonlyMap<ItemId, R
 
   const factsOf = (item: ItemId): RemoteFacts => {
     const branch = newestBranch(branchesOf.get(item) ?? []);
-    const attempt = runs.get(item)?.progress.attempt;
-    const posted = (commentsOf.get(item) ?? []).filter(
-      ({ needsAttempt, report }) => !needsAttempt || report.attempt === attempt,
-    );
+    const ending = endingFor(item);
     const standing = standings.get(item);
     return {
       title: titleOf.get(records.get(item)?.path ?? "") ?? null,
       branch: branch?.name ?? null,
       connector: project?.connectors.find(({ wipPrefix }) => wipPrefix === branch?.prefix)?.name ?? null,
-      found: latestReport([...(branch?.found ? [branch.found] : []), ...posted]),
+      found: foundFor(item),
+      dropped: ending?.is === "dropped" ? ending : undefined,
       reservation:
         standing && standing.is !== "free"
           ? { since: standing.since.toISOString(), until: utcSeconds(standing.until), isMine: standing.is === "mine" }
@@ -141,7 +165,13 @@ export async function readRemote(checkout: Checkout, runs: ReadonlyMap<ItemId, R
       notes: landed.get(item) === "reverted" ? [WAS_REVERTED] : notes.get(item),
     };
   };
-  return { facts: new Map(items.map((item) => [item, factsOf(item)])), unread };
+  return {
+    origin,
+    config: project?.config,
+    branches,
+    facts: new Map(items.map((item) => [item, factsOf(item)])),
+    unread,
+  };
 }
 
 function byItem<Value>(values: readonly Value[], itemOfValue: (value: Value) => ItemId): Map<ItemId, Value[]> {

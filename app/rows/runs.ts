@@ -2,10 +2,13 @@ import type { Checkout } from "../../adapters/git/checkout.ts";
 import { readSurvey, readTurns } from "../../adapters/home/drains.ts";
 import { readRequest } from "../../adapters/home/requests.ts";
 import { candidatesOf, type DrainProgress } from "../../domain/drain/progress.ts";
+import type { LandRequest } from "../../domain/hand-off/request.ts";
 import type { Run } from "../../domain/hand-off/row.ts";
 import type { ItemId } from "../../domain/ids.ts";
+import type { LandProgress } from "../../domain/land/progress.ts";
 import { type DrainRun, readOwnDrain } from "../../workers/client/drains.ts";
 import { newestRuns, readOwnRun } from "../../workers/client/hand-offs.ts";
+import { readOwnLand } from "../../workers/client/lands.ts";
 import { mayHaveRuns } from "../../workers/client/target.ts";
 import { onTemporal } from "../temporal.ts";
 
@@ -39,4 +42,13 @@ export async function hasNoMoreToTake({ request: id, state, isExhausted }: Drain
   if (isExhausted || state === "finished" || state === "stopped") return true;
   const [request, survey, turns] = await Promise.all([readRequest(id), readSurvey(id), readTurns(id)]);
   return request?.kind === "drain" && candidatesOf(request, survey, turns).length === 0;
+}
+
+/** This home's `land` in this repository, if one has not ended. */
+export async function findOpenLand(
+  checkout: Checkout,
+): Promise<{ progress: LandProgress; request: LandRequest } | undefined> {
+  const run = (await mayHaveRuns()) ? await onTemporal(checkout, readOwnLand) : undefined;
+  const request = run?.isOpen ? await readRequest(run.progress.request) : undefined;
+  return run && request?.kind === "land" ? { progress: run.progress, request } : undefined;
 }

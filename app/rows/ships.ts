@@ -1,4 +1,3 @@
-import { openForge } from "../../adapters/forges/registry.ts";
 import type { Checkout } from "../../adapters/git/checkout.ts";
 import { readStoredReason } from "../../adapters/home/request-files.ts";
 import { readRequest } from "../../adapters/home/requests.ts";
@@ -11,6 +10,7 @@ import { refusal } from "../../domain/refusal.ts";
 import type { ReviewStatus, ShipProgress, ShipRun } from "../../domain/ship/progress.ts";
 import { readOwnShip } from "../../workers/client/ships.ts";
 import { mayHaveRuns } from "../../workers/client/target.ts";
+import { hasForge } from "../checkout.ts";
 import { onTemporal } from "../temporal.ts";
 
 /** The public shape of `ship`, and of the `ship` field of `show`. */
@@ -52,9 +52,9 @@ export async function detailedShip({ progress }: ShipRun): Promise<Ship> {
 
 /** The next step for each of these rows that has passed, where origin is on GitHub. */
 export async function adviceToShip(checkout: Checkout, rows: readonly Row[]): Promise<Map<ItemId, string>> {
-  const passed = rows.filter(({ state }) => state === "passed");
+  const passed = rows.filter(({ state, reason }) => state === "passed" && !reason);
   const advice = new Map<ItemId, string>();
-  if (passed.length === 0 || !(await openForge(checkout).catch(() => undefined))) return advice;
+  if (passed.length === 0 || !(await hasForge(checkout))) return advice;
   const ships = await shipsOfRows(checkout, passed);
   for (const { item, landing } of passed) {
     const ship = ships.get(item);
@@ -63,7 +63,7 @@ export async function adviceToShip(checkout: Checkout, rows: readonly Row[]): Pr
       item,
       pull
         ? `Next: it has been shipped as ${pull.url}. Run \`abcd show ${item}\` for its reviews.`
-        : `Next: review ${landing?.branch}, then run \`abcd ship ${item}\` for a pull request and its reviews.`,
+        : `Next: review ${landing?.branch}, then run \`abcd ship ${item}\` for a pull request and its reviews, or \`abcd land ${item} --push\`.`,
     );
   }
   return advice;

@@ -1,7 +1,7 @@
 import { createProgram, type Program } from "../program.ts";
 import { declareChecklist } from "./checklist.ts";
 import { EXAMPLES } from "./examples.ts";
-import { declareAway, declareDrain, declareHandOffVerbs, declareItemVerbs } from "./hand-offs.ts";
+import { declareAway, declareDrain, declareHandOffVerbs, declareItemVerbs, declareLandingVerbs } from "./hand-offs.ts";
 import { declareLedgerVerbs } from "./ledger.ts";
 import { declareCloudVerbs } from "./session.ts";
 import { declareSetUpVerbs } from "./set-up.ts";
@@ -14,6 +14,7 @@ export function declareProgram(): Program {
   declareItemVerbs(program);
   declareDrain(program);
   declareHandOffVerbs(program.commandsGroup("Hand-offs:"));
+  declareLandingVerbs(program.commandsGroup("Landing:"));
   declareTextVerbs(program.commandsGroup("Text:"));
   declarePostVerbs(program);
   declareChecklist(program.commandsGroup("Notes:"));

@@ -1,6 +1,6 @@
 /** Command lines for each verb's `--help` and for docs/commands.md. A test parses every one. */
 export const EXAMPLES: Readonly<Record<string, readonly string[]>> = {
-  abcd: ["init", "send 123", "list", "show 123", "ship 123"],
+  abcd: ["init", "send 123", "list", "review", "land --all --push"],
   init: ["init", 'init --yes --gate "make test" --connector github-actions', "init --undo"],
   doctor: ["doctor", "doctor --gates"],
   try: ['try "Make the date parser accept week numbers"'],
@@ -17,7 +17,7 @@ export const EXAMPLES: Readonly<Record<string, readonly string[]>> = {
   release: ["release iss-42"],
   drain: ["drain --dry-run", "drain --parallel 3 --max 20 --for 8h", "drain status"],
   send: ["send 123", 'send iss-42 iss-43 --note "Add a test first"', 'send --task "Drop the unused exports"'],
-  list: ["list", "list --state failed stopped", "list --watch"],
+  list: ["list", "list --state failed stopped", "list --watch", "list --everywhere"],
   show: ["show iss-42", "show iss-42 --diff", "show iss-42 --log"],
   wait: ["wait iss-42 --timeout 30m"],
   notify: ["notify iss-42"],
@@ -25,6 +25,10 @@ export const EXAMPLES: Readonly<Record<string, readonly string[]>> = {
   preflight: ["preflight", "preflight iss-42"],
   retry: ['retry iss-42 --note "Leave the public interface as it is"'],
   cancel: ["cancel iss-42"],
+  review: ["review", "review iss-42", "review --page"],
+  land: ["land --all --dry-run", "land --all --push", "land iss-42 iss-43 --squash --pull-request"],
+  edit: ["edit iss-42", "edit iss-42 --done"],
+  drop: ['drop iss-42 --why "The other fix covers it"'],
   ship: ["ship iss-42", "ship iss-42 --draft"],
   prune: ["prune --dry-run", "prune --remote"],
   scan: ["scan notes.md"],

@@ -40,6 +40,7 @@ export function declareHandOffVerbs(program: Program): void {
   verb(program, "list", "list this repository's hand-offs, from every machine")
     .addOption(new Option("--state <states...>", "only these states").choices(STATES))
     .option("--watch", "keep the list up to date on a terminal")
+    .addOption(new Option("--everywhere", "every repository that this home knows, from any folder").conflicts("watch"))
     .action(runs(() => import("../list.ts")));
   verb(program, "show", "show a hand-off, its attempts, its pull request and what to do next")
     .argument("<item>", ITEM)
@@ -55,29 +56,56 @@ export function declareHandOffVerbs(program: Program): void {
     .option("--on-input", "get ready now, and tell it once standard input ends, unless that was empty")
     .action(runs(() => import("../notify.ts")));
   verb(program, "collect", "build a landing branch from handed-back work, and run the gates on it")
-    .argument("<item>", ITEM)
+    .argument("<items...>", ITEM)
     .option(...ALLOW_TOOLING)
     .action(runs(() => import("../hand-off.ts"), "collect"));
   verb(program, "preflight", "run the gates on a commit, and mint its receipt")
     .argument("[commit]", "a commit, a branch, or an item for its landing branch (default: HEAD)")
     .action(runs(() => import("../preflight.ts")));
   verb(program, "retry", "start a new attempt, telling the agent what went wrong")
-    .argument("<item>", ITEM)
+    .argument("<items...>", ITEM)
     .option(...CONNECTOR)
     .option(...NOTE)
     .option(...ALLOW_TOOLING)
     .option(...CONFIRM_OUTSIDER)
     .action(runs(() => import("../hand-off.ts"), "retry"));
-  verb(program, "cancel", "end a running hand-off or ship")
+  verb(program, "cancel", "end a running hand-off, ship or land")
     .argument("<item>", ITEM)
     .action(runs(() => import("../hand-off.ts"), "cancel"));
+}
+
+export function declareLandingVerbs(program: Program): void {
+  verb(program, "review", "go through all that waits for you, one key for each decision")
+    .argument("[items...]", ITEM)
+    .option("--page [file]", "write it as one HTML file instead, and print its path")
+    .action(runs(() => import("../review.ts")));
+
+  verb(program, "land", "stack work that has passed on the default branch, check the stack, and push or propose it")
+    .argument("[items...]", ITEM)
+    .option("--all", "every item that has passed, but for one whose report asks you something")
+    .option("--dry-run", "show the order and the conflicts, and run no gate")
+    .option("--squash", "make one commit of each item")
+    .addOption(new Option("--push", "fast-forward origin's default branch").conflicts("pullRequest"))
+    .option("--pull-request", "open one pull request for the stack")
+    .action(runs(() => import("../land.ts")));
+
+  verb(program, "edit", "make a worktree with an item's work on today's default branch, for a fix of your own")
+    .argument("<item>", ITEM)
+    .option("--done", "check what you have committed there, and make it the landing branch")
+    .action(runs(() => import("../hand-off.ts"), "edit"));
+
+  verb(program, "drop", "give an item's work up, and free the item")
+    .argument("<items...>", ITEM)
+    .option("--why <text>", "the reason, which goes to origin and into the item's next brief")
+    .action(runs(() => import("../hand-off.ts"), "drop"));
+
   verb(program, "ship", "push checked work, open a draft pull request, and wait a bounded time for its reviews")
     .argument("<item>", ITEM)
     .option("--draft", "leave the pull request a draft")
     .option("--early-push", "push before the local reviewers have run; remembered")
     .option("--no-early-push", "run the local reviewers first, and push only if none blocks; remembered")
     .action(runs(() => import("../ship.ts")));
-  verb(program, "prune", "remove the clones and logs of landed work, fetched trials and the gates' caches")
+  verb(program, "prune", "remove the clones and logs of landed or dropped work, fetched trials and the gates' caches")
     .option("--dry-run", "say what would go, and remove nothing")
     .option("--remote", "also offer to delete landed work-in-progress branches on origin")
     .option("--yes", "delete those branches without asking")
@@ -107,5 +135,8 @@ export function declareAway(program: Program): void {
   verb(program, "away", "before you leave: list what will stall, each with its fix")
     .requiredOption("--until <time...>", "when you are back: 8h, 07:30, monday 9am or an RFC 3339 time")
     .action(runs(() => import("../away.ts")));
-  program.addHelpText("after", "\nWith no verb, abcd lists what is ready to land, what needs you and what is working.");
+  program.addHelpText(
+    "after",
+    "\nWith no verb, abcd lists what is ready to land, what needs you and what is working.\nWith --everywhere, it does so for every repository that this home knows.",
+  );
 }

@@ -35,6 +35,8 @@ export function describeReturnList({ readyToLand, needsYou, working }: ReturnLis
     section("Ready to land", readyToLand.map(describeEntry)),
     section("Needs you", needsYou.map(describeEntry)),
     section("Still working", working.map(describeEntry)),
+    [...readyToLand, ...needsYou].some(({ needs }) => needs !== undefined) &&
+      `Next: \`abcd review\` goes through them.${readyToLand.length > 0 ? " `abcd land --all --push` lands what is ready." : ""}`,
   ]);
 }
 

@@ -41,13 +41,14 @@ function headline({ state, reason, counts }: DrainSummary): string {
   return `The drain has ended without taking ${pluralise(untaken, "eligible issue")}.${pause}`;
 }
 
-function describeEntry({ id, group, outcome, rule, reason, result, why, next }: SummaryEntry): string {
+function describeEntry({ id, group, outcome, rule, reason, result, why, needs, next }: SummaryEntry): string {
   const account =
     group === "left"
       ? `${outcome} (${rule}): ${reason}`
       : [group !== "passedOver" && result, why].filter(Boolean).join(": ");
   return (
     `  ${id}  ${account.replaceAll("\n", "\n      ")}`.trimEnd() +
+    (needs && group === "needsYou" ? `\n    It asks: ${needs.replaceAll("\n", "\n      ")}` : "") +
     (next && group !== "inProgress" ? `\n    ${next}` : "")
   );
 }
@@ -70,7 +71,7 @@ function ending({ state, reason, allLaunched, counts }: DrainSummary): string {
   const again =
     counts.notTaken + counts.passedOver > 0 ? " `abcd drain` looks again at those that it did not take." : "";
   return counts.done + counts.needsYou > 0
-    ? `Next: run the command under each issue.${again}`
+    ? `Next: \`abcd review\` goes through all that waits for you.${again}`
     : "Next: act on a reason above, push, and drain again.";
 }
 

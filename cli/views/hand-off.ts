@@ -1,8 +1,11 @@
+import type { ItemResult } from "../../app/each-item.ts";
+import type { EditResult } from "../../app/edit.ts";
 import { Exit, type ExitCode } from "../../domain/exit.ts";
 import type { Row } from "../../domain/hand-off/row.ts";
-import { MEANING, nextStep } from "../../domain/hand-off/words.ts";
+import { FIT_MEANING, MEANING, nextStep } from "../../domain/hand-off/words.ts";
 import { exitCodeOf } from "../../domain/refusal.ts";
-import { columns, indented, paragraphs } from "../../domain/text.ts";
+import { columns, indented, paragraphs, shellWord } from "../../domain/text.ts";
+import type { Outcome } from "../output.ts";
 
 const LABEL_WIDTH = 9;
 
@@ -24,6 +27,8 @@ export function describeHandOff(row: Row, { more = [], next = nextStep(row) }: D
     Session: session && [session.id, session.link].filter(Boolean).join("  "),
     Deadline: row.deadline,
     Report: report && `${report.state} at ${report.finishedAt}: ${report.summary}`,
+    Asks: row.needs,
+    Fit: row.fit && `${row.fit} (${FIT_MEANING[row.fit]})`,
     Landing: landing && `${landing.branch} at ${landing.commit.slice(0, 12)}`,
     Clone: landing && state === "failed" ? landing.worktree : null,
   };
@@ -44,4 +49,22 @@ export function exitAtEnd({ state, reason }: Pick<Row, "state" | "reason">, isPe
   if (state === "passed" || state === "landed") return Exit.done;
   if (isPending) return Exit.pending;
   return reason ? exitCodeOf(reason) : Exit.refused;
+}
+
+/** One row for one typed item, and a list for several. The exit code is that of the first that is not done. */
+export function itemsOutcome(results: readonly ItemResult[], typedCount: number): Outcome {
+  const rows = results.map(({ row }) => row);
+  return {
+    json: typedCount > 1 ? rows : rows[0],
+    text: results.map(({ row, next }) => describeHandOff(row, { next })).join("\n\n"),
+    exit: results.find(({ exit }) => exit)?.exit,
+  };
+}
+
+export function describeEdit({ item, path, conflicts, next }: EditResult): string {
+  return paragraphs([
+    `The work on ${item} is on today's default branch in\n${indented(path)}`,
+    conflicts.length > 0 && `It has conflict markers in\n${indented(conflicts.join("\n"))}`,
+    `Next: \`cd ${shellWord(path)}\`, ${conflicts.length > 0 ? "resolve them" : "make your change"} and commit. Then \`${next}\` checks it, and makes it the landing branch.`,
+  ]);
 }

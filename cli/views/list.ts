@@ -18,10 +18,12 @@ const ORDER: readonly State[] = [
   "launching",
   "checking",
   "cancelled",
+  "dropped",
   "landed",
 ];
 
 const MOST_CAVEATS = 10;
+const LONGEST_QUESTION = 200;
 const LEAST_TITLE_WIDTH = 10;
 
 export function inListOrder(rows: readonly Row[]): Row[] {
@@ -50,10 +52,12 @@ export function describeList(rows: readonly Row[], width: number, now: Date): st
 /** What a state does not tell: that a hand-off is stuck, or that a pass is worth less than it seems. */
 function describeCaveats(rows: readonly Row[]): string {
   const stalls = rows.flatMap(({ item, state, reason }) =>
-    reason && !hasEnded(state) ? [`${item}: ${reason.message.split("\n")[0]}`] : [],
+    reason && (!hasEnded(state) || state === "passed") ? [`${item}: ${reason.message.split("\n")[0]}`] : [],
   );
-  const notes = rows.flatMap(({ item, state, notes }) =>
-    state === "passed" ? notes.map((text) => `${item}: ${text}`) : [],
+  const notes = rows.flatMap(({ item, state, notes, needs }) =>
+    state === "passed"
+      ? [...(needs ? [`It asks: ${oneLine(needs, LONGEST_QUESTION)}`] : []), ...notes].map((text) => `${item}: ${text}`)
+      : [],
   );
   const lines = [...stalls, ...notes];
   const rest = lines.length - MOST_CAVEATS;

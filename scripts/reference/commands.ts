@@ -28,7 +28,8 @@ const EXITS: Record<keyof typeof Exit, string> = {
 const JSON_SHAPES = `## JSON
 
 Every verb takes \`--json\`, and then prints one value on standard output and its progress on standard error. \`show\`, \`send\`,
-\`wait\`, \`collect\`, \`retry\` and \`cancel\` print a row. \`list\`, and \`send\` of several items, print an array of rows.
+\`wait\`, \`collect\`, \`retry\`, \`drop\`, \`edit --done\` and \`cancel\` print a row. \`list\`, and a verb that is given several items, print
+an array of rows. [Landing](landing.md) has the shapes of \`land\` and \`review\`, and \`edit\` prints \`{ item, path, conflicts, next }\`.
 A part that does not exist yet is null.
 
 \`\`\`json
@@ -38,6 +39,7 @@ A part that does not exist yet is null.
   "session": { "id": "…", "link": "…" },
   "report": { "state": "handed-back", "channel": "branch", "finishedAt": "…", "summary": "…" },
   "landing": { "branch": "collect/iss-42", "commit": "…", "worktree": "…", "receipt": "…" },
+  "needs": null, "fit": "current",
   "deadline": null, "notes": [], "timeline": [{ "state": "checking", "at": "…" }], "updatedAt": "…"
 }
 \`\`\`

@@ -148,7 +148,7 @@ test("a drain takes what it may, passes over what is held, and lets a judge only
   expect(drained.json.counts).toMatchObject({ done: 1, needsYou: 2, passedOver: 3, left: 2 });
   const text = (await repository.abcd(["drain", "status"])).stdout;
   for (const words of [
-    "git push origin collect/iss-2",
+    "abcd land iss-2 --push",
     "Someone else holds iss-5",
     "overlap those of iss-5",
     "handed-back work",

@@ -1,0 +1,170 @@
+import { isDeepStrictEqual } from "node:util";
+import { makeLandPlan } from "../../activities/land/plan.ts";
+import { pushStack } from "../../activities/land/push.ts";
+import { buildStack, verdictsOn } from "../../activities/land/stack.ts";
+import { openForge } from "../../adapters/forges/registry.ts";
+import type { Checkout } from "../../adapters/git/checkout.ts";
+import { ensureHome } from "../../adapters/home/home.ts";
+import { landFiles, withLandLock } from "../../adapters/home/lands.ts";
+import { readStoredReason } from "../../adapters/home/request-files.ts";
+import { recordRequest } from "../../adapters/home/requests.ts";
+import type { Delivery, LandRequest } from "../../domain/hand-off/request.ts";
+import type { CommitId, ItemId } from "../../domain/ids.ts";
+import {
+  isLandUnderWay,
+  LAND_MEANING,
+  type LandProgress,
+  type LandVerdict,
+  skipped,
+} from "../../domain/land/progress.ts";
+import type { Reason } from "../../domain/refusal.ts";
+import { describeReason, refusal } from "../../domain/refusal.ts";
+import { pluralise } from "../../domain/text.ts";
+import { cancelLand, hintLandPushed, readOwnLand, startLand } from "../../workers/client/lands.ts";
+import { narrator } from "../follow.ts";
+import { findOpenLand } from "../rows/runs.ts";
+import { onTemporal, pollTemporal } from "../temporal.ts";
+import { ui } from "../ui.ts";
+import type { Choice } from "./choose.ts";
+import { chooseItems } from "./choose.ts";
+
+export interface LandOptions {
+  readonly dryRun?: boolean;
+  readonly squash: boolean;
+  readonly delivery: Delivery;
+}
+
+/** The public shape of `land`. */
+export interface LandResult {
+  readonly state: "planned" | "ready" | "pushed" | "opened" | "nothing";
+  readonly branch: string | null;
+  readonly commit: CommitId | null;
+  readonly gateRuns: number;
+  readonly pull: LandProgress["pull"];
+  readonly items: readonly LandVerdict[];
+  /** Why the stack got less far than it was asked to. */
+  readonly reason: Reason | null;
+  readonly notes: readonly string[];
+}
+
+const NOTHING: LandResult = {
+  state: "nothing",
+  branch: null,
+  commit: null,
+  gateRuns: 0,
+  pull: null,
+  items: [],
+  reason: null,
+  notes: [],
+};
+
+export async function landItems(
+  checkout: Checkout,
+  named: readonly ItemId[] | "all",
+  options: LandOptions,
+): Promise<LandResult> {
+  const { dryRun, ...how } = options;
+  // This shows a missing forge or login before any gate has run.
+  if (how.delivery === "pull-request") await (await openForge(checkout)).isPublic();
+  if (dryRun) return planOnly(checkout, await chooseItems(checkout, named, how), how.squash);
+
+  await ensureHome();
+  return withLandLock(
+    checkout.originKey,
+    async () => {
+      let choice = await chooseItems(checkout, named, how);
+      // With the lock free, a land that is open has lost its terminal. It goes on from here only if this asks the same.
+      const open = (await findOpenLand(checkout))?.request;
+      const isSame =
+        open?.checkout === checkout.root &&
+        isDeepStrictEqual([open.items, open.squash, open.delivery], [choice.items, how.squash, how.delivery]);
+      if (open && !isSame) {
+        await endLand(checkout);
+        choice = await chooseItems(checkout, named, how);
+      }
+      if (choice.items.length === 0) return { ...NOTHING, items: inOrder(choice, []) };
+
+      const request = isSame
+        ? open
+        : await recordRequest<LandRequest>(checkout, { kind: "land", items: choice.items, ...how });
+      if (isSame) ui.note("The same land is under way already. This follows it.");
+      else if (!(await onTemporal(checkout, (temporal) => startLand(temporal, request), [request.id])))
+        throw refusal("land-ended", {});
+      return resultOf(choice, await followLand(checkout, request));
+    },
+    () => ui.note("Waiting for another `abcd land` to end."),
+  );
+}
+
+async function planOnly(checkout: Checkout, choice: Choice, squash: boolean): Promise<LandResult> {
+  const plan = await makeLandPlan(checkout, choice.items);
+  const stack = await buildStack(checkout.root, plan, choice.order, squash);
+  return {
+    ...NOTHING,
+    state: "planned",
+    items: inOrder(choice, [...plan.setAside, ...(await verdictsOn(checkout.root, plan, stack))]),
+  };
+}
+
+/** Ends this home's land, and returns once it has closed. */
+export async function endLand(checkout: Checkout): Promise<void> {
+  await onTemporal(checkout, cancelLand);
+  await pollTemporal(checkout, [], async (temporal) => !(await readOwnLand(temporal))?.isOpen || undefined);
+}
+
+/** Watches the land to its end, and makes each push that it asks for. */
+async function followLand(checkout: Checkout, request: LandRequest): Promise<LandProgress> {
+  const narrate = narrator();
+  for (let pushedIn = 0; ; ) {
+    const { progress, isOpen } = await pollTemporal(checkout, [request.id], async (temporal) => {
+      const run = await readOwnLand(temporal);
+      if (run?.progress.request !== request.id) throw refusal("land-ended", {});
+      const { state, round } = run.progress;
+      const runs = (await landFiles.read(request.id, "gates"))?.runs;
+      const status = `Landing ${pluralise(request.items.length, "item")}: ${LAND_MEANING[state]}${state === "checking" && runs ? ` (run ${runs})` : ""}`;
+      await narrate({ request: request.id, lines: [], stall: run.stall && describeReason(run.stall), status });
+      return !run.isOpen || (state === "pushing" && round > pushedIn) ? run : undefined;
+    });
+    if (!isOpen) return progress;
+
+    ui.note("Pushing.");
+    const hookSaid = await pushStack(request).catch(async (error: unknown) => {
+      await endLand(checkout);
+      throw error;
+    });
+    if (hookSaid) ui.note(hookSaid);
+    await onTemporal(checkout, hintLandPushed, [request.id]);
+    pushedIn = progress.round;
+  }
+}
+
+async function resultOf(choice: Choice, progress: LandProgress): Promise<LandResult> {
+  const { request: id, pull } = progress;
+  const state = isLandUnderWay(progress.state) ? "nothing" : progress.state;
+  const reason = progress.reason && ((await readStoredReason(id, progress.reason.code)) ?? progress.reason);
+  const [plan, gates, offered, push] = await Promise.all([
+    landFiles.read(id, "plan"),
+    landFiles.read(id, "gates"),
+    landFiles.read(id, "offer"),
+    landFiles.read(id, "push"),
+  ]);
+  // A land that ended early may have an offer from a round before.
+  const offer = state === "nothing" && reason ? undefined : offered;
+  const untried = reason
+    ? choice.items.map(({ item }) => skipped(item, { ...reason, message: reason.message.split("\n")[0] ?? "" }))
+    : [];
+  return {
+    state,
+    branch: offer?.branch ?? null,
+    commit: offer?.branch ? (state === "ready" ? offer.commit : (push?.head ?? offer.commit)) : null,
+    gateRuns: gates?.runs ?? 0,
+    pull,
+    items: inOrder(choice, offer?.verdicts ?? [...(plan?.setAside ?? []), ...untried]),
+    reason,
+    notes: [...(offer ? (gates?.notes ?? []) : []), ...progress.notes],
+  };
+}
+
+function inOrder({ order, setAside }: Choice, verdicts: readonly LandVerdict[]): LandVerdict[] {
+  return order.flatMap((item) => [...setAside, ...verdicts].find((verdict) => verdict.item === item) ?? []);
+}

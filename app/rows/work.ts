@@ -1,0 +1,158 @@
+import { findTreeReceipt } from "../../adapters/gates/receipts.ts";
+import type { Checkout } from "../../adapters/git/checkout.ts";
+import type { Origin } from "../../adapters/git/fetch.ts";
+import { isAncestor, readRefs } from "../../adapters/git/history.ts";
+import { keepExisting, readObjects } from "../../adapters/git/objects.ts";
+import { readFits } from "../../adapters/landing/fit.ts";
+import { lastBuiltRef } from "../../adapters/landing/local-branch.ts";
+import { hasLanded } from "../../adapters/landing/own-work.ts";
+import type { WorkRecord } from "../../adapters/landing/work-records.ts";
+import { readWorkRecords } from "../../adapters/landing/work-records.ts";
+import { LANDING_PREFIX, landingBranch } from "../../domain/branches.ts";
+import { listSome, noteOnDroppedBase, noteOnUncheckedCommits, WAS_REVERTED } from "../../domain/hand-off/notes.ts";
+import type { RemoteFacts, Row, Run } from "../../domain/hand-off/row.ts";
+import { isOpenState } from "../../domain/hand-off/states.ts";
+import type { CommitId } from "../../domain/ids.ts";
+import type { Reason } from "../../domain/refusal.ts";
+import { reasonFor } from "../../domain/refusal.ts";
+import type { Remote } from "./remote-facts.ts";
+
+/** An item's work as it stands in this repository, while it has neither landed nor been dropped. */
+export interface ItemWork {
+  /** The landing branch's tip, or else what the session handed back. */
+  readonly tip: CommitId;
+  /** The id of the report that came with it. */
+  readonly report: string;
+  readonly isAccepted: boolean;
+  readonly breaks: WorkRecord["breaks"];
+}
+
+interface Unfinished {
+  readonly row: Row;
+  readonly run: Run | undefined;
+  readonly remote: RemoteFacts | undefined;
+}
+
+/** Adds what only this repository can tell: the person's own mends, how the work fits, and what `land` has found. */
+export async function withWork<Entry extends Unfinished>(
+  checkout: Checkout,
+  remote: Remote,
+  entries: readonly Entry[],
+): Promise<(Entry & { work?: ItemWork })[]> {
+  const waiting = entries.filter(
+    ({ row: { state } }) => !isOpenState(state) && state !== "landed" && state !== "dropped",
+  );
+  if (waiting.length === 0) return [...entries];
+  const { root } = checkout;
+  const { base } = remote.origin;
+  const [locals, lastBuilt, recordOf, built] = await Promise.all([
+    readRefs(root, `refs/heads/${LANDING_PREFIX}`),
+    readRefs(root, lastBuiltRef(LANDING_PREFIX)),
+    readWorkRecords(checkout),
+    keepExisting(
+      root,
+      waiting.flatMap(({ row }) => row.landing?.commit ?? []),
+      String,
+    ).then((ids) => new Set(ids)),
+  ]);
+  const handedBack = new Map(
+    remote.branches.flatMap(({ item, tip, found }) => (found?.report?.state === "handed-back" ? [[item, tip]] : [])),
+  );
+  const changed = waiting.flatMap((entry) => {
+    const { item, state, landing } = entry.row;
+    const tip = locals.get(item);
+    const isAsChecked =
+      state === "passed"
+        ? tip === landing?.commit
+        : !entry.run && tip === lastBuilt.get(item) && recordOf(item).own.length === 0;
+    return tip && !isAsChecked && !entry.run?.isOpen ? [{ entry, tip }] : [];
+  });
+  const mended = await findMended(checkout, remote, changed);
+
+  const found = waiting.map((entry) => {
+    const row = mended.get(entry) ?? entry.row;
+    const { item, landing } = row;
+    const isHere = mended.has(entry) || (landing !== null && built.has(landing.commit));
+    const tip = isHere
+      ? (locals.get(landing?.branch.slice(LANDING_PREFIX.length) ?? "") ?? landing?.commit)
+      : handedBack.get(item);
+    return { entry, row, tip, isHere };
+  });
+  const fits = await readFits(
+    checkout,
+    base,
+    found.flatMap(({ tip }) => tip ?? []),
+  );
+  const landed = new Set(entries.flatMap(({ row }) => (row.state === "landed" ? [row.item] : [])));
+  const listed = new Set(entries.map(({ row }) => row.item));
+
+  const results = new Map<Entry, Entry & { work?: ItemWork }>();
+  for (const { entry, row, tip, isHere } of found) {
+    const { item, state, landing } = row;
+    const record = recordOf(item);
+    const report = entry.remote?.found?.id ?? entry.run?.progress.reportId ?? "none";
+    const breaks = record.breaks?.tip === tip ? record.breaks : undefined;
+    const fit = tip && fits.get(tip);
+    const work = tip && { tip, report, isAccepted: record.accepted === report, breaks };
+    if (state !== "passed") {
+      results.set(entry, { ...entry, row: { ...row, fit: fit?.fit ?? null }, work });
+      continue;
+    }
+
+    let breaksNow = breaks !== undefined;
+    for (const partner of breaks?.with ?? [])
+      breaksNow &&= listed.has(partner.item)
+        ? landed.has(partner.item)
+        : await hasLanded(checkout, remote.origin, partner);
+    const notes = [
+      ...row.notes,
+      ...(isHere && tip !== landing?.commit ? [noteOnUncheckedCommits(item)] : []),
+      ...(record.pull && record.pull.tip === tip
+        ? [`It was proposed in ${record.pull.url}, and has not been merged.`]
+        : []),
+    ];
+    const reason =
+      obstacleTo(row, isHere, fit?.conflicts ?? [], remote.origin) ?? (breaksNow ? breaks?.reason : undefined) ?? null;
+    results.set(entry, { ...entry, row: { ...row, fit: fit?.fit ?? null, notes, reason }, work });
+  }
+  return entries.map((entry) => results.get(entry) ?? entry);
+}
+
+/** Why work that has passed cannot land as it is. */
+function obstacleTo(
+  { item, notes }: Row,
+  isHere: boolean,
+  conflicts: readonly string[],
+  { defaultBranch }: Origin,
+): Reason | undefined {
+  const branch = landingBranch(item);
+  if (notes.includes(WAS_REVERTED)) return reasonFor("work-reverted", { item });
+  if (!isHere) return reasonFor("no-landing-branch", { item, branch });
+  if (notes.includes(noteOnDroppedBase(item))) return reasonFor("base-dropped", { item, branch });
+  return conflicts.length > 0
+    ? reasonFor("land-conflict", { item, others: defaultBranch, paths: listSome(conflicts) })
+    : undefined;
+}
+
+/** The rows whose landing branch has passed the gates since their hand-off ended. */
+async function findMended(
+  checkout: Checkout,
+  { origin }: Remote,
+  changed: readonly { entry: Unfinished; tip: CommitId }[],
+): Promise<Map<Unfinished, Row>> {
+  const mended = new Map<Unfinished, Row>();
+  const trees = await readObjects(
+    checkout.root,
+    changed.map(({ tip }) => `${tip}^{tree}`),
+    0,
+  );
+  for (const [index, { entry, tip }] of changed.entries()) {
+    const { row } = entry;
+    const receipt = await findTreeReceipt(checkout, trees[index]?.id ?? "none", { gates: [] });
+    const isNewer = receipt && (row.state === "passed" || receipt.at.getTime() > Date.parse(row.updatedAt ?? ""));
+    if (!isNewer || (await isAncestor(checkout.root, tip, origin.base))) continue;
+    const landing = { branch: landingBranch(row.item), commit: tip, worktree: checkout.root, receipt: receipt.path };
+    mended.set(entry, { ...row, state: "passed", reason: null, landing });
+  }
+  return mended;
+}
