@@ -11,7 +11,7 @@ import { World } from "./world.ts";
 
 // `npm test` runs a quick slice. `npm run faults` runs the whole, and `ABCD_FAULT_SEEDS=17,40 npm run faults` replays seeds.
 const chosen = process.env.ABCD_FAULT_SEEDS;
-const WHOLE_SEEDS = 90;
+const WHOLE_SEEDS = 105;
 const LONGEST_RUN_MS = 20 * 60_000;
 
 const all = Array.from({ length: WHOLE_SEEDS }, (_, seed) => planOf(seed));
@@ -92,7 +92,7 @@ async function checkWorkComesBack(world, injector, person, rows, expect) {
     let row = rows.find((each) => each.item === item);
     if (row?.reason && row.reason.code !== world.story.endsWith) person.requireCause(row.reason.code);
     const isBroken = world.story.breaksFirst && world.handedBack.length === 1;
-    if (!last || isBroken || (isTampered && row?.state !== "passed")) continue;
+    if (!last || isBroken || row?.state === "landed" || (isTampered && row?.state !== "passed")) continue;
     if (row.state !== "passed" || !world.checkout.git("branch", "--list", `collect/${item}`))
       row = (await person.start("collect", item)).json;
     expect(row.state, `${item} after the faults`).toBe("passed");

@@ -17,7 +17,7 @@ function remove(folder) {
 /** Any program can fail, in its own words, when its files go or its disk fills. Only the forge is out of their reach. */
 const ANY_LOCAL_FAILURE = /^(?!forge-|issue-|pull-|killed$)/;
 const TEMPORAL_FAILURE = /^(temporal-unreachable|start-failed|step-gave-up)$/;
-const ORIGIN_FAILURE = /^(origin-unreachable|push-refused|ship-push-failed)$/;
+const ORIGIN_FAILURE = /^(origin-unreachable|push-refused|ship-push-failed|land-push-failed)$/;
 const TAMPERED_BRANCH = /^(nothing-to-collect|tip-not-report)$/;
 
 function forgeAnswering(causes, answer) {

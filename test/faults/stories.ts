@@ -93,4 +93,33 @@ export const STORIES = {
       expect(triggers, "triggers for one head").toEqual([...new Set(triggers)]);
     },
   },
+
+  land: {
+    items: ["iss-1", "iss-2"],
+    steps: { planLand: 20, stackItems: 8, checkStack: 8, offerStack: 4, readStackPush: 0, announceLanded: 6 },
+    async tell(person, items, world) {
+      for (const item of items) world.handBack(item, "by-hand");
+      for (let lands = 0; lands < MOST_RESTARTS; lands++) {
+        const { json: rows } = await person.start("list");
+        const left = items
+          .map((item) => ({ item, ...rows.find((row) => row.item === item) }))
+          .filter(({ state }) => state !== "landed");
+        if (left.length === 0) return;
+        for (const { item, state, reason } of left)
+          if (state !== "passed" || reason) await person.start("collect", item);
+        await person.start("land", ...left.map(({ item }) => item), "--push");
+      }
+      throw new Error("The work never landed.");
+    },
+    check({ elsewhere, items }, expect) {
+      const added = elsewhere
+        .originGit("log", "--format=", "--name-only", "trunk")
+        .match(/^work-.*|.*cloud-reports.*/gm);
+      expect(added.sort(), "what has landed").toEqual(items.map((item) => `work-${item}.txt`));
+      const empty =
+        elsewhere.originGit("rev-list", "--count", "trunk") -
+        elsewhere.originGit("rev-list", "--count", "trunk", "--", ".");
+      expect(empty, "commits that add nothing").toBe(0);
+    },
+  },
 };
