@@ -15,7 +15,11 @@ const ABSENCE = {
 const situation = (parts) => ({ handOffs: [], entries: [], unread: [], ...parts });
 const handOff = (state, row = {}, facts = {}) => ({
   handOffs: [
-    { row: { item: "iss-1", notes: [], state, reason: null, connector: "far", ...row }, next: "Go on.", ...facts },
+    {
+      row: { item: "iss-1", notes: [], state, reason: null, needs: null, connector: "far", ...row },
+      next: "Go on.",
+      ...facts,
+    },
   ],
 });
 const noted = (fields) => ({ entries: [entry("A note", fields)] });

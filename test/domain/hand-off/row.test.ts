@@ -10,7 +10,7 @@ const run = (state, more, isOpen = false) => ({
 });
 const found = (id, state, attempt = "a1", finishedAt = "2026-12-01T11:00:00Z") => ({
   id,
-  report: { state, attempt, finishedAt, channel: "branch", summary: "" },
+  report: { state, attempt, finishedAt, channel: "branch", summary: "", body: "" },
 });
 const remote = (more) => ({ title: null, branch: "abcd-wip/iss-1", connector: null, isLanded: false, ...more });
 const reserved = (isMine, since = "2026-12-01T12:00:00Z") => ({ reservation: { since, isMine } });
