@@ -34,7 +34,9 @@ export async function chooseItems(checkout: Checkout, named: readonly ItemId[] |
   const standings = await readStandings(checkout, origin, passed).catch((error: unknown) => {
     ui.note(`The items could not be read, so their blockers are not known: ${asRefusal(error).reason.message}`);
   });
-  const asked = named === "all" ? passed.filter((item) => !standings?.get(item)?.isUnwanted) : named;
+  const isForThisCopy = (item: ItemId): boolean =>
+    !standings?.get(item)?.isUnwanted && byItem.get(item)?.row.reason?.code !== "work-elsewhere";
+  const asked = named === "all" ? passed.filter(isForThisCopy) : named;
   const order = inLandingOrder(asked, (item) => standings?.get(item)?.blockers ?? []);
 
   const [items, setAside]: [LandRequest["items"], LandVerdict[]] = [[], []];

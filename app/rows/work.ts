@@ -58,12 +58,13 @@ export async function withWork<Entry extends Unfinished>(
   const handedBack = new Map(
     remote.branches.flatMap(({ item, tip, found }) => (found?.report?.state === "handed-back" ? [[item, tip]] : [])),
   );
+  const unchanged = await findUnchanged(root, waiting, locals);
   const changed = waiting.flatMap((entry) => {
-    const { item, state, landing } = entry.row;
+    const { item, state } = entry.row;
     const tip = locals.get(item);
     const isAsChecked =
       state === "passed"
-        ? tip === landing?.commit
+        ? unchanged.has(item)
         : !entry.run && tip === lastBuilt.get(item) && recordOf(item).own.length === 0;
     return tip && !isAsChecked && !entry.run?.isOpen ? [{ entry, tip }] : [];
   });
@@ -106,28 +107,50 @@ export async function withWork<Entry extends Unfinished>(
         : await hasLanded(checkout, remote.origin, partner);
     const notes = [
       ...row.notes,
-      ...(isHere && tip !== landing?.commit ? [noteOnUncheckedCommits(item)] : []),
+      ...(isHere && tip !== landing?.commit && !unchanged.has(item) ? [noteOnUncheckedCommits(item)] : []),
       ...(record.pull && record.pull.tip === tip
         ? [`It was proposed in ${record.pull.url}, and has not been merged.`]
         : []),
     ];
     const reason =
-      obstacleTo(row, isHere, fit?.conflicts ?? [], remote.origin) ?? (breaksNow ? breaks?.reason : undefined) ?? null;
+      obstacleTo(row, isHere ? "here" : tip ? "on-origin" : "elsewhere", fit?.conflicts ?? [], remote.origin) ??
+      (breaksNow ? breaks?.reason : undefined) ??
+      null;
     results.set(entry, { ...entry, row: { ...row, fit: fit?.fit ?? null, notes, reason }, work });
   }
   return entries.map((entry) => results.get(entry) ?? entry);
 }
 
+/** The items whose landing branch has the files that their hand-off built. Signing changes only the commits' ids. */
+async function findUnchanged(
+  root: string,
+  entries: readonly Unfinished[],
+  locals: ReadonlyMap<string, CommitId>,
+): Promise<Set<string>> {
+  const pairs = entries.flatMap(({ row: { item, landing } }) =>
+    landing && locals.has(item) ? [{ item, commits: [landing.commit, locals.get(item)] }] : [],
+  );
+  const moved = pairs.filter(({ commits: [built, tip] }) => built !== tip);
+  const trees = await readObjects(
+    root,
+    moved.flatMap(({ commits }) => commits.map((commit) => `${commit}^{tree}`)),
+    0,
+  );
+  const changed = moved.filter((_, index) => trees[2 * index]?.id !== trees[2 * index + 1]?.id);
+  return new Set(pairs.flatMap((pair) => (changed.includes(pair) ? [] : [pair.item])));
+}
+
 /** Why work that has passed cannot land as it is. */
 function obstacleTo(
   { item, notes }: Row,
-  isHere: boolean,
+  where: "here" | "on-origin" | "elsewhere",
   conflicts: readonly string[],
   { defaultBranch }: Origin,
 ): Reason | undefined {
   const branch = landingBranch(item);
   if (notes.includes(WAS_REVERTED)) return reasonFor("work-reverted", { item });
-  if (!isHere) return reasonFor("no-landing-branch", { item, branch });
+  if (where === "elsewhere") return reasonFor("work-elsewhere", { item });
+  if (where === "on-origin") return reasonFor("no-landing-branch", { item, branch });
   if (notes.includes(noteOnDroppedBase(item))) return reasonFor("base-dropped", { item, branch });
   return conflicts.length > 0
     ? reasonFor("land-conflict", { item, others: defaultBranch, paths: listSome(conflicts) })

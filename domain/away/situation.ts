@@ -68,7 +68,7 @@ const SHIP_GROUPS: Readonly<Record<ShipState, ReturnGroup>> = {
 
 export function groupOf(handOff: HandOffFacts): ReturnGroup | undefined {
   const group = groupByState(handOff);
-  if (group !== "working" && handOff.isUnwanted) return undefined;
+  if (group !== "working" && (handOff.isUnwanted || handOff.row.reason?.code === "work-elsewhere")) return undefined;
   return group === "readyToLand" && (handOff.row.reason || isAsking(handOff)) ? "needsYou" : group;
 }
 

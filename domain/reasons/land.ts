@@ -22,6 +22,10 @@ export const landReasons = {
     "{item} has no work that has passed: its state is {state}.",
     "Run `abcd show {item}`, which says what it needs.",
   ),
+  "work-elsewhere": blame.person(
+    "The work on {item} passed in another working copy, and origin no longer has it.",
+    "Land it from there; `abcd --everywhere` names the folder. If that is gone, run `abcd retry {item}`.",
+  ),
   "work-dropped": blame.person(
     "The work on {item} was dropped.",
     "Take it up again with `abcd collect {item}`, or have it done afresh with `abcd send {item}`.",
