@@ -6,6 +6,10 @@ import { inert, pluralise } from "../../domain/text.ts";
 const LOCK_FILE =
   /(?:^|\/)(?:[^/]*\.lockb?|[^/]*[.-]lock\.(?:json|ya?ml)|npm-shrinkwrap\.json|go(?:\.work)?\.sum|gradle\.lockfile|package\.resolved|[^/]*\.min\.(?:js|css))$/i;
 
+/** Every item resolves its record, which takes a few lines. That comes last, and folded. */
+const OWN_RECORD = /^diff --git a\/\.abcd\/work\/issues\/open\/\S+ b\/\.abcd\/work\/issues\/resolved\//;
+const RESOLVING_LINES = 4;
+
 /** A longer diff starts folded, and one that is longer still is left out, since a browser would choke on it. */
 const FOLDED_LINES = 400;
 const MOST_FILE_LINES = 5_000;
@@ -24,7 +28,8 @@ export function renderDiff(patch: string | undefined, item: ItemId, budget: { li
   // The library would also break a line at these, and read the rest as a line of its own.
   const parts = inert(patch)
     .replace(/[\u2028\u2029]/g, "\ufffd")
-    .split(/^(?=diff --git )/m);
+    .split(/^(?=diff --git )/m)
+    .sort((one, other) => Number(OWN_RECORD.test(one)) - Number(OWN_RECORD.test(other)));
   const elsewhere = `<code>abcd show ${item} --diff</code>`;
   let shownLines = 0;
 
@@ -34,7 +39,12 @@ export function renderDiff(patch: string | undefined, item: ItemId, budget: { li
     const [file] = parse(isLeftOut ? part.slice(0, part.indexOf("\n@@") + 1 || undefined) : part);
     if (!file) return "";
     const isLock = LOCK_FILE.test(file.newName);
-    const isOpen = !isLeftOut && !isLock && lines <= FOLDED_LINES && shownLines < OPEN_ITEM_LINES;
+    const isOpen =
+      !isLeftOut &&
+      !isLock &&
+      !(OWN_RECORD.test(part) && file.addedLines + file.deletedLines <= RESOLVING_LINES) &&
+      lines <= FOLDED_LINES &&
+      shownLines < OPEN_ITEM_LINES;
     if (!isLeftOut) budget.lines -= lines;
     if (isOpen) shownLines += lines;
 

@@ -13,6 +13,9 @@ import { PAGE_STYLE } from "./review-style.ts";
 // Every text from outside passes `escaped`, and the page's policy would refuse a script or a request in any case.
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'";
 
+/** A report's own headings, once escaped. */
+const HEADING = /(?<=^|>)## (What it did|What failed|What it needs from the person|Still open on the checklist)\n\n/gm;
+
 const GROUPS = { needsYou: "Needs you", readyToLand: "Ready to land", other: "Others" } as const;
 
 /** One file that makes no request: an overview, then each item with its report, gates, diff and commands. */
@@ -116,7 +119,7 @@ ${block("It asks", needs, "prose question")}
     .join("")}</dl>
 ${block("Details", reason?.message.split("\n").slice(1).join("\n"), "log")}
 ${block("Item", entry.text)}
-${block("Report", entry.reportText)}
+${block("Report", entry.reportText).replace(HEADING, "<b>$1</b>\n")}
 ${diff && `<h3>Changes</h3>${diff}`}
 ${commands(commandsFor(entry))}
 <a class="quiet" href="#top">Back to the overview</a>
