@@ -236,10 +236,12 @@ test("a landing branch keeps the person's own commits, and only grows once it is
   const repository = await handedBack((it) => it.work(MENDED));
   await collect(repository);
   repository.git("switch", "collect/iss-1");
-  const mine = repository.commit({ "mine.txt": "x" });
+  repository.commit({ "mine.txt": "x" }, "Mine");
   repository.git("switch", "trunk");
   repository.publish({ "news.txt": "x" });
-  expect((await collect(repository)).json.reason.code).toBe("landing-branch-in-use");
+  expect((await collect(repository)).json.state).toBe("passed");
+  expect(repository.git("log", "--format=%s", "trunk..collect/iss-1")).toBe("Mine\nMend the total");
+  const mine = repository.git("rev-parse", "collect/iss-1");
   repository.git("push", "origin", "collect/iss-1");
   pushByHand(repository, (it) => it.work({ "more.txt": "x" }, "More"));
   expect((await collect(repository)).json.state).toBe("passed");

@@ -6,7 +6,7 @@ const machine = fileMachine();
 const repository = machine.repository({ ...issue(41), ...issue(42, { state: "resolved" }) });
 
 test.each([
-  [["re"], ["resolve", "ready", "reserve", "release", "retry"]],
+  [["re"], ["resolve", "ready", "reserve", "release", "retry", "review"]],
   [
     ["post", "issue-"],
     ["issue-comment", "issue-create"],

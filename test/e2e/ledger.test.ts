@@ -59,7 +59,7 @@ test("ready gives a captured intent's causes, and lists what is ready past a bro
   expect(one).toMatchObject({ exitCode: 1, json: { ready: false, title: "Export to PDF", causes: { length: 3 } } });
   const all = await mine.abcd(["ready"]);
   expect(all.exitCode).toBe(0);
-  expect(all.stdout).toMatch(/^itd-1 {3}Export to CSV\niss-10 {2}The total is off by one\nNext: `abcd send <item>`/);
+  expect(all.stdout).toMatch(/^itd-1 {3}Export to CSV\niss-10 {2}The total is off by one\nNext: `abcd send itd-1`/);
   expect(all.stderr).toContain("iss-2-total.md: line 5");
 });
 
