@@ -1,14 +1,13 @@
-import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { CommitId } from "../../domain/ids.ts";
 import { refusal } from "../../domain/refusal.ts";
 import { inScratchFolder } from "../system/files.ts";
 import type { Versions } from "./changelogs.ts";
-import { changelogsAt, mergeChangelogs } from "./changelogs.ts";
+import { changelogsAt, mergeChangelogs, mergeFile } from "./changelogs.ts";
 import type { GitOptions } from "./git.ts";
 import { git, gitFailure, nulSeparated, tryGit } from "./git.ts";
 import { changedPaths, treeOf } from "./history.ts";
-import { readObjects, writeCommit } from "./objects.ts";
+import { writeCommit } from "./objects.ts";
 import { commitTree } from "./tree.ts";
 
 // Merges that touch no ref, index or working tree. They run in the person's checkout, where their merge drivers are set up.
@@ -182,7 +181,7 @@ async function settle({ root, base }: MergeRules, conflicts: readonly Conflict[]
 
   // git has gone by the working tree's attributes, which may be another branch's.
   for (const conflict of texts.filter((each) => drivers.get(each.path) === "union" && !settled.has(each))) {
-    const merged = await unionOf(root, conflict.versions);
+    const merged = await mergeFile(root, conflict.versions, ["--union"]);
     if (merged) settled.set(conflict, merged);
   }
   return settled;
@@ -200,16 +199,6 @@ async function driversAt(root: string, commit: CommitId, paths: readonly string[
       ["unspecified", "set", "text"].includes(value) ? [] : [[path, value]],
     ),
   );
-}
-
-async function unionOf(root: string, [base, ours, theirs]: Versions): Promise<Buffer | undefined> {
-  const objects = await readObjects(root, [ours, base, theirs], Number.MAX_SAFE_INTEGER);
-  return inScratchFolder(async (folder) => {
-    const files = objects.map((_, index) => join(folder, String(index)));
-    await Promise.all(files.map((file, index) => writeFile(file, objects[index]?.bytes ?? "")));
-    const { exitCode, bytes } = await tryGit(root, ["merge-file", "--stdout", "--union", ...files]);
-    return exitCode === 0 ? bytes : undefined;
-  });
 }
 
 async function withFiles(root: string, tree: string, files: ReadonlyMap<Conflict, Buffer>): Promise<string> {

@@ -4,41 +4,62 @@ import { isBullet, isHeading, parseOutline, renderEntries } from "./outline.ts";
 
 const UNRELEASED = /unreleased|upcoming|in development|\b(?:next|dev|head|main|master)\b/i;
 const PLACEHOLDER =
-  /^[-*+_ \t]*(?:nothing|none|no (?:\w+ )?changes|n\/a|tbd)(?: (?:yet|here|so far|changed yet))?[.*_]*\s*$/i;
+  /^[-*+_ \t]*(?:(?:nothing|none|no (?:\w+ )?changes|n\/a|tbd)(?: (?:yet|here|so far|changed yet))?)?[.*_]*\s*$/i;
+const VERSION_HEADING = /^([#=]+[ \t]+)(?=.*\d\.\d).*unreleased.*/i;
 const BYTE_ORDER_MARK = "\xef\xbb\xbf";
+
+export const MARKER_LENGTH = 41;
+const marker = (sign: string): string => `^[${sign}]{${MARKER_LENGTH}}[^\\n]*\\n`;
+const CONFLICT = new RegExp(`${["<", "|", "="].map((sign) => `${marker(sign)}(.*?)`).join("")}${marker(">")}`, "gms");
+
+/** A script or a binary file is no changelog, whatever its name. */
+export function canBeChangelog(bytes: Buffer): boolean {
+  return !bytes.includes(0) && bytes.toString("latin1", 0, 2) !== "#!";
+}
+
+/**
+ * For a changelog whose layout `mergeChangelog` does not follow. Given git's merge in the diff3 style, it keeps both sides
+ * of each conflict. Undefined where one of them did more than add lines.
+ */
+export function keepAdditions(conflicted: Buffer): Buffer | undefined {
+  let isPlain = true;
+  const text = conflicted.toString("latin1").replace(CONFLICT, (_, ours: string, base: string, theirs: string) => {
+    isPlain &&= base === "" || PLACEHOLDER.test(base);
+    return `\n${ours}`.includes(`\n${theirs}`) ? ours : ours + theirs;
+  });
+  return isPlain ? Buffer.from(text, "latin1") : undefined;
+}
 
 /**
  * Merges two versions of a changelog, so that each added entry stands once, under the heading that its author put it under.
  * Undefined where that would be a guess, as when both sides reword one entry.
  */
 export function mergeChangelog(base: Buffer, ours: Buffer, theirs: Buffer): Buffer | undefined {
-  if ([base, ours, theirs].some((bytes) => bytes.includes(0) || bytes.toString("latin1", 0, 2) === "#!"))
-    return undefined;
   const rules: string[] = [];
-  const [was, mine, other] = [read(base, rules), read(ours, rules), read(theirs, rules)];
+  const isCrlf =
+    ![base, ours, theirs].some((bytes) => /(?<!\r)\n/.test(bytes.toString("latin1"))) && ours.includes("\r\n");
+  const [was, mine, other] = [read(base, isCrlf, rules), read(ours, isCrlf, rules), read(theirs, isCrlf, rules)];
   const entries = mergeEntries(was.entries, mine.entries, other.entries, false);
   if (!entries) return undefined;
 
   const pick = <Key extends keyof Version>(key: Key): Version[Key] =>
     base.length > 0 && mine[key] === was[key] ? other[key] : mine[key];
   const text = (pick("mark") + renderEntries(entries) + pick("tail")).slice(0, pick("isUnended") ? -1 : undefined);
-  return Buffer.from(pick("isCrlf") ? text.replaceAll("\n", "\r\n") : text, "latin1");
+  return Buffer.from(isCrlf ? text.replaceAll("\n", "\r\n") : text, "latin1");
 }
 
 interface Version extends Outline {
   readonly mark: string;
-  readonly isCrlf: boolean;
   readonly isUnended: boolean;
 }
 
 /** Latin-1 gives each byte a character of its own, so any encoding comes out as it went in. */
-function read(bytes: Buffer, rules: string[]): Version {
+function read(bytes: Buffer, isCrlf: boolean, rules: string[]): Version {
   const whole = bytes.toString("latin1");
   const mark = whole.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "";
-  const isCrlf = whole.includes("\r\n") && !/(?<!\r)\n/.test(whole);
   const text = (isCrlf ? whole.replaceAll("\r\n", "\n") : whole).slice(mark.length);
   const isUnended = text !== "" && !text.endsWith("\n");
-  return { ...parseOutline(isUnended ? `${text}\n` : text, rules), mark, isCrlf, isUnended };
+  return { ...parseOutline(isUnended ? `${text}\n` : text, rules), mark, isUnended };
 }
 
 function byKey(entries: readonly Entry[]): Map<string, Entry> {
@@ -85,7 +106,7 @@ function mergeEntries(
       if (!children || (before && children.length === 0)) return undefined;
       insert(
         merged,
-        { ...entry, children },
+        { ...entry, children, text: before ? entry.text.replace(VERSION_HEADING, "$1Unreleased") : entry.text },
         theirs.slice(0, index),
         theirs[index + 1],
         (key) => !was.has(key) && !other.has(key),

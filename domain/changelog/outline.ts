@@ -1,4 +1,4 @@
-/** A heading, a line of prose or a bullet, with all that stands under it. */
+/** A heading, a paragraph or a bullet, with all that stands under it. */
 export interface Entry {
   /** Tells it from its siblings, and is the same in another version of the file. */
   readonly key: string;
@@ -89,18 +89,19 @@ function startOfEntry(
     if (!rules.includes(rule)) rules.push(rule);
     return { rank: Math.min(rules.indexOf(rule) + 1, PROSE - 1), length: isOverlined ? 3 : 2 };
   }
-  const continues = /^[ \t]/.test(line) ? !isHeading(last) : isBullet(last) && gap === "";
+  const continues = /^[ \t]/.test(line) ? !isHeading(last) : !isHeading(last) && gap === "";
   return continues ? undefined : { rank: PROSE, length: 1 };
 }
 
 function withKeys(entries: readonly Entry[]): Entry[] {
   const seen = new Map<string, number>();
   return entries.map((entry) => {
-    // `## Unreleased` and `## [Unreleased]` are one heading, and `- a` and `* a` one bullet.
+    // `## Unreleased` and `## [1.2] - unreleased` are one heading, and `- a` and `* a` one bullet.
     const words = isHeading(entry)
       ? entry.text.replace(/[[\]#*_:=~^"'`+-]/g, " ").replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase())
       : entry.text.replace(BULLET_MARK, "- ");
-    const name = words.replace(/[ \t\r\n]+/g, " ").trim();
+    const name =
+      isHeading(entry) && /^.*unreleased.*\s*$/.test(words) ? "unreleased" : words.replace(/[ \t\r\n]+/g, " ").trim();
     seen.set(name, (seen.get(name) ?? 0) + 1);
     return { ...entry, key: `${seen.get(name)} ${name}`, children: withKeys(entry.children) };
   });

@@ -86,7 +86,19 @@ const CASES = {
     log("- y\n- a\n\n").replace("Old", "Older"),
     log("- x\n- y\n- a\n\n").replace("Old", "Older"),
   ],
-  "plain lines": ["ann\n", "ann\nbob\n", "ann\ncat\n", "ann\nbob\ncat\n"],
+  "paragraphs that end in the same line": [
+    log(""),
+    log("x\nThanks!\n\n"),
+    log("y\nThanks!\n\n"),
+    log("x\nThanks!\n\ny\nThanks!\n\n"),
+  ],
+  "an empty bullet that both replace": [log("-\n\n"), log("- x\n\n"), log("- y\n\n"), log("- x\n- y\n\n")],
+  "a release that dated the heading": [
+    "## 1.1.0 (unreleased)\n\n- a\n",
+    "## 1.1.0 (2026-01-01)\n\n- a\n",
+    "## 1.1.0 (unreleased)\n\n- a\n- y\n",
+    "## Unreleased\n\n- y\n\n## 1.1.0 (2026-01-01)\n\n- a\n",
+  ],
   "a file that both make": ["", "# Changes\n\n- x\n", "# Changes\n\n- y\n", "# Changes\n\n- x\n- y\n"],
 };
 
@@ -116,10 +128,12 @@ test.each([
     log(""),
   ],
   ["a version was renamed", "## 2.0\n\n- a\n", "## 3.0\n\n- a\n", "## 2.0\n\n- a\n- y\n"],
-  ["it is a script", "#!/bin/sh\n", "#!/bin/sh\nx\n", "#!/bin/sh\ny\n"],
-  ["it is not text", "\0\n", "\0\nx\n", "\0\ny\n"],
 ])("nothing is guessed where %s", (_, base, ours, theirs) => {
   expect(merge(base, ours, theirs)).toBeUndefined();
+});
+
+test("a line with the other line ending changes no other line", () => {
+  expect(merge("# C\r\n- a\r\n", "# C\r\n- x\r\n- a\r\n", "# C\r\n- y\n- a\r\n")).toBe("# C\r\n- x\r\n- y\n- a\r\n");
 });
 
 test("no line that either side has added is lost, and a side that changed nothing changes nothing", () => {
