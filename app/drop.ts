@@ -12,7 +12,8 @@ import type { LocatedItem } from "./checkout.ts";
 import { findRunAtWork } from "./follow.ts";
 import { readHandOff, readHandOffs, requireSighted } from "./rows/hand-offs.ts";
 import { findOpenLand } from "./rows/runs.ts";
-import { requireNotShipping } from "./rows/ships.ts";
+import { newestShip, requireNotShipping } from "./rows/ships.ts";
+import { ui } from "./ui.ts";
 
 /** Gives the item's work up, for every machine. Its commits stay where they are. */
 export async function dropItem({ checkout, item }: LocatedItem, typedWhy: string | undefined): Promise<{ row: Row }> {
@@ -29,7 +30,7 @@ export async function dropItem({ checkout, item }: LocatedItem, typedWhy: string
     origin,
   } = requireSighted(await readHandOffs(checkout, item));
   if (!handOff) throw refusal("no-hand-off", { item }, await didYouMean(root, item));
-  const { row, remote, lost } = handOff;
+  const { row, remote, lost, work } = handOff;
   if (row.state === "landed") throw refusal("already-landed", { item });
   if (lost) throw refusal("workflow-lost", { item });
   if (row.state === "dropped" && !why) return { row };
@@ -40,5 +41,7 @@ export async function dropItem({ checkout, item }: LocatedItem, typedWhy: string
   if (handedBack) await keepHandedBack(root, item, handedBack);
   await recordEnding(checkout, item, { is: "dropped", report: remote?.found?.id, at: utcSeconds(new Date()), why });
   await updateWorkRecord(checkout, item, () => ({ accepted: undefined }));
+  const pull = work?.pull ?? (await newestShip(checkout, item))?.progress.pull;
+  if (pull) ui.note(`The work was proposed in ${pull.url}. Close that, or it can still be merged.`);
   return { row: (await readHandOff(checkout, item)).row };
 }

@@ -13,8 +13,9 @@ import { ensureHome } from "../adapters/home/home.ts";
 import { readRequest } from "../adapters/home/requests.ts";
 import { hasDroppedCommits } from "../adapters/landing/dropped-commits.ts";
 import {
-  createWorktree,
   editFolder,
+  fillWorktree,
+  isOpenOn,
   isSpent,
   moveEditAside,
   readEditAt,
@@ -62,10 +63,16 @@ export async function startEdit({ checkout, item }: LocatedItem): Promise<EditRe
   const local = await readLandingTip(root, item);
 
   const open = await readEditAt(folder);
-  if (open && !open.finishedAt && open.report === work.report && open.replaces === local)
-    return { ...result, conflicts: await unmergedPaths(folder) };
-  if (open && (await isSpent(open))) await removeEdit(root, open);
-  else if (open) ui.note(`An earlier edit of ${item} has been moved to ${await moveEditAside(root, open)}`);
+  if (open && !(await isSpent(open))) {
+    if (isOpenOn(open, work.report, local)) {
+      if (open.made.base !== origin.base)
+        ui.note(
+          `The default branch has moved since this edit began. Commit there, then run \`git rebase origin/${origin.defaultBranch}\`.`,
+        );
+      return { ...result, conflicts: await unmergedPaths(folder) };
+    }
+    ui.note(`An earlier edit of ${item} has been moved to ${await moveEditAside(root, open)}`);
+  }
 
   const replayer = { root, base: origin.base, committer: await requireIdentity(root, "committer") };
   const handedBack = origin.branches.get(handOff.remote?.branch ?? "");
@@ -73,7 +80,7 @@ export async function startEdit({ checkout, item }: LocatedItem): Promise<EditRe
     work.tip === handedBack
       ? await replayHandedBack(checkout, origin, replayer, handOff, work.tip)
       : await replayBuilt(checkout, origin, replayer, item, work.tip);
-  const conflicts = await createWorktree(replayer, folder, replayed);
+  const { conflicts, made } = await fillWorktree(replayer, folder, replayed);
   const taken = handedBack ? [{ commit: handedBack }] : [];
   const copies = agents.flatMap(({ id }) => replayed.copies.get(id) ?? []);
   await writeEdit({
@@ -83,6 +90,7 @@ export async function startEdit({ checkout, item }: LocatedItem): Promise<EditRe
     report: work.report,
     agents: copies,
     conflicts,
+    made,
     replaces: local,
     taken,
   });
@@ -171,8 +179,9 @@ export async function finishEdit({ checkout, item }: LocatedItem): Promise<Passe
   const commits = await readCommits(root, [commit, `^${origin.base}`]);
   const problem =
     (await whatIsUnfinished(edit)) ??
-    (commits.length === 0 ? "holds no commit that the default branch lacks" : undefined);
+    (commits.length === 0 && commit !== edit.made.head ? "holds no commit that the default branch lacks" : undefined);
   if (problem) throw refusal("edit-unfinished", { item, folder, problem });
+  if (edit.conflicts.length > 0 && commit === edit.made.head) throw refusal("edit-aborted", { item, folder });
   for (const each of commits) requireNoForbiddenPath(each, item);
   await requirePublishable(root, origin.base, (await readPublishedProject(root, origin)).config, item, commits);
 

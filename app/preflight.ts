@@ -4,10 +4,12 @@ import { fetchOrigin } from "../adapters/git/fetch.ts";
 import { gitIfAny } from "../adapters/git/git.ts";
 import { resolveCommit } from "../adapters/git/history.ts";
 import { hasUncommittedChanges } from "../adapters/git/porcelain.ts";
-import { editFolder, readEditAt } from "../adapters/landing/edits.ts";
+import { type Edit, editFolder, isSpent, readEditAt } from "../adapters/landing/edits.ts";
+import { readLandingTip } from "../adapters/landing/local-branch.ts";
+import { updateWorkRecord } from "../adapters/landing/work-records.ts";
 import { itemOf, LANDING_PREFIX, landingBranch } from "../domain/branches.ts";
 import { type CommitId, ItemId } from "../domain/ids.ts";
-import { ifRefused, refusal } from "../domain/refusal.ts";
+import { fullReason, ifRefused, isRefusal, reasonFor, refusal } from "../domain/refusal.ts";
 import { currentCheckout, currentRoot, itemIn } from "./checkout.ts";
 import { finishEdit } from "./edit.ts";
 import { preflightCommit } from "./gates.ts";
@@ -28,9 +30,7 @@ export async function preflightRevision(
   ]);
   const item = ref?.startsWith(`refs/heads/${LANDING_PREFIX}`) ? itemOf(ref) : undefined;
 
-  // While an edit is open, that is the item's work.
-  const edited = name.startsWith(LANDING_PREFIX) ? itemOf(name) : undefined;
-  const edit = edited ? await readEditAt(editFolder(checkout, edited)) : name === "HEAD" && (await readEditAt(root));
+  const edit = name === "HEAD" ? await readEditAt(root) : name !== named && (await editedWork(checkout, itemOf(name)));
   if (edit && !edit.finishedAt) return { ...(await finishEdit({ checkout, item: edit.item })), item: edit.item };
 
   const commit = await resolveCommit(root, name);
@@ -38,7 +38,29 @@ export async function preflightRevision(
   if (name === "HEAD" && (await hasUncommittedChanges(root)))
     ui.note("Uncommitted changes are left out: the gates run on HEAD, in a clean clone.");
   const next = "Mend it, commit, and run `abcd preflight` again.";
-  return { commit, item, ...(await preflightCommit(checkout, await fetchOrigin(checkout), commit, next)) };
+  try {
+    const passed = await preflightCommit(checkout, await fetchOrigin(checkout), commit, next);
+    if (item)
+      await updateWorkRecord(checkout, item, ({ breaks }) => ({ breaks: breaks?.trees.length ? breaks : undefined }));
+    return { commit, item, ...passed };
+  } catch (error) {
+    if (item && isRefusal(error, "gate-failed")) {
+      const reason = reasonFor("breaks-gates", {
+        item,
+        where: "as its branch stands",
+        failure: fullReason(error).message,
+      });
+      await updateWorkRecord(checkout, item, () => ({ breaks: { tip: commit, with: [], trees: [], reason } }));
+    }
+    throw error;
+  }
+}
+
+/** The item's edit, if that is where the person has last worked on it. */
+async function editedWork(checkout: Checkout, item: ItemId | undefined): Promise<Edit | undefined> {
+  const edit = item && (await readEditAt(editFolder(checkout, item)));
+  const isLatest = edit && edit.replaces === (await readLandingTip(checkout.root, item)) && !(await isSpent(edit));
+  return isLatest ? edit : undefined;
 }
 
 /** A full id names an item. Any shorter spelling of one gives way to a branch or a commit of that name. */

@@ -15,13 +15,20 @@ import {
   extendablePushedLanding,
   supersedePushedLanding,
 } from "../../adapters/landing/pushed-branch.ts";
+import { itemsHolding } from "../../adapters/origin/reports.ts";
 import { removeFolder } from "../../adapters/system/files.ts";
 import { trackerOf } from "../../adapters/trackers/registry.ts";
 import { landingBranch, pushedLanding } from "../../domain/branches.ts";
 import { type Commit, otherIssuesClosedBy, shortId } from "../../domain/commit.ts";
 import { ATTRIBUTION_LIFTED } from "../../domain/config.ts";
 import type { AttemptFiles } from "../../domain/hand-off/attempt.ts";
-import { type ItemState, noteOnClosedIssues, noteOnDroppedCommits, notesOnItem } from "../../domain/hand-off/notes.ts";
+import {
+  type ItemState,
+  noteOnClosedIssues,
+  noteOnDroppedCommits,
+  noteOnSharedCommits,
+  notesOnItem,
+} from "../../domain/hand-off/notes.ts";
 import type { Landing } from "../../domain/hand-off/progress.ts";
 import type { HandOffRequest } from "../../domain/hand-off/request.ts";
 import { type CommitId, type ItemId, isRecordId, type RequestId } from "../../domain/ids.ts";
@@ -140,9 +147,11 @@ async function notesOn(
     item,
   );
   const { plan } = await readAttempt(attempt);
+  const sharing = work[0] ? (await itemsHolding(checkout.root, work[0].id)).filter((other) => other !== item) : [];
   return [
     ...(await notesOnItemSince(checkout, item, plan?.record, work[0]?.parents[0] ?? base, base)),
     ...(dropped > 0 ? [noteOnDroppedCommits(dropped)] : []),
+    ...(sharing.length > 0 ? [noteOnSharedCommits(sharing)] : []),
     ...(closed.length > 0 ? [noteOnClosedIssues(closed)] : []),
   ];
 }

@@ -112,16 +112,16 @@ export async function assembleWork(
   if (first.conflict) return first;
   const picks = isPushed ? await commitsMissingFrom(replayer.root, onto, work) : work;
   const rest = await replayCommits(replayer, first.head, [...picks, ...later]);
-  return { ...rest, copies: new Map([...first.copies, ...rest.copies]) };
+  return { ...rest, merge: first.merge, copies: new Map([...first.copies, ...rest.copies]) };
 }
 
-/** Notes which of the new commits are the person's. */
+/** Notes which of the new commits are the person's. A merge that keeps theirs is one. */
 export async function recordOwnCopies(
   checkout: Checkout,
   { handedBack, own }: GatheredWork,
-  { copies }: Replayed,
+  { copies, merge }: Replayed,
 ): Promise<void> {
-  const ids = own.flatMap(({ id }) => copies.get(id) ?? []);
+  const ids = [...own.flatMap(({ id }) => copies.get(id) ?? []), ...(merge ? [merge] : [])];
   if (ids.length > 0)
     await updateWorkRecord(checkout, handedBack.item, (record) => ({ own: [...new Set([...record.own, ...ids])] }));
 }

@@ -60,6 +60,6 @@ export async function openStackPull(request: LandRequest): Promise<Posted> {
     { operation: "pr-create", ...text, head: branch, base: defaultBranch, draft: false },
     "unattended",
   );
-  for (const { item, tip } of stacked) await updateWorkRecord(checkout, item, () => ({ pull: { tip, url } }));
+  for (const { item, tip } of stacked) await updateWorkRecord(checkout, item, () => ({ pull: { tip, branch, url } }));
   return { number, url };
 }

@@ -5,6 +5,7 @@ import { git } from "../../adapters/git/git.ts";
 import { resolveCommit, treeOf } from "../../adapters/git/history.ts";
 import type { Layer } from "../../adapters/home/lands.ts";
 import { landFiles } from "../../adapters/home/lands.ts";
+import { journal } from "../../adapters/home/request-files.ts";
 import { rememberForm, updateWorkRecord } from "../../adapters/landing/work-records.ts";
 import { readProjectAt } from "../../adapters/project/project.ts";
 import { STACK_PREFIX } from "../../domain/branches.ts";
@@ -70,6 +71,8 @@ async function nameStack(root: string, head: CommitId, id: RequestId): Promise<s
     (await treeOf(root, tip)) === (await treeOf(root, head));
   if (tip === head || isSignedCopy) return usual;
   const branch = tip ? `${usual}-${id.slice(0, 4)}` : usual;
+  if (tip)
+    await journal(id, `Your commits on ${usual} are not in this stack. Commit on an item's own branch to land them.`);
   await git(root, ["update-ref", `refs/heads/${branch}`, head]);
   return branch;
 }

@@ -2,7 +2,7 @@ import type { Commit, Identity } from "../../domain/commit.ts";
 import { subjectOf } from "../../domain/commit.ts";
 import type { CommitId } from "../../domain/ids.ts";
 import { readCommits } from "./commits.ts";
-import { forkPoint, isAncestor } from "./history.ts";
+import { forkPoint, isAncestor, treeOf } from "./history.ts";
 import type { MergeRules } from "./merge.ts";
 import { applyChange } from "./merge.ts";
 import { readObjects, writeCommit } from "./objects.ts";
@@ -17,13 +17,18 @@ export interface Replayed {
   readonly head: CommitId;
   /** Each commit that is on `head`, by the id that it had. */
   readonly copies: ReadonlyMap<CommitId, CommitId>;
+  /** The merge that was made to bring a branch in. */
+  readonly merge?: CommitId;
   /** What could not be put on `head`: the commits from the one that conflicts, and where it does. */
   readonly conflict?: { readonly commits: readonly Commit[]; readonly paths: readonly string[] };
 }
 
 const LARGEST_COMMIT_BYTES = 64 * 1024 ** 2;
 
-/** Puts commits on top of another, with their authors and messages as they are. The same inputs always give the same ids. */
+/**
+ * Puts commits on top of another, with their authors and messages as they are. One whose change is there already is left out.
+ * The same inputs always give the same ids.
+ */
 export async function replayCommits(replayer: Replayer, onto: CommitId, commits: readonly Commit[]): Promise<Replayed> {
   const copies = new Map<CommitId, CommitId>();
   let head = onto;
@@ -33,6 +38,7 @@ export async function replayCommits(replayer: Replayer, onto: CommitId, commits:
     else {
       const { tree, conflicts } = await applyChange(replayer, head, parent, commit.id);
       if (conflicts.length > 0) return { head, copies, conflict: { commits: commits.slice(index), paths: conflicts } };
+      if (tree === (await treeOf(replayer.root, head))) continue;
       head = await remake(replayer, commit.id, tree, [head]);
     }
     copies.set(commit.id, head);
@@ -59,7 +65,8 @@ export async function replayBranch(replayer: Replayer, onto: CommitId, tip: Comm
   if (conflicts.length > 0)
     return replayed ?? { head: onto, copies: new Map(), conflict: { commits, paths: conflicts } };
   const message = `Merge "${subjectOf(commits[0]?.message ?? "")}"\n\nAssisted-by: abcd:dev\n`;
-  return { head: await remake(replayer, tip, tree, [onto, tip], message), copies: unchanged };
+  const merge = await remake(replayer, tip, tree, [onto, tip], message);
+  return { head: merge, merge, copies: unchanged };
 }
 
 /** A commit like `original`, on other parents. It is written byte for byte, so no setting or encoding changes its author or message. */

@@ -27,6 +27,8 @@ const Edit = z.object({
   /** The copies of the agent's commits. Every other commit in it is the person's. */
   agents: z.array(CommitId),
   conflicts: z.array(z.string()),
+  /** The default branch's tip that it was made on, the commit that it began at, and a digest of its files then. */
+  made: z.object({ base: CommitId, head: CommitId, digest: z.string() }),
   replaces: CommitId.optional(),
   taken: z.array(z.object({ commit: CommitId })),
   /** The commit that was made the landing branch. */
@@ -35,6 +37,7 @@ const Edit = z.object({
 export type Edit = z.infer<typeof Edit> & { readonly folder: string };
 
 const FOLDER = "edits";
+const STATUS = ["status", "--porcelain", "-z", "--no-renames"];
 
 export function editFolder({ gitFolder }: Checkout, item: ItemId): string {
   return homePath(FOLDER, `${item}-${createHash("sha256").update(gitFolder).digest("hex").slice(0, 8)}`);
@@ -53,27 +56,35 @@ export function writeEdit({ folder, ...edit }: Edit): Promise<void> {
   return writeStored(`${folder}.json`, edit);
 }
 
-/** Makes the worktree at what could be replayed, with the rest as one conflicted change. Gives the paths that conflict. */
-export async function createWorktree(
+/** Whether the edit is still to be finished, and is of the item's work as that is now. */
+export function isOpenOn(edit: Edit, report: string, landingTip: CommitId | undefined): boolean {
+  return !edit.finishedAt && edit.report === report && edit.replaces === landingTip;
+}
+
+/** Puts the worktree at what could be replayed, with the rest as one conflicted change. */
+export async function fillWorktree(
   replayer: Replayer,
   folder: string,
-  { head, conflict }: Replayed,
-): Promise<string[]> {
+  replayed: Replayed,
+): Promise<Pick<Edit, "conflicts" | "made">> {
+  const head = await checkOut(replayer, folder, replayed);
+  return {
+    conflicts: await unmergedPaths(folder),
+    made: { base: replayer.base, head, digest: await digestOf(folder) },
+  };
+}
+
+async function checkOut(replayer: Replayer, folder: string, { head, conflict }: Replayed): Promise<CommitId> {
   const { root } = replayer;
   const rest = conflict && (await asOneCommit(replayer, head, conflict.commits));
   const merged = rest && (await applyChange(replayer, head, rest.parent, rest.commit));
   const isClean = rest && merged?.conflicts.length === 0;
   await mkdir(dirname(folder), { recursive: true, mode: 0o700 });
-  // --force takes the place of a worktree whose folder has been deleted.
-  await git(root, [
-    "worktree",
-    "add",
-    "--force",
-    "--detach",
-    folder,
-    isClean ? await remake(replayer, rest.commit, merged.tree, [head]) : head,
-  ]);
-  if (!rest || !merged || isClean) return [];
+  const start = isClean ? await remake(replayer, rest.commit, merged.tree, [head]) : head;
+  // A worktree that is there stays, since a shell may stand in it. --force takes the place of one whose folder is gone.
+  if (existsSync(folder)) await git(folder, ["checkout", "--force", "--detach", start]);
+  else await git(root, ["worktree", "add", "--force", "--detach", folder, start]);
+  if (!rest || !merged || isClean) return start;
 
   const config = ["merge.directoryRenames=false", "rerere.enabled=false"];
   const args = ["cherry-pick", "--no-gpg-sign", rest.commit];
@@ -81,7 +92,14 @@ export async function createWorktree(
   if (exitCode > 1) throw gitFailure(args, stderr);
   if (merged.resolved.length > 0)
     await git(folder, ["checkout", merged.tree, "--", ...merged.resolved], { env: { GIT_LITERAL_PATHSPECS: "1" } });
-  return unmergedPaths(folder);
+  return start;
+}
+
+async function digestOf(folder: string): Promise<string> {
+  const hash = createHash("sha256");
+  for (const args of [["rev-parse", "HEAD"], STATUS, ["diff-index", "--patch", "HEAD"]])
+    hash.update((await tryGit(folder, args)).bytes);
+  return hash.digest("hex");
 }
 
 /** So that the person resolves once and commits once, however many commits were left. */
@@ -113,9 +131,7 @@ export async function unmergedPaths(folder: string): Promise<string[]> {
 export async function whatIsUnfinished({ folder, conflicts }: Edit): Promise<string | undefined> {
   const unmerged = await unmergedPaths(folder);
   if (unmerged.length > 0) return `still has conflicts in ${listSome(unmerged)}`;
-  const changed = nulSeparated(await git(folder, ["status", "--porcelain", "-z", "--no-renames"])).map((line) =>
-    line.slice(3),
-  );
+  const changed = nulSeparated(await git(folder, STATUS)).map((line) => line.slice(3));
   if (changed.length > 0) return `has changes that are not committed: ${listSome(changed)}`;
   if (conflicts.length === 0) return undefined;
   const args = ["grep", "-lzE", "^(<{7}|>{7}) ", "HEAD", "--", ...conflicts];
@@ -125,9 +141,10 @@ export async function whatIsUnfinished({ folder, conflicts }: Edit): Promise<str
     : undefined;
 }
 
-/** Whether the worktree holds nothing but what was made the landing branch. */
-export async function isSpent(edit: Edit): Promise<boolean> {
-  return edit.finishedAt === (await resolveCommit(edit.folder, "HEAD")) && !(await whatIsUnfinished(edit));
+/** Whether the worktree holds nothing but what abcd put there, or has made the landing branch. */
+export async function isSpent({ folder, made, finishedAt }: Edit): Promise<boolean> {
+  if ((await git(folder, STATUS)) !== "") return (await digestOf(folder)) === made.digest;
+  return [made.head, finishedAt].includes(await resolveCommit(folder, "HEAD"));
 }
 
 export async function removeEdit(root: string, { folder }: Edit): Promise<void> {

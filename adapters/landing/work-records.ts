@@ -19,7 +19,7 @@ const WorkRecord = z.object({
   /** The forms in which the work of `report` may land: as the commits after `base`, up to `commit`. */
   forms: z.array(z.object({ report: z.string(), base: CommitId, commit: CommitId })).default([]),
   /** The pull request that `land` opened for the work `tip`. */
-  pull: z.object({ tip: CommitId, url: z.string() }).optional(),
+  pull: z.object({ tip: CommitId, branch: z.string(), url: z.string() }).optional(),
   /** `land` found that the work `tip` fails with these others, on a default branch that had one of `trees`. */
   breaks: z
     .object({

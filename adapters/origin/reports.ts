@@ -1,7 +1,7 @@
 import { parseWipBranch, type WipBranch } from "../../domain/branches.ts";
 import { shortId } from "../../domain/commit.ts";
 import { branchReport, type CommentReport, commentReport, type FoundReport } from "../../domain/found-report.ts";
-import type { CommitId, ItemId } from "../../domain/ids.ts";
+import { type CommitId, ItemId } from "../../domain/ids.ts";
 import { reportPath } from "../../domain/paths.ts";
 import { REPORT_MAX_BYTES } from "../../domain/report.ts";
 import { decode } from "../../domain/text.ts";
@@ -46,6 +46,20 @@ export async function keepHandedBack(root: string, item: ItemId, tip: CommitId):
 
 export async function wasHandedBackHere(root: string, { item, tip }: WorkBranch): Promise<boolean> {
   return (await resolveCommit(root, handedBackRef(item, tip))) !== undefined;
+}
+
+/** The items whose work, on origin or as it was handed back, holds the commit. */
+export async function itemsHolding(root: string, commit: CommitId): Promise<ItemId[]> {
+  const args = ["for-each-ref", "--format=%(refname:lstrip=3)", "--contains", commit];
+  const [pushed, kept] = await Promise.all([
+    git(root, [...args, "refs/remotes/origin"]),
+    git(root, [...args, "refs/abcd/handed-back"]),
+  ]);
+  const items = [
+    ...pushed.split("\n").map((branch) => parseWipBranch(branch)?.item),
+    ...kept.split("\n").map((name) => ItemId.safeParse(name.split("/")[0]).data),
+  ];
+  return [...new Set(items.flatMap((item) => item ?? []))];
 }
 
 function handedBackRef(item: ItemId, tip: CommitId): string {

@@ -1,3 +1,5 @@
+import type { Posted } from "../../adapters/forges/forge.ts";
+import { openForge } from "../../adapters/forges/registry.ts";
 import type { Checkout } from "../../adapters/git/checkout.ts";
 import type { Origin } from "../../adapters/git/fetch.ts";
 import { treeOf } from "../../adapters/git/history.ts";
@@ -20,6 +22,9 @@ export interface Choice {
   readonly order: readonly ItemId[];
   readonly items: LandRequest["items"];
   readonly setAside: readonly LandVerdict[];
+  /** The pull requests that hold items which were asked for. */
+  readonly proposed: ReadonlyMap<ItemId, Posted>;
+  blockersOf(item: ItemId): readonly string[];
 }
 
 type How = Pick<LandRequest, "squash" | "delivery">;
@@ -37,15 +42,23 @@ export async function chooseItems(checkout: Checkout, named: readonly ItemId[] |
   const isForThisCopy = (item: ItemId): boolean =>
     !standings?.get(item)?.isUnwanted && byItem.get(item)?.row.reason?.code !== "work-elsewhere";
   const asked = named === "all" ? passed.filter(isForThisCopy) : named;
-  const order = inLandingOrder(asked, (item) => standings?.get(item)?.blockers ?? []);
+  const blockersOf = (item: ItemId): readonly string[] => standings?.get(item)?.blockers ?? [];
+  const order = inLandingOrder(asked, blockersOf);
+  const proposed = await findProposed(
+    checkout,
+    how.delivery === "pull-request" ? order.flatMap((item) => byItem.get(item) ?? []) : [],
+  );
 
   const [items, setAside]: [LandRequest["items"], LandVerdict[]] = [[], []];
   const baseTree = await treeOf(checkout.root, origin.base);
   for (const item of order) {
     const handOff = byItem.get(item);
-    const reason = handOff
-      ? await whySkip(checkout, handOff, named !== "all", how)
-      : reasonFor("no-hand-off", { item });
+    const pull = proposed.get(item);
+    const reason = pull
+      ? reasonFor("already-proposed", { url: pull.url })
+      : handOff
+        ? await whySkip(checkout, handOff, named !== "all", how)
+        : reasonFor("no-hand-off", { item });
     const { row, work } = handOff ?? {};
     const breaks = named === "all" && work?.breaks?.trees.includes(baseTree) ? work.breaks : undefined;
     const isThere = (partner: { item: ItemId; tip: CommitId }): boolean =>
@@ -65,7 +78,17 @@ export async function chooseItems(checkout: Checkout, named: readonly ItemId[] |
     else
       items.push({ item, tip: work.tip, report: work.report, title: row.title, summary: row.report?.summary ?? null });
   }
-  return { order, items, setAside };
+  return { order, items, setAside, proposed, blockersOf };
+}
+
+async function findProposed(checkout: Checkout, handOffs: readonly HandOff[]): Promise<Map<ItemId, Posted>> {
+  const proposed = new Map<ItemId, Posted>();
+  for (const branch of new Set(handOffs.flatMap(({ work }) => work?.pull?.branch ?? []))) {
+    const pull = await (await openForge(checkout)).findOpenPull(branch);
+    for (const { row, work } of handOffs)
+      if (pull && work?.pull?.branch === branch) proposed.set(row.item, { number: pull.number, url: pull.url });
+  }
+  return proposed;
 }
 
 /** Temporal's list lags a little, and would leave out work that has only just passed. */

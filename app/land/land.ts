@@ -17,6 +17,7 @@ import {
   type LandVerdict,
   skipped,
 } from "../../domain/land/progress.ts";
+import { idKey } from "../../domain/ledger/catalog.ts";
 import type { Reason } from "../../domain/refusal.ts";
 import { describeReason, refusal } from "../../domain/refusal.ts";
 import { pluralise } from "../../domain/text.ts";
@@ -82,7 +83,7 @@ export async function landItems(
         await endLand(checkout);
         choice = await chooseItems(checkout, named, how);
       }
-      if (choice.items.length === 0) return { ...NOTHING, items: inOrder(choice, []) };
+      if (choice.items.length === 0) return withNothingToStack(choice);
 
       const request = isSame
         ? open
@@ -94,6 +95,20 @@ export async function landItems(
     },
     () => ui.note("Waiting for another `abcd land` to end."),
   );
+}
+
+/** Asking again for a pull request that is open gives the same answer. */
+function withNothingToStack(choice: Choice): LandResult {
+  const [pull, ...others] = choice.proposed.values();
+  const items = inOrder(choice, []);
+  if (!pull || others.some(({ url }) => url !== pull.url)) return { ...NOTHING, items };
+  const stacked = (item: ItemId): LandVerdict => ({ item, outcome: "stacked", with: [], reason: null });
+  return {
+    ...NOTHING,
+    state: "opened",
+    pull,
+    items: items.map((verdict) => (choice.proposed.has(verdict.item) ? stacked(verdict.item) : verdict)),
+  };
 }
 
 async function planOnly(checkout: Checkout, choice: Choice, squash: boolean): Promise<LandResult> {
@@ -153,16 +168,26 @@ async function resultOf(choice: Choice, progress: LandProgress): Promise<LandRes
   const untried = reason
     ? choice.items.map(({ item }) => skipped(item, { ...reason, message: reason.message.split("\n")[0] ?? "" }))
     : [];
+  const items = inOrder(choice, offer?.verdicts ?? [...(plan?.setAside ?? []), ...untried]);
   return {
     state,
     branch: offer?.branch ?? null,
     commit: offer?.branch ? (state === "ready" ? offer.commit : (push?.head ?? offer.commit)) : null,
     gateRuns: gates?.runs ?? 0,
     pull,
-    items: inOrder(choice, offer?.verdicts ?? [...(plan?.setAside ?? []), ...untried]),
+    items,
     reason,
-    notes: [...(offer ? (gates?.notes ?? []) : []), ...progress.notes],
+    notes: [...(offer ? (gates?.notes ?? []) : []), ...progress.notes, ...notesOnBlockers(choice, items)],
   };
+}
+
+function notesOnBlockers({ blockersOf }: Choice, verdicts: readonly LandVerdict[]): string[] {
+  const left = verdicts.filter(({ outcome, reason }) => outcome !== "stacked" && reason?.code !== "already-landed");
+  return verdicts.flatMap(({ item, outcome }) =>
+    left
+      .filter((other) => outcome === "stacked" && blockersOf(item).map(idKey).includes(idKey(other.item)))
+      .map((other) => `${item} is in the stack without ${other.item}, which blocks it.`),
+  );
 }
 
 function inOrder({ order, setAside }: Choice, verdicts: readonly LandVerdict[]): LandVerdict[] {

@@ -2,6 +2,8 @@ import type { Checkout } from "../../adapters/git/checkout.ts";
 import { readStoredReason } from "../../adapters/home/request-files.ts";
 import { readRequest } from "../../adapters/home/requests.ts";
 import { readReviews, type StoredReview, shipFiles, shipsOfLandings } from "../../adapters/home/ships.ts";
+import { readWorkRecords } from "../../adapters/landing/work-records.ts";
+import { noteOnPull } from "../../domain/hand-off/notes.ts";
 import type { ShipRequest } from "../../domain/hand-off/request.ts";
 import type { Row, Run } from "../../domain/hand-off/row.ts";
 import { nextStep } from "../../domain/hand-off/words.ts";
@@ -56,7 +58,13 @@ export async function adviceToShip(checkout: Checkout, rows: readonly Row[]): Pr
   const advice = new Map<ItemId, string>();
   if (passed.length === 0 || !(await hasForge(checkout))) return advice;
   const ships = await shipsOfRows(checkout, passed);
-  for (const { item, landing } of passed) {
+  const recordOf = await readWorkRecords(checkout);
+  for (const { item, landing, notes } of passed) {
+    const proposed = recordOf(item).pull;
+    if (proposed && notes.includes(noteOnPull(proposed.url))) {
+      advice.set(item, `Next: review and merge ${proposed.url}.`);
+      continue;
+    }
     const ship = ships.get(item);
     const pull = ship && (await shipFiles.read(ship.id, "pull"));
     advice.set(

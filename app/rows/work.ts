@@ -1,20 +1,28 @@
 import { findTreeReceipt } from "../../adapters/gates/receipts.ts";
 import type { Checkout } from "../../adapters/git/checkout.ts";
 import type { Origin } from "../../adapters/git/fetch.ts";
-import { isAncestor, readRefs } from "../../adapters/git/history.ts";
+import { isAncestor, readRefs, treeOf } from "../../adapters/git/history.ts";
 import { keepExisting, readObjects } from "../../adapters/git/objects.ts";
+import { editFolder, isOpenOn, readEditAt } from "../../adapters/landing/edits.ts";
 import { readFits } from "../../adapters/landing/fit.ts";
 import { lastBuiltRef } from "../../adapters/landing/local-branch.ts";
 import { hasLanded } from "../../adapters/landing/own-work.ts";
 import type { WorkRecord } from "../../adapters/landing/work-records.ts";
 import { readWorkRecords } from "../../adapters/landing/work-records.ts";
 import { LANDING_PREFIX, landingBranch } from "../../domain/branches.ts";
-import { listSome, noteOnDroppedBase, noteOnUncheckedCommits, WAS_REVERTED } from "../../domain/hand-off/notes.ts";
+import {
+  listSome,
+  noteOnDroppedBase,
+  noteOnPull,
+  noteOnUncheckedCommits,
+  WAS_REVERTED,
+} from "../../domain/hand-off/notes.ts";
 import type { RemoteFacts, Row, Run } from "../../domain/hand-off/row.ts";
 import { isOpenState } from "../../domain/hand-off/states.ts";
-import type { CommitId } from "../../domain/ids.ts";
+import type { CommitId, ItemId } from "../../domain/ids.ts";
 import type { Reason } from "../../domain/refusal.ts";
 import { reasonFor } from "../../domain/refusal.ts";
+import { shellWord } from "../../domain/text.ts";
 import type { Remote } from "./remote-facts.ts";
 
 /** An item's work as it stands in this repository, while it has neither landed nor been dropped. */
@@ -25,6 +33,10 @@ export interface ItemWork {
   readonly report: string;
   readonly isAccepted: boolean;
   readonly breaks: WorkRecord["breaks"];
+  /** The pull request in which `land` proposed it. */
+  readonly pull: WorkRecord["pull"];
+  /** The folder of an edit that the person has yet to finish. */
+  readonly edit: string | undefined;
 }
 
 interface Unfinished {
@@ -94,7 +106,10 @@ export async function withWork<Entry extends Unfinished>(
     const report = entry.remote?.found?.id ?? entry.run?.progress.reportId ?? "none";
     const breaks = record.breaks?.tip === tip ? record.breaks : undefined;
     const fit = tip && fits.get(tip);
-    const work = tip && { tip, report, isAccepted: record.accepted === report, breaks };
+    const pull = record.pull?.tip === tip ? record.pull : undefined;
+    const open = tip && (await readEditAt(editFolder(checkout, item)));
+    const edit = open && isOpenOn(open, report, locals.get(item)) ? open.folder : undefined;
+    const work = tip && { tip, report, isAccepted: record.accepted === report, breaks, pull, edit };
     if (state !== "passed") {
       results.set(entry, { ...entry, row: { ...row, fit: fit?.fit ?? null }, work });
       continue;
@@ -108,17 +123,28 @@ export async function withWork<Entry extends Unfinished>(
     const notes = [
       ...row.notes,
       ...(isHere && tip !== landing?.commit && !unchanged.has(item) ? [noteOnUncheckedCommits(item)] : []),
-      ...(record.pull && record.pull.tip === tip
-        ? [`It was proposed in ${record.pull.url}, and has not been merged.`]
-        : []),
+      ...(pull ? [noteOnPull(pull.url)] : []),
     ];
     const reason =
       obstacleTo(row, isHere ? "here" : tip ? "on-origin" : "elsewhere", fit?.conflicts ?? [], remote.origin) ??
-      (breaksNow ? breaks?.reason : undefined) ??
+      (edit ? reasonFor("being-edited", { item, folder: shellWord(edit) }) : undefined) ??
+      (breaks && breaksNow ? await asOfToday(root, base, item, breaks) : undefined) ??
       null;
     results.set(entry, { ...entry, row: { ...row, fit: fit?.fit ?? null, notes, reason }, work });
   }
   return entries.map((entry) => results.get(entry) ?? entry);
+}
+
+/** Only the gates can tell whether the default branch has been mended since. */
+async function asOfToday(
+  root: string,
+  base: CommitId,
+  item: ItemId,
+  { trees, reason }: NonNullable<WorkRecord["breaks"]>,
+): Promise<Reason> {
+  return trees.length === 0 || trees.includes(await treeOf(root, base))
+    ? reason
+    : { ...reason, fix: `${reason.fix} The default branch has moved since, so \`abcd land ${item}\` checks it again.` };
 }
 
 /** The items whose landing branch has the files that their hand-off built. Signing changes only the commits' ids. */

@@ -20,7 +20,7 @@ interface DescribeOptions {
 export function describeHandOff(row: Row, { more = [], next = nextStep(row) }: DescribeOptions = {}): string {
   const { item, title, state, session, report, landing } = row;
   const facts = {
-    State: `${state} (${MEANING[state]})`,
+    State: `${state} (${state === "passed" && row.reason ? "the gates passed, but it cannot land as it is" : MEANING[state]})`,
     Connector: row.connector,
     Attempt: row.attempt,
     Branch: row.branch,

@@ -2,14 +2,13 @@ import type { LandOptions, LandResult } from "../../app/land/land.ts";
 import { shortId } from "../../domain/commit.ts";
 import { Exit } from "../../domain/exit.ts";
 import { commandFor, type LandVerdict } from "../../domain/land/progress.ts";
-import type { Reason } from "../../domain/refusal.ts";
 import { describeReason } from "../../domain/refusal.ts";
 import { columns, indented, paragraphs, pluralise } from "../../domain/text.ts";
 import type { Outcome } from "../output.ts";
 
 export function landOutcome(result: LandResult, options: LandOptions): Outcome {
   const { items, reason, notes } = result;
-  const table = columns(items.map((verdict) => [verdict.item, verdict.outcome, accountOf(verdict, reason)]));
+  const table = columns(items.map((verdict) => [verdict.item, verdict.outcome, accountOf(verdict, result)]));
   return {
     json: result,
     text: paragraphs([
@@ -22,11 +21,12 @@ export function landOutcome(result: LandResult, options: LandOptions): Outcome {
   };
 }
 
-function accountOf({ reason }: LandVerdict, common: Reason | null): string {
+function accountOf({ reason, with: partners }: LandVerdict, { state, reason: common }: LandResult): string {
   if (!reason || reason.code === common?.code) return "";
   // A gate's log is for `show`, and a question is for now.
   const message = reason.code === "breaks-gates" ? reason.message.replace(/ Its log is .*/s, "") : reason.message;
-  return `${message}\nNext: ${reason.fix}`;
+  const first = partners.length > 0 && state !== "pushed" ? `Land ${partners.join(", ")} first. ` : "";
+  return `${message}\nNext: ${first}${reason.fix}`;
 }
 
 function stackedIn({ items }: LandResult): LandVerdict[] {
@@ -48,7 +48,7 @@ function headline(result: LandResult): string {
     case "pushed":
       return `Landed ${count}. The default branch is at ${shortId(commit ?? "")}. ${runs}`;
     case "opened":
-      return `Opened ${pull?.url} with ${count}. ${runs}`;
+      return `Proposed ${count} in ${pull?.url}. ${runs}`;
     case "nothing":
       return items.length > 0 ? "Nothing was landed." : "No work has passed, so there is nothing to land.";
   }

@@ -36,6 +36,14 @@ export function noteOnUncheckedCommits(item: string): string {
   return `Its branch has changed since it passed. \`abcd land ${item}\` checks it as it stands.`;
 }
 
+export function noteOnPull(url: string): string {
+  return `It was proposed in ${url}, and has not been merged.`;
+}
+
+export function noteOnSharedCommits(items: readonly string[]): string {
+  return `It shares commits with the work on ${listSome(items)}. They land with it, whatever becomes of that work.`;
+}
+
 export function noteOnChangedFiles(step: string, paths: readonly string[]): string {
   return `${step} changes tracked files, as it does without this work: ${listSome(paths)}.`;
 }

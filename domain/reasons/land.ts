@@ -7,7 +7,7 @@ export const landReasons = {
     "Resolve it on today's default branch with `abcd edit {item}`, or give it up with `abcd drop {item}`.",
   ),
   "breaks-gates": blame.item(
-    "It passed alone, and breaks the gates {where}. {failure}",
+    "It breaks the gates {where}. {failure}",
     "Mend it on today's default branch with `abcd edit {item}`, or have that done with `abcd retry {item}`.",
   ),
   "land-base-red": blame.machine(
@@ -82,6 +82,18 @@ export const landReasons = {
   "edit-branch-in-use": blame.person(
     "Your branch {branch} is checked out, and abcd leaves it alone.",
     "Switch to another branch, then run `abcd edit {item} --done`.",
+  ),
+  "edit-aborted": blame.person(
+    "The edit in {folder} no longer holds the part of the work that conflicted.",
+    "Run `abcd edit {item}`, which brings it back.",
+  ),
+  "being-edited": blame.person(
+    "You are editing it in {folder}.",
+    "Commit there and run `abcd edit {item} --done`, or discard the edit with `git worktree remove --force {folder}`.",
+  ),
+  "already-proposed": blame.person(
+    "It is in the open pull request {url}.",
+    "Merge that, or close it and run the command again.",
   ),
   "no-edit": blame.person("No edit of {item} is open.", "Start one with `abcd edit {item}`."),
   "edit-unfinished": blame.person(

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { issuePath, issueText } from "../support/hand-off.ts";
+import { ASSISTED, issuePath, issueText, reportText } from "../support/hand-off.ts";
 import { entry, morning, outcomes } from "../support/land.ts";
 import { cliPath, fileMachine, PERSON, writeFiles } from "../support/scratch.ts";
 import { shippingProject } from "../support/ship.ts";
@@ -176,6 +176,24 @@ test("a squash keeps authors, puts blockers first, is signed and passes the hook
   });
 });
 
+test("work that is built on another item's says so, and each commit lands once", async () => {
+  const repository = await morning(machine);
+  await repository.pass({ "iss-1": entry("One") });
+  const { elsewhere } = repository;
+  elsewhere.git("switch", "--detach", "HEAD^");
+  elsewhere.commit({ "two.txt": "2\n" }, `Build on it${ASSISTED}`);
+  elsewhere.commit({ ".abcd/work/cloud-reports/iss-2.md": reportText({ item: "iss-2" }) }, "Report");
+  elsewhere.git("push", "origin", "HEAD:refs/heads/fake/abcd-wip/iss-2");
+  repository.moveTrunk({ "other.txt": "\n" });
+  expect((await repository.json("collect", "iss-2")).notes.join()).toContain("shares commits with the work on iss-1");
+  repository.moveTrunk({ "more.txt": "\n" });
+  expect((await repository.json("land", "--all", "--push")).state).toBe("pushed");
+  expect(repository.originGit("log", "--format=%s", "trunk").match(/^(Do part|Build).*/gm)).toEqual([
+    "Build on it",
+    "Do part 1 of iss-1",
+  ]);
+});
+
 test("a red base blames no item, and a gate that fails once blames none either", async () => {
   const flake = join(machine.folder, "flake");
   const repository = await morning(machine, { before: `! rm '${flake}' 2>/dev/null || exit 1` });
@@ -243,12 +261,14 @@ test("a protected branch names --pull-request, which opens one pull request that
     json: { state: "ready", reason: { code: "land-protected", message: expect.stringContaining("GH006") } },
   });
   const [, command] = /`abcd (.*--pull-request)`/.exec(refused.json.reason.fix);
-  for (const _time of [1, 2])
-    expect(await repository.json(...command.split(" "))).toMatchObject({
-      state: "opened",
-      gateRuns: 0,
-      pull: { url: expect.any(String) },
-    });
+  const opened = await repository.json(...command.split(" "));
+  expect(opened).toMatchObject({ state: "opened", gateRuns: 0, pull: { url: expect.any(String) } });
+  expect(await repository.json("land", "--all", "--squash", "--pull-request")).toMatchObject({
+    state: "opened",
+    pull: opened.pull,
+    items: opened.items,
+  });
+  expect((await repository.json()).readyToLand[0].next).toBe(`Review and merge ${opened.pull.url}.`);
 
   const [pull, ...more] = await pulls();
   expect([pull.head.ref, pull.draft, more]).toEqual([refused.json.branch, false, []]);

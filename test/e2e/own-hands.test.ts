@@ -69,6 +69,51 @@ test("a conflict is resolved in an edit, with no session, whether it arose befor
   expect(repository.git("worktree", "list").split("\n")).toHaveLength(1);
 });
 
+test("an open edit keeps its item from landing, follows the default branch until it is touched, and never holds half the work", async () => {
+  const repository = await morning(machine);
+  await repository.pass({ "iss-1": { "line.txt": "one\n" }, "iss-2": [{ "two.txt": "\n" }, { "line.txt": "two\n" }] });
+  expect((await edit(repository, "iss-2")).conflicts).toEqual([]);
+  expect((await repository.json()).needsYou).toMatchObject([
+    { subject: "iss-2", next: expect.stringContaining("--done") },
+  ]);
+  expect((await repository.json("land", "--all", "--push")).items[1].reason.code).toBe("being-edited");
+
+  const worktree = await edit(repository, "iss-2");
+  expect(worktree.conflicts).toEqual(["line.txt"]);
+  await machine.run(["git", "cherry-pick", "--abort"], { cwd: worktree.path });
+  expect((await repository.json("edit", "iss-2", "--done")).error.code).toBe("edit-aborted");
+  expect((await worktree.abcd(["edit", "iss-2", "--json"])).json.conflicts).toEqual(["line.txt"]);
+
+  worktree.write({ "line.txt": "half way\n" });
+  repository.moveTrunk({ "other.txt": "\n" });
+  expect((await repository.abcd(["edit", "iss-2"])).stderr).toContain("git rebase origin/trunk");
+  expect(readFileSync(join(worktree.path, "line.txt"), "utf8")).toBe("half way\n");
+
+  const commit = repository.commitOn("iss-2", { "line.txt": "one\n" });
+  expect(await repository.json("preflight", "iss-2")).toMatchObject({ commit });
+  expect(await repository.json("land", "--all", "--push")).toMatchObject({ state: "pushed" });
+});
+
+test("the person's merge of the default branch lands after another collect, and a commit of theirs that fails is not ready", async () => {
+  const repository = await morning(machine);
+  await repository.pass({ "iss-1": { "one.txt": "\n" }, "iss-2": { "two.txt": "\n" } });
+  repository.moveTrunk({ "other.txt": "\n" });
+  repository.git("fetch");
+  repository.git("switch", "collect/iss-1");
+  repository.git("merge", "origin/trunk", "--no-edit");
+  repository.git("switch", "trunk");
+  repository.moveTrunk({ "more.txt": "\n" });
+  expect((await repository.json("collect", "iss-1")).state).toBe("passed");
+
+  repository.commitOn("iss-2", { "broken-mine": "" });
+  expect((await repository.json("preflight", "iss-2")).error.code).toBe("gate-failed");
+  expect((await repository.json()).needsYou).toMatchObject([{ subject: "iss-2" }]);
+  expect(outcomes(await repository.json("land", "--all", "--push"))).toEqual({
+    "iss-1": "stacked",
+    "iss-2": "breaks-gates",
+  });
+});
+
 test("a branch that the person mended has passed, and their commits stay through collect and retry", async () => {
   const repository = await morning(machine);
   repository.handBack("iss-1", { "calls/new": "missing\n" });
