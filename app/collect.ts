@@ -1,51 +1,85 @@
-import { fetchOrigin } from "../adapters/git/fetch.ts";
+import { plannedSession, sessionStatus } from "../activities/hand-off/session.ts";
+import type { Checkout } from "../adapters/git/checkout.ts";
 import { readAttempt } from "../adapters/home/attempts.ts";
-import { newestBranch, readWorkBranches } from "../adapters/origin/reports.ts";
+import { readRequest } from "../adapters/home/requests.ts";
 import { recordEnding } from "../adapters/origin/reservations.ts";
+import { trackerOf } from "../adapters/trackers/registry.ts";
 import type { CollectRequest } from "../domain/hand-off/request.ts";
 import type { Run } from "../domain/hand-off/row.ts";
-import type { CommitId } from "../domain/ids.ts";
+import type { CommitId, ItemId } from "../domain/ids.ts";
 import { refusal } from "../domain/refusal.ts";
-import { hintHandBack } from "../workers/client/hand-offs.ts";
+import { cancelHandOff, hintHandBack } from "../workers/client/hand-offs.ts";
 import type { LocatedItem } from "./checkout.ts";
+import { findWork, type WhereFrom } from "./find-work.ts";
 import { awaitClosing, followHandOff } from "./follow.ts";
-import { followedRow, readHandOff } from "./rows/hand-offs.ts";
+import { followedRow, readHandOffs, warnUnread } from "./rows/hand-offs.ts";
 import { type AdvisedRow, requireNotShipping, withAdvice } from "./rows/ships.ts";
 import { startRequest } from "./send.ts";
 import { onTemporal } from "./temporal.ts";
 import { ui } from "./ui.ts";
 
-export async function collectItem(
-  { checkout, item }: LocatedItem,
-  options: { allowToolingChanges?: true },
-): Promise<AdvisedRow> {
+export interface CollectOptions extends WhereFrom {
+  readonly allowToolingChanges?: true;
+  readonly adopt?: true;
+}
+
+export async function collectItem({ checkout, item }: LocatedItem, options: CollectOptions): Promise<AdvisedRow> {
   await requireNotShipping(checkout, item);
   await awaitClosing(checkout, item);
-  const before = await readHandOff(checkout, item);
-  if (before.row.state === "landed") throw refusal("already-landed", { item });
-  const branch = newestBranch(await readWorkBranches(checkout.root, await fetchOrigin(checkout), [item]));
-  if (branch?.found?.problem) throw refusal("report-unreadable", { item, problem: branch.found.problem });
-  const report = branch?.found?.report;
-  const isOfThisRun = !before.run?.isOpen || (report?.attempt ?? before.row.attempt) === before.row.attempt;
-  if (!branch || report?.state !== "handed-back" || !isOfThisRun)
-    throw refusal(before.run?.isOpen ? "still-running" : "nothing-to-collect", { item });
+  const {
+    handOffs: [before],
+    unread,
+    origin,
+  } = await readHandOffs(checkout, item);
+  if (!origin) throw unread.find(({ source }) => source === "origin")?.refusal ?? refusal("origin-unreachable", {});
+  warnUnread(unread);
+  const { row: was, run } = before ?? {};
+  if (was?.state === "landed") throw refusal("already-landed", { item });
+  const work = await findWork(checkout, origin, item, before, options);
+  if (run?.isOpen && !work.isAwaited) await stopWaiting(checkout, item, run);
 
-  const allowToolingChanges =
-    options.allowToolingChanges === true && (await isTipThatWasRefused(before.run, branch.tip));
-  if (before.row.state === "dropped") await recordEnding(checkout, item, undefined);
-  const { title, session } = before.row;
-  const work = { item, branch: branch.name, tip: branch.tip };
-  const draft = { kind: "collect", ...work, title, session, allowToolingChanges } as const;
+  const allowToolingChanges = options.allowToolingChanges === true && (await isTipThatWasRefused(run, work.tip));
+  if (was?.state === "dropped") await recordEnding(checkout, item, undefined);
+  const draft = {
+    kind: "collect",
+    item,
+    branch: work.name,
+    tip: work.tip,
+    title: was ? was.title : (await trackerOf(item).readOpen(checkout, origin, item)).title,
+    session: was?.session ?? null,
+    startedAt: was?.startedAt,
+    allowToolingChanges,
+    salvage: work.consent?.salvage,
+    adopt: options.adopt ?? work.consent?.adopt,
+  } as const;
   let request = await startRequest<CollectRequest>(checkout, draft);
   if (!request) {
     ui.note(`The hand-off of ${item} is still running, and will take up the report itself.`);
     await onTemporal(checkout, (temporal) => hintHandBack(temporal, item));
     const { state, reason } = (await followHandOff(checkout, item)).progress;
-    if (state === "handed-back" || (allowToolingChanges && reason?.code === "tooling-changed"))
+    const allowed = {
+      "tooling-changed": allowToolingChanges,
+      attribution: draft.adopt,
+      "merge-in-work": draft.salvage,
+    };
+    if (state === "handed-back" || Reflect.get(allowed, reason?.code ?? ""))
       request = await startRequest<CollectRequest>(checkout, draft);
   }
   const row = await followedRow(checkout, await followHandOff(checkout, item, { request: request?.id }));
   return withAdvice(checkout, row);
+}
+
+/** Ends the hand-off and leaves its session alone, so a report that still comes is not lost. */
+async function stopWaiting(checkout: Checkout, item: ItemId, { progress }: Run): Promise<void> {
+  const request = await readRequest(progress.request);
+  const isWaiting = request?.kind === "send" && (await readAttempt(request.id)).stage === "launched";
+  if (!isWaiting || (await sessionStatus(await plannedSession(request, checkout))).state === "running")
+    throw refusal("still-running", { item });
+  ui.note(
+    `abcd stops waiting for the report on ${item}. If its session is still at work, a later report will show in \`abcd list\`.`,
+  );
+  await onTemporal(checkout, (temporal) => cancelHandOff(temporal, item));
+  await followHandOff(checkout, item);
 }
 
 /** The person approves the change that they were shown, and a session that is still alive can push another. */

@@ -37,8 +37,7 @@ export async function dropItem({ checkout, item }: LocatedItem, typedWhy: string
   // The reason goes to origin.
   if (why) await requireClean(why, "the reason", await loadEmbargo(root, origin.base));
 
-  const handedBack = origin.branches.get(remote?.branch ?? "");
-  if (handedBack) await keepHandedBack(root, item, handedBack);
+  if (remote?.tip) await keepHandedBack(root, item, remote.tip);
   await recordEnding(checkout, item, { is: "dropped", report: remote?.found?.id, at: utcSeconds(new Date()), why });
   await updateWorkRecord(checkout, item, () => ({ accepted: undefined }));
   const pull = work?.pull ?? (await newestShip(checkout, item))?.progress.pull;

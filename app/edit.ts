@@ -28,6 +28,7 @@ import { isCheckedOut, markPassed, promoteLanding, readLandingTip } from "../ada
 import { agentsCommits, readBranchWork, requirePublishable } from "../adapters/landing/own-work.ts";
 import { supersedePushedLanding } from "../adapters/landing/pushed-branch.ts";
 import { rememberForm, updateWorkRecord } from "../adapters/landing/work-records.ts";
+import { readItemWork } from "../adapters/origin/taken.ts";
 import { readPublishedProject } from "../adapters/project/project.ts";
 import { landingBranch, pushedLanding } from "../domain/branches.ts";
 import { requireNoForbiddenPath } from "../domain/collect.ts";
@@ -37,7 +38,7 @@ import { isWithin } from "../domain/path-folding.ts";
 import { refusal } from "../domain/refusal.ts";
 import type { LocatedItem } from "./checkout.ts";
 import { findRunAtWork } from "./follow.ts";
-import { preflightCommit } from "./gates.ts";
+import { askForEvidence, preflightCommit } from "./gates.ts";
 import type { HandOff } from "./rows/hand-offs.ts";
 import { readHandOffs, requireSighted } from "./rows/hand-offs.ts";
 import { requireNotShipping } from "./rows/ships.ts";
@@ -75,7 +76,7 @@ export async function startEdit({ checkout, item }: LocatedItem): Promise<EditRe
   }
 
   const replayer = { root, base: origin.base, committer: await requireIdentity(root, "committer") };
-  const handedBack = origin.branches.get(handOff.remote?.branch ?? "");
+  const handedBack = handOff.remote?.tip;
   const { replayed, agents } =
     work.tip === handedBack
       ? await replayHandedBack(checkout, origin, replayer, handOff, work.tip)
@@ -153,6 +154,7 @@ async function replayHandedBack(
     branch: row.branch ?? "",
     tip,
     allowToolingChanges,
+    ...(await readItemWork(checkout, origin, [row.item])).get(row.item)?.consent,
   });
 
   // Whole first, so that one conflict holds all that is left.
@@ -205,6 +207,7 @@ export async function finishEdit({ checkout, item }: LocatedItem): Promise<Passe
     await supersedePushedLanding(root, item, pushed);
   await promoteLanding(checkout, item, { commit, replaces, taken });
   await markPassed(root, item, commit);
+  await askForEvidence(checkout, origin, item, commit);
 
   // A shell that stands in the folder would be left nowhere.
   if (isWithin(process.cwd(), await realpath(folder)))

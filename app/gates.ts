@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { planEvidence } from "../activities/evidence/activities.ts";
 import type { PassedGates } from "../adapters/gates/preflight.ts";
 import { runPreflight } from "../adapters/gates/preflight.ts";
 import type { Checkout } from "../adapters/git/checkout.ts";
@@ -7,8 +8,10 @@ import { forkPoint } from "../adapters/git/history.ts";
 import { clonesFolder, ensureHome } from "../adapters/home/home.ts";
 import { readPublishedProject } from "../adapters/project/project.ts";
 import { removeFolder } from "../adapters/system/files.ts";
-import type { CommitId } from "../domain/ids.ts";
+import type { CommitId, ItemId } from "../domain/ids.ts";
+import { startEvidence } from "../workers/client/hand-offs.ts";
 import { untilInterrupted } from "./interrupt.ts";
+import { onTemporal } from "./temporal.ts";
 import { ui } from "./ui.ts";
 
 /** Runs origin's gates on a commit in this process. `next` is the advice for a failed gate. */
@@ -40,4 +43,16 @@ export async function preflightCommit(
   );
   await removeFolder(clone);
   return passed;
+}
+
+/** Has the tests tried of work that the person has just had checked. */
+export async function askForEvidence(
+  checkout: Checkout,
+  { base: settingsAt }: Origin,
+  item: ItemId,
+  commit: CommitId,
+): Promise<void> {
+  const base = await forkPoint(checkout.root, settingsAt, commit);
+  const request = await planEvidence(checkout, { item, commit, base, settingsAt });
+  if (request) await onTemporal(checkout, (temporal) => startEvidence(temporal, request.id), [request.id]);
 }

@@ -16,7 +16,7 @@ export async function reserveItem(
   const { checkout, item } = await locateItem(typed);
   const origin = await fetchOrigin(checkout);
   const { footprint, record } = await trackerOf(item).readOpen(checkout, origin, item);
-  const require = (now: Origin): Promise<void> => requireNoWorkWaiting(checkout.root, now, item);
+  const require = (now: Origin): Promise<void> => requireNoWorkWaiting(checkout, now, item);
   const claim = { item, footprint, leaseMs, takeOver, require };
   const { commit, reservation } = await claimReservation(checkout, claim);
   const handBack = await readStandingHandBack(checkout.root, origin, item, record);

@@ -1,14 +1,17 @@
+import { gatherWork } from "../activities/hand-off/gather.ts";
 import { retryAfter } from "../activities/hand-off/retry.ts";
 import { readFeedback, shippedLanding } from "../activities/ship/feedback.ts";
 import type { Checkout } from "../adapters/git/checkout.ts";
-import { fetchOrigin } from "../adapters/git/fetch.ts";
+import { fetchOrigin, type Origin } from "../adapters/git/fetch.ts";
 import { lastLaunches } from "../adapters/home/attempts.ts";
 import { readRequest } from "../adapters/home/requests.ts";
 import { readLandingTip, readPassedWork } from "../adapters/landing/local-branch.ts";
 import { readBranchWork } from "../adapters/landing/own-work.ts";
+import { readItemWork } from "../adapters/origin/taken.ts";
 import { uncheckedBranch } from "../domain/branches.ts";
 import type { SendRequest } from "../domain/hand-off/request.ts";
-import { refusal } from "../domain/refusal.ts";
+import type { CommitId, ItemId } from "../domain/ids.ts";
+import { ifRefused, refusal } from "../domain/refusal.ts";
 import type { LocatedItem } from "./checkout.ts";
 import { awaitClosing } from "./follow.ts";
 import { type HandOff, readHandOff } from "./rows/hand-offs.ts";
@@ -43,6 +46,15 @@ function withEarlierNote(earlier: string | undefined, note: string | undefined):
   return earlier && note && !earlier.split("\n\n").includes(note) ? `${earlier}\n\n${note}` : (earlier ?? note);
 }
 
+/** The handed-back work as collect made it fit, before it met the conflict. */
+async function readConflictingWork(checkout: Checkout, origin: Origin, item: ItemId): Promise<CommitId | undefined> {
+  const branch = (await readItemWork(checkout, origin, [item])).get(item);
+  if (!branch) return undefined;
+  // It only goes back to a session, where no gate of the person's runs.
+  const asked = { item, branch: branch.name, tip: branch.tip, allowToolingChanges: true, ...branch.consent };
+  return (await gatherWork(checkout, origin, asked).catch(ifRefused()))?.work.at(-1)?.id;
+}
+
 async function planRetry(checkout: Checkout, { row, remote }: HandOff, number: number): Promise<SendRequest["retry"]> {
   const origin = await fetchOrigin(checkout);
   // Work that has a pull request, or has passed, stays the base when a later attempt builds nothing. Only a conflict gives it up.
@@ -62,7 +74,8 @@ async function planRetry(checkout: Checkout, { row, remote }: HandOff, number: n
     number,
     reason: row.reason,
     report: remote?.found?.report,
-    tip: origin.branches.get(row.branch ?? ""),
+    tip: remote?.tip,
+    handedBack: row.reason?.code === "conflict" ? await readConflictingWork(checkout, origin, row.item) : undefined,
     landing,
     feedback: await readFeedback(checkout, origin, row.item, built?.commit),
   });

@@ -21,7 +21,7 @@ import { REPORTS_FOLDER } from "../domain/paths.ts";
 import { gateDigests } from "../domain/receipt.ts";
 import { describeReason, ifRefused, refusal } from "../domain/refusal.ts";
 import type { ReviewEntry } from "../domain/review-queue.ts";
-import { consentFor, gateResults, mostUrgentFirst } from "../domain/review-queue.ts";
+import { COLLECTING, consentFor, gateResults, mostUrgentFirst } from "../domain/review-queue.ts";
 import { decode, paragraphs } from "../domain/text.ts";
 import { collectItem } from "./collect.ts";
 import type { HandOff } from "./rows/hand-offs.ts";
@@ -90,10 +90,16 @@ export async function readReviewQueue(checkout: Checkout, named: readonly ItemId
     async accept(item) {
       const { row, work } = byItem.get(item) ?? (await readHandOff(checkout, item));
       const consent = consentFor(row);
-      const options = consent === "approve" ? ({ allowToolingChanges: true } as const) : {};
-      const checked = consent === "accept" ? row : (await collectItem({ checkout, item }, options)).row;
-      if (checked.state === "passed") await updateWorkRecord(checkout, item, () => ({ accepted: work?.report }));
-      return checked;
+      if (consent === "accept") {
+        await updateWorkRecord(checkout, item, () => ({ accepted: work?.report }));
+        return row;
+      }
+      await collectItem({ checkout, item }, COLLECTING[consent ?? "collect"]);
+      const checked = await readHandOff(checkout, item);
+      byItem.set(item, checked);
+      if (checked.row.state === "passed")
+        await updateWorkRecord(checkout, item, () => ({ accepted: work?.report ?? checked.work?.report }));
+      return checked.row;
     },
   };
 }

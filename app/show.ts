@@ -4,6 +4,7 @@ import { fetchOrigin } from "../adapters/git/fetch.ts";
 import { forkPoint, readPatch, resolveCommit } from "../adapters/git/history.ts";
 import { lastLaunches, readAttempt } from "../adapters/home/attempts.ts";
 import { logsOf, readJournal } from "../adapters/home/request-files.ts";
+import { requestsFor } from "../adapters/home/requests.ts";
 import { shipsOf } from "../adapters/home/ships.ts";
 import { logTail } from "../adapters/system/files.ts";
 import type { Progress } from "../domain/hand-off/progress.ts";
@@ -61,16 +62,17 @@ async function builtWork(root: string, { row, run, work }: HandOff): Promise<Wor
   return { commit: built.commit, defaultTip: built.settingsAt };
 }
 
-function pushedWork({ base, branches }: Origin, { row, work }: HandOff): Work | undefined {
-  const commit = work?.tip ?? branches.get(row.branch ?? "");
+function pushedWork({ base }: Origin, { remote, work }: HandOff): Work | undefined {
+  const commit = work?.tip ?? remote?.tip;
   return commit && { commit, defaultTip: base };
 }
 
 /** The end of each log of the newest run, under its path. A whole log can be far too long for a terminal. */
 export async function readLogs({ checkout, item }: LocatedItem): Promise<{ path: string; tail: string }[]> {
-  const { run } = await readHandOff(checkout, item);
+  const { row, run } = await readHandOff(checkout, item);
   const request = run?.progress.request ?? (await lastLaunches(checkout, [item])).get(item)?.id;
-  const paths = request ? await logsOf(request) : [];
+  const evidence = (await requestsFor([item], ["evidence"])).findLast(({ commit }) => commit === row.landing?.commit);
+  const paths = (await Promise.all([request, evidence?.id].map((id) => (id ? logsOf(id) : [])))).flat();
   if (paths.length === 0) throw refusal("no-log", { item });
   return Promise.all(paths.map(async (path) => ({ path, tail: await logTail(path) })));
 }

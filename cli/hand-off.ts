@@ -1,6 +1,6 @@
 import { cancelItem } from "../app/cancel.ts";
 import { locateItem } from "../app/checkout.ts";
-import { collectItem } from "../app/collect.ts";
+import { type CollectOptions, collectItem } from "../app/collect.ts";
 import { dropItem } from "../app/drop.ts";
 import { forEachItem } from "../app/each-item.ts";
 import { finishEdit, startEdit } from "../app/edit.ts";
@@ -11,6 +11,7 @@ import { withAdvice } from "../app/rows/ships.ts";
 import type { SendOptions } from "../app/send.ts";
 import { waitForItem } from "../app/wait.ts";
 import { parseDuration } from "../domain/duration.ts";
+import { misuse } from "../domain/refusal.ts";
 import type { Outcome } from "./output.ts";
 import { describeEdit, describeHandOff, exitAtEnd, itemsOutcome } from "./views/hand-off.ts";
 import { shipOutcome } from "./views/ship.ts";
@@ -25,7 +26,8 @@ export async function wait(typed: string, { timeout }: { timeout?: string }): Pr
   return { json: row, text: describeHandOff(row, { next }), exit: exitAtEnd(row, isPending) };
 }
 
-export async function collect(typed: string[], options: { allowToolingChanges?: true }): Promise<Outcome> {
+export async function collect(typed: string[], options: CollectOptions): Promise<Outcome> {
+  if (options.from !== undefined && typed.length > 1) throw misuse("collect", "--from takes one item.");
   const results = await forEachItem(typed, async (located) => {
     const advised = await collectItem(located, options);
     return { ...advised, exit: exitAtEnd(advised.row, false) };

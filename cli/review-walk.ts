@@ -24,7 +24,13 @@ import { colouredPatch, describeCard, describeOthers } from "./views/review.ts";
 type Checkout = LocatedItem["checkout"];
 type Decision = "accepted" | "sent back" | "being edited" | "dropped" | "skipped";
 
-const CONSENT = { accept: "accept", approve: "approve the tooling change", collect: "check it here, and accept" };
+const CONSENT = {
+  accept: "accept",
+  approve: "approve the tooling change",
+  collect: "check it here, and accept",
+  salvage: "salvage, and accept",
+  adopt: "adopt, and accept",
+};
 const DELIVERIES = { p: "push", o: "pull-request", b: "branch" } as const;
 
 /** Asks about each item in turn. Each decision takes effect at once, so leaving half way loses none. */

@@ -1,8 +1,9 @@
 import { type Commit, type Identity, shortId } from "./commit.ts";
-import { refusal } from "./refusal.ts";
+import { Refusal, reasonFor } from "./refusal.ts";
 import { sessionLinks, toolFooters } from "./scan/secrets.ts";
 
-type Mode = "person" | "any";
+/** `adopt` asks what `person` does, of commits that collect has remade. */
+export type Attribution = "person" | "adopt" | "any";
 
 const TOOL_NAMES = new Set([
   ...["claude", "chatgpt", "copilot", "github copilot", "gemini", "codex", "devin"],
@@ -18,8 +19,9 @@ const TOOL_ADDRESSES = [
 // A forge commits under such a mailbox when a person edits or merges on its site, so it bars only an author.
 const NOBODYS_MAILBOX = /^(?:no-?reply|do-?not-?reply)@/;
 
-const ASSISTED_BY = /^Assisted-by:[ \t]*(?:None|abcd:(?:dev|v\d+\.\d+\.\d+)|(?!abcd:)[a-z0-9][\w.-]*:\S+)[ \t]*$/im;
-const CO_AUTHORED_BY = /^[ \t]*Co-authored-by[ \t]*:/im;
+export const ASSISTED_BY =
+  /^Assisted-by:[ \t]*(?:None|abcd:(?:dev|v\d+\.\d+\.\d+)|(?!abcd:)[a-z0-9][\w.-]*:\S+)[ \t]*$/im;
+export const CO_AUTHORED_BY = /^[ \t]*Co-authored-by[ \t]*:/im;
 const MOST_FAULTS_SHOWN = 20;
 
 export function isPerson(identity: Identity, role: "author" | "committer"): boolean {
@@ -39,7 +41,7 @@ function folded(text: string): string {
 }
 
 /** A sentence for each rule that the commit breaks. None repeats an identity or a line of the message. */
-export function attributionFaults({ id, author, committer, message }: Commit, mode: Mode): string[] {
+export function attributionFaults({ id, author, committer, message }: Commit, mode: Attribution): string[] {
   const setIdentity = "set user.name and user.email to a person's, and amend it";
   const aboutAuthorship = [
     !isPerson(author, "author") && `has an author who is not a person: ${setIdentity} with --reset-author.`,
@@ -52,14 +54,20 @@ export function attributionFaults({ id, author, committer, message }: Commit, mo
     toolFooters(message).length > 0 && "has a tool's footer in its message: remove that line.",
     sessionLinks(message).length > 0 && "has a session link in its message: remove the link.",
   ];
-  return [...(mode === "person" ? aboutAuthorship : []), ...aboutTraces].flatMap((fault) =>
+  return [...(mode === "any" ? [] : aboutAuthorship), ...aboutTraces].flatMap((fault) =>
     fault ? [`Commit ${shortId(id)} ${fault}`] : [],
   );
 }
 
-export function requireAttribution(commits: readonly Commit[], mode: Mode): void {
+/** What holds before collect, for commits on a work-in-progress branch. */
+export function ruleForSessions(mode: Attribution): Attribution {
+  return mode === "adopt" ? "any" : mode;
+}
+
+export function requireAttribution(commits: readonly Commit[], mode: Attribution, fix?: string): void {
   const faults = commits.flatMap((commit) => attributionFaults(commit, mode));
   if (faults.length === 0) return;
   const rest = faults.length > MOST_FAULTS_SHOWN ? [`…and ${faults.length - MOST_FAULTS_SHOWN} more.`] : [];
-  throw refusal("attribution", { faults: [...faults.slice(0, MOST_FAULTS_SHOWN), ...rest].join("\n") });
+  const reason = reasonFor("attribution", { faults: [...faults.slice(0, MOST_FAULTS_SHOWN), ...rest].join("\n") });
+  throw new Refusal({ ...reason, fix: fix ?? reason.fix });
 }

@@ -18,6 +18,15 @@ export function landingBranch(item: ItemId): string {
   return LANDING_PREFIX + item;
 }
 
+/** The empty branch by which a session says that it has begun. With no attempt, the start of every such name. */
+export function signOfLifeBranch(wipBranch: string, attempt = ""): string {
+  return `${wipBranch}-started-${attempt}`;
+}
+
+export function isSignOfLife(branch: string): boolean {
+  return /-started-[0-9a-f]+$/.test(branch);
+}
+
 /** Names new work until it has passed, while the landing branch has earlier work that did. It is never pushed. */
 export function uncheckedBranch(item: ItemId): string {
   return `${landingBranch(item)}-unchecked`;

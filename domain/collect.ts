@@ -22,23 +22,23 @@ export function isWork(commit: Commit, item: ItemId): boolean {
   return !isStartCommit(commit) && !isReportCommit(commit, item);
 }
 
-/**
- * The commits to land, given a branch's first parents, oldest first. Refuses a branch of any other shape.
- * There may be none only when `isGrowing`: all the work may be on the pushed landing branch already.
- */
-export function workToCollect(commits: readonly Commit[], item: ItemId, isGrowing = false): Commit[] {
+/** The commits that change something besides the report. */
+export function changesMade(commits: readonly Commit[], item: ItemId): Commit[] {
+  return commits.filter((commit) => isWork(commit, item) && commit.paths.length > 0);
+}
+
+/** Takes all the commits that a branch adds. */
+export function requireWithinLimits(commits: readonly Commit[], item: ItemId): void {
   if (commits.length > MAX_COMMITS) throw refusal("too-many-commits", { item, limit: MAX_COMMITS });
-  const last = commits.findLast((commit) => !isStartCommit(commit));
-  if (last && !isReportCommit(last, item)) throw refusal("tip-not-report", { item });
-  const work = commits.filter((commit) => isWork(commit, item));
-  if (work.reduce((count, { paths }) => count + paths.length, 0) > MAX_CHANGED_FILES)
+  const own = commits.filter((commit) => isWork(commit, item) && commit.parents.length < 2);
+  if (own.reduce((count, { paths }) => count + paths.length, 0) > MAX_CHANGED_FILES)
     throw refusal("work-too-large", { item, limit: `${MAX_CHANGED_FILES} changes to files` });
-  for (const commit of work) {
-    if (commit.parents.length > 1) throw refusal("merge-in-work", { item, commit: shortId(commit.id) });
-    requireNoForbiddenPath(commit, item);
-  }
-  if (!isGrowing && work.every(({ paths }) => paths.length === 0)) throw refusal("no-work", { item });
-  return work;
+}
+
+/** How many commits change the work after the last that wrote the report. */
+export function countAfterReport(commits: readonly Commit[], item: ItemId): number {
+  const last = commits.findLastIndex(({ paths }) => paths.includes(reportPath(item)));
+  return last < 0 ? 0 : changesMade(commits.slice(last + 1), item).filter(({ parents }) => parents.length === 1).length;
 }
 
 export function requireNoForbiddenPath({ id, paths }: Pick<Commit, "id" | "paths">, item: ItemId): void {

@@ -14,6 +14,7 @@ export const Gate = z.strictObject({
   name: z.string().trim().min(1).max(60).describe("Names the gate in messages."),
   run: Command.describe("A shell command line. The gate passes when it exits 0."),
   timeout: DurationMs.prefault("30m").describe("How long it may run."),
+  tests: z.boolean().optional().describe("Whether it runs the tests, for evidence. Left out, its words tell."),
 });
 export type Gate = z.infer<typeof Gate>;
 
@@ -48,6 +49,7 @@ export const ConfigFields = z.strictObject({
     .describe("The GitHub issue on which a session that cannot push reports."),
   deadlines: z
     .strictObject({
+      start: DurationMs.prefault("30m").describe("How long a session has to give a sign of life, before you are told."),
       report: DurationMs.prefault("24h").describe("How long a session has to report."),
       review: DurationMs.prefault("10m").describe("How long `ship` waits for a review bot, from the push."),
     })
@@ -56,7 +58,15 @@ export const ConfigFields = z.strictObject({
   land: LandSettings,
   poll: DurationMs.prefault("15s").describe("How often origin is asked for reports."),
   collect: z.enum(["auto", "manual"]).default("auto").describe("`manual` stops at handed-back until `abcd collect`."),
-  attribution: z.enum(["person", "any"]).default("person").describe("`any` lifts the author and trailer rules."),
+  attribution: z
+    .enum(["person", "adopt", "any"])
+    .default("person")
+    .describe("`adopt` remakes commits under your name. `any` lifts the author and trailer rules."),
+  evidence: z
+    .enum(["auto", "off"])
+    .default("auto")
+    .describe("Whether the tests of work that has passed are tried without it."),
+  testFiles: Globs.min(1).optional().describe("The files that are tests, in place of the usual names."),
   maxAttempts: z.int().min(1).max(10).default(1).describe("Attempts at a failed gate that passes on the base."),
   sandbox: z.enum(["auto", "required", "off"]).default("auto").describe("Whether gates run under bubblewrap."),
   tooling: Globs.default([]).describe("More paths whose change needs the person's approval."),

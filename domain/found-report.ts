@@ -4,7 +4,19 @@ import { parseReport, type Report } from "./report.ts";
 /** Something at a place where reports arrive. Its id is a blob's or a comment's, and changes when the report does. */
 export type FoundReport =
   | { readonly id: string; readonly report: Report; readonly problem?: undefined }
-  | { readonly id: string; readonly report?: undefined; readonly problem: string };
+  | { readonly id: string; readonly report?: undefined; readonly problem: string }
+  | { readonly id: string; readonly report?: undefined; readonly problem?: undefined };
+
+const SALVAGED = "salvaged-";
+
+/** Stands where the report would, for work that was taken without one. */
+export function withoutReport(tip: string): FoundReport {
+  return { id: SALVAGED + tip };
+}
+
+export function standsForNoReport(id: string | undefined): boolean {
+  return id?.startsWith(SALVAGED) === true;
+}
 
 export interface CommentReport {
   readonly id: string;

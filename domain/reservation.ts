@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { standsForNoReport } from "./found-report.ts";
 import { CommitId, ItemId, RequestId } from "./ids.ts";
 import { isWithin } from "./path-folding.ts";
 import { HandBackKind } from "./report.ts";
@@ -134,7 +135,8 @@ function endingLines(ending: WorkEnding): string[] {
 /** An ending outlasts a claim only where a report on a branch tells its work from the next session's. */
 export function endingToKeep(tip: ReservationTip | undefined): WorkEnding | undefined {
   const ending = tip?.reservation?.ending;
-  return ending?.report && !ending.report.startsWith("comment-") ? ending : undefined;
+  const isOnBranch = ending?.report && !ending.report.startsWith("comment-") && !standsForNoReport(ending.report);
+  return isOnBranch ? ending : undefined;
 }
 
 /** What became of the work whose report is `found`. Where its branch has gone, there is no newer work to confuse it with. */
@@ -144,7 +146,7 @@ export function endingOfWork(
   hasBranch: boolean,
 ): WorkEnding | undefined {
   const ending = tip?.reservation?.ending;
-  return ending?.report === found || (!found && !hasBranch) ? ending : undefined;
+  return ending?.report === found || (!found && (!hasBranch || standsForNoReport(ending?.report))) ? ending : undefined;
 }
 
 export function renderReservation(reservation: Reservation): string {

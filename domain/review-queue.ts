@@ -25,9 +25,19 @@ export interface ReviewEntry extends Row {
   readonly conflictsWith: readonly ItemId[];
 }
 
-/** What saying yes to an item does: take its work, let its tooling change through, or check it here. */
-export function consentFor({ state, reason }: Row): "accept" | "approve" | "collect" | undefined {
+/** The ways to say yes to work that must first be checked here, each with its flag of `collect`. */
+export const COLLECTING = {
+  collect: {},
+  approve: { allowToolingChanges: true },
+  salvage: { salvage: true },
+  adopt: { adopt: true },
+} as const;
+
+/** What saying yes to an item does: take its work, or first check it here in one of those ways. */
+export function consentFor({ state, reason, leftovers }: Row): "accept" | keyof typeof COLLECTING | undefined {
   if (reason?.code === "tooling-changed") return "approve";
+  if (reason?.code === "attribution") return "adopt";
+  if (leftovers || reason?.code === "merge-in-work") return "salvage";
   if (state === "handed-back" || reason?.code === "no-landing-branch" || reason?.code === "base-dropped")
     return "collect";
   return state === "passed" && !reason ? "accept" : undefined;
@@ -55,15 +65,17 @@ export function gateResults(checks: Checks, { reason }: Row, passed: readonly st
 
 /** The commands that act on an item, the likeliest first. Each works as it is. */
 export function commandsFor(entry: ReviewEntry): string[] {
-  const { item, state, diffstat } = entry;
+  const { item, state, fit } = entry;
   const consent = {
     accept: `land ${item} --push`,
     approve: `collect ${item} --allow-tooling-changes`,
     collect: `collect ${item}`,
+    salvage: `collect ${item} --salvage`,
+    adopt: `collect ${item} --adopt`,
   };
   const yes = consentFor(entry);
   if (entry.group === "other" || isOpenState(state)) return [`abcd show ${item}`];
-  const canEdit = diffstat !== null && entry.report?.state === "handed-back" && state !== "refused";
+  const canEdit = fit !== null && state !== "refused";
   return [...(yes ? [consent[yes]] : []), ...(canEdit ? [`edit ${item}`] : []), `retry ${item}`, `drop ${item}`].map(
     (line) => `abcd ${line}`,
   );

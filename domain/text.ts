@@ -92,3 +92,12 @@ export function columns(rows: readonly (readonly string[])[], leastWidths: reado
     return (start + row.at(-1)?.replaceAll("\n", "\n".padEnd(start.length + 1))).trimEnd();
   });
 }
+
+const MOST_NAMES = 20;
+const LONGEST_NAME = 200;
+
+export function listSome(names: readonly string[]): string {
+  const rest = names.length - MOST_NAMES;
+  const shown = names.slice(0, MOST_NAMES).map((name) => oneLine(name, LONGEST_NAME));
+  return [...shown, ...(rest > 0 ? [`and ${rest} more`] : [])].join(", ");
+}

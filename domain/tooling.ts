@@ -37,7 +37,7 @@ const BUILT_IN = [
 ];
 
 // The expression that picomatch builds has no `s` flag, so a line break in a name would slip past `**`.
-function matcher(globs: readonly string[]): (path: string) => boolean {
+export function matcher(globs: readonly string[]): (folded: string) => boolean {
   const matches = picomatch(
     globs.map((glob) => foldPath(glob).replace(/^\//, "").replace(/\/$/, "/**")),
     { dot: true },

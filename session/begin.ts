@@ -4,10 +4,12 @@ import { git } from "../adapters/git/git.ts";
 import { isAncestor, resolveCommit } from "../adapters/git/history.ts";
 import { installPushHook } from "../adapters/git/install-hook.ts";
 import { readIdentity } from "../adapters/git/own-commits.ts";
+import { pushSignOfLife } from "../adapters/origin/signs-of-life.ts";
 import { type SessionState, writeSessionState } from "../adapters/working-copy/session-state.ts";
-import { isPerson } from "../domain/attribution.ts";
+import { type Attribution, isPerson } from "../domain/attribution.ts";
 import { ATTRIBUTION_LIFTED, type Config } from "../domain/config.ts";
-import { asRefusal, refusal } from "../domain/refusal.ts";
+import { hasWipSegment } from "../domain/push/wip-guard.ts";
+import { asRefusal, ifRefused, refusal } from "../domain/refusal.ts";
 import { startChecklist } from "./checklist.ts";
 import { type BriefValues, detectSession, readReservationStatus, sessionOf } from "./detect.ts";
 import { checkEnvironment } from "./machine/set-up.ts";
@@ -42,8 +44,12 @@ async function prepareSession(root: string, named: SessionState, config: Config)
   const origin = await fetchOrigin(checkout);
   if ((await readReservationStatus(root, origin, named)).isLost)
     throw refusal("reservation-lost", { item: named.item });
+  const hostBranch = named.hostBranch ?? (await findHostBranch(root, origin));
   await goToBranch(checkout, origin, named.branch);
-  const session = { ...named, base: named.base ?? origin.base, isUnfit: false };
+  // A host that refuses this push still takes the work, or else the report.
+  if (named.attempt && !named.base)
+    await pushSignOfLife(checkout, named.item, named.branch, named.attempt).catch(ifRefused());
+  const session = { ...named, hostBranch, base: named.base ?? origin.base, isUnfit: false };
   await writeSessionState(root, session);
   const notes = [...missingTools, ...(await startChecklist(checkout, origin, session))];
   return { session, notes: [...notes, ...(config.attribution === "any" ? [ATTRIBUTION_LIFTED] : [])] };
@@ -56,11 +62,17 @@ export async function requireFitMachine(root: string, config: Config): Promise<s
   return missingTools;
 }
 
-async function requireAuthor(root: string, attribution: "person" | "any"): Promise<void> {
+async function requireAuthor(root: string, attribution: Attribution): Promise<void> {
   for (const role of ["author", "committer"] as const) {
     const identity = await readIdentity(root, role);
     if (!identity || (attribution === "person" && !isPerson(identity, role))) throw refusal("author-not-person", {});
   }
+}
+
+/** A branch that origin has already may be people's own, which no unchecked work may reach. */
+async function findHostBranch(root: string, { branches, others }: Origin): Promise<string | undefined> {
+  const name = await git(root, ["branch", "--show-current"]);
+  return name === "" || branches.has(name) || others.has(name) || hasWipSegment(name) ? undefined : name;
 }
 
 /** Run again, it keeps the commits that the session has made. */

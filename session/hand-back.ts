@@ -5,6 +5,7 @@ import { hasPushHook, installPushHook } from "../adapters/git/install-hook.ts";
 import { maskText } from "../adapters/scan/text.ts";
 import { environment } from "../adapters/system/scope.ts";
 import { readSessionState, type SessionState, writeSessionState } from "../adapters/working-copy/session-state.ts";
+import { ruleForSessions } from "../domain/attribution.ts";
 import { ATTRIBUTION_LIFTED } from "../domain/config.ts";
 import { type ItemId, parseItemId } from "../domain/ids.ts";
 import { asRefusal, ifRefused, type Refusal, refusal } from "../domain/refusal.ts";
@@ -13,7 +14,15 @@ import { describeFindings } from "../domain/scan/finding.ts";
 import { paragraphs } from "../domain/text.ts";
 import { openItemsForReport } from "./checklist.ts";
 import { type BriefValues, detectSession, readReservationStatus, type SessionSetUp, sessionOf } from "./detect.ts";
-import { baseOfWork, pushReportAlone, pushWork, salvageWork, type WorkPush, workTip } from "./push-work.ts";
+import {
+  baseOfWork,
+  pushReportAlone,
+  pushWork,
+  removeTraces,
+  salvageWork,
+  type WorkPush,
+  workTip,
+} from "./push-work.ts";
 import {
   postReport,
   type ReportDraft,
@@ -60,7 +69,8 @@ export async function handBack(root: string, typed: HandBackInput): Promise<Hand
   const checkout = await openCheckout(root);
   const origin = await fetchOrigin(checkout).catch(() => undefined);
   const isSuperseded = origin !== undefined && (await readReservationStatus(root, origin, session)).isSuperseded;
-  const workPush = { root, session, attribution, origin, isSuperseded };
+  const workPush = { root, session, attribution: ruleForSessions(attribution), origin, isSuperseded };
+  if (attribution === "adopt") await removeTraces(workPush);
   if (input.isUnattended && input.state === "stopped") await salvageWork(workPush);
   const draft = { ...written, base: await baseOfWork(workPush) };
   // The hook scans what is pushed, and a `begin` that was refused or never run has not installed it.
@@ -75,7 +85,7 @@ export async function handBack(root: string, typed: HandBackInput): Promise<Hand
       hint();
       await noteReported(root, session);
     }
-    return { ...outcome, branch: session.branch, notes };
+    return { ...outcome, branch: pushed.why === undefined ? pushed.branch : session.branch, notes };
   });
 }
 

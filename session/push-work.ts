@@ -3,10 +3,12 @@ import type { Origin } from "../adapters/git/fetch.ts";
 import { git } from "../adapters/git/git.ts";
 import { isAncestor, rememberedBase, resolveCommit } from "../adapters/git/history.ts";
 import { commitOwn, readIdentity, startCommit, tryPush } from "../adapters/git/own-commits.ts";
+import { rewriteCommits } from "../adapters/git/replay.ts";
 import { commitTree } from "../adapters/git/tree.ts";
 import { maskText } from "../adapters/scan/text.ts";
 import type { SessionState } from "../adapters/working-copy/session-state.ts";
-import { attributionFaults, requireAttribution } from "../domain/attribution.ts";
+import { withoutTraces } from "../domain/adoption.ts";
+import { type Attribution, attributionFaults, requireAttribution } from "../domain/attribution.ts";
 import { isReportCommit, isWork } from "../domain/collect.ts";
 import type { Commit } from "../domain/commit.ts";
 import type { CommitId } from "../domain/ids.ts";
@@ -19,14 +21,15 @@ import { adoptReportCommit, commitReport, type ReportDraft, reportText } from ".
 export interface WorkPush {
   readonly root: string;
   readonly session: SessionState;
-  readonly attribution: "person" | "any";
+  readonly attribution: Attribution;
   /** Undefined when origin cannot be read. */
   readonly origin: Origin | undefined;
   /** A later attempt owns the branch, so nothing of its work may be displaced. */
   readonly isSuperseded: boolean;
 }
 
-type PushResult = { readonly commit: CommitId; readonly why?: undefined } | { readonly why: string };
+type PushResult =
+  { readonly commit: CommitId; readonly branch: string; readonly why?: undefined } | { readonly why: string };
 
 /** Pushes the session's commits, with the report alone as the last one. */
 export async function pushWork(workPush: WorkPush, draft: ReportDraft, uncommitted: string): Promise<PushResult> {
@@ -63,13 +66,16 @@ export async function pushReportAlone(workPush: WorkPush, draft: ReportDraft): P
   if (!origin || isSuperseded) return { why: "" };
   const parent = origin.branches.get(session.branch) ?? origin.base;
   const [last] = await readCommits(root, ["--max-count=1", parent]);
-  if (await holdsReport(root, last, draft)) return { commit: parent };
+  if (await holdsReport(root, last, draft)) return { commit: parent, branch: session.branch };
   return push(workPush, await commitReport(root, parent, session.item, reportText(draft, "branch")), []);
 }
 
 async function push({ root, session }: WorkPush, commit: CommitId, work: readonly Commit[]): Promise<PushResult> {
-  const { exitCode, stdout, stderr } = await tryPush(root, commit, session.branch, { hooks: true });
-  if (exitCode === 0) return { commit };
+  const { branch, hostBranch } = session;
+  const { exitCode, stdout, stderr } = await tryPush(root, commit, branch, { hooks: true });
+  if (exitCode === 0) return { commit, branch };
+  if (hostBranch && session.attempt && (await tryPush(root, commit, hostBranch, { hooks: true })).exitCode === 0)
+    return { commit, branch: hostBranch };
   const own = [await readIdentity(root, "author"), await readIdentity(root, "committer")].flatMap(
     (identity) => identity ?? [],
   );
@@ -123,6 +129,26 @@ async function freshText(root: string, tip: CommitId, draft: ReportDraft): Promi
   return text === (await reportAt(root, tip, draft)) ? reportText(draft, "branch", new Date().toISOString()) : text;
 }
 
+/** Where collect will adopt the work, a host's footers and links are taken out here, since the branch is public too. */
+export async function removeTraces(workPush: WorkPush): Promise<void> {
+  const { root, session } = workPush;
+  const { tip, isCheckedOut } = await workTip(workPush, { state: "stopped" });
+  const commits = await ownCommits(workPush, tip);
+  const committer = commits.at(-1)?.committer;
+  const copies =
+    committer &&
+    (await rewriteCommits({ root, committer }, commits, (commit) =>
+      attributionFaults(commit, "any").length > 0 ? { message: withoutTraces(commit.message) } : undefined,
+    ));
+  const clean = copies?.get(tip);
+  if (clean) await moveWork(root, session.branch, clean, isCheckedOut);
+}
+
+async function moveWork(root: string, branch: string, commit: CommitId, isCheckedOut: boolean): Promise<void> {
+  await git(root, ["update-ref", `refs/heads/${branch}`, commit]);
+  if (isCheckedOut) await git(root, ["update-ref", "HEAD", commit]);
+}
+
 const MESSAGE = "Keep the work of a session that stopped\n\nAssisted-by: abcd:dev\n";
 
 /**
@@ -136,6 +162,5 @@ export async function salvageWork(workPush: WorkPush): Promise<void> {
   const first = commits.find((each) => isWork(each, session.item) && attributionFaults(each, attribution).length > 0);
   if (!first) return;
   const kept = await commitOwn(root, `${tip}^{tree}`, first.parents.slice(0, 1), MESSAGE);
-  await git(root, ["update-ref", `refs/heads/${session.branch}`, kept]);
-  if (isCheckedOut) await git(root, ["update-ref", "HEAD", kept]);
+  await moveWork(root, session.branch, kept, isCheckedOut);
 }

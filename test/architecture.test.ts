@@ -154,7 +154,7 @@ test("a wrong order of steps does not compile", async () => {
   onTestFinished(() => rmSync(folder, { recursive: true }));
   const lines = [
     'import { type At, collect, readReport } from "../../workflows/hand-off/steps.ts";',
-    'export const right = async (id: At<"launched">) => readReport(id).then((report) => report && collect(report.id));',
+    'export const right = async (id: At<"launched">) => readReport(id).then((heard) => heard?.report && collect(heard.id));',
     'export const wrong = (id: At<"launched">) => collect(id);',
   ];
   writeFileSync(join(folder, "order.ts"), lines.join("\n"));

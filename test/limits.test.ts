@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { checkWorkCommits } from "../activities/hand-off/collect-rules.ts";
 import { logTail } from "../adapters/system/files.ts";
 import { runLogged } from "../adapters/system/run-logged.ts";
-import { requireScannable, workToCollect } from "../domain/collect.ts";
+import { requireScannable, requireWithinLimits } from "../domain/collect.ts";
 import { reportPath } from "../domain/paths.ts";
 import { parseReport } from "../domain/report.ts";
 import { reportText } from "./support/hand-off.ts";
@@ -17,10 +17,10 @@ const branch = (commits, files) => [
 ];
 
 test("a branch may have 1,000 commits, 100,000 changes and 500 MiB, and no more", () => {
-  expect(workToCollect(branch(999, 1), "iss-1")).toHaveLength(999);
-  expect(() => workToCollect(branch(1000, 1), "iss-1")).toThrow("more than 1000 commits");
-  expect(workToCollect(branch(2, 50_000), "iss-1")).toHaveLength(2);
-  expect(() => workToCollect(branch(2, 50_001), "iss-1")).toThrow("more than 100000 changes to files");
+  expect(() => requireWithinLimits(branch(999, 1), "iss-1")).not.toThrow();
+  expect(() => requireWithinLimits(branch(1000, 1), "iss-1")).toThrow("more than 1000 commits");
+  expect(() => requireWithinLimits(branch(2, 50_000), "iss-1")).not.toThrow();
+  expect(() => requireWithinLimits(branch(2, 50_001), "iss-1")).toThrow("more than 100000 changes to files");
   expect(() => requireScannable([499 * MIB, MIB], "iss-1")).not.toThrow();
   expect(() => requireScannable([499 * MIB, MIB, 1], "iss-1")).toThrow("more than 500 MiB");
 });
@@ -35,7 +35,7 @@ test("collect refuses work that is too large by its sizes, before it scans any",
   repository.write({ [reportPath("iss-1")]: reportText() });
   repository.git("add", reportPath("iss-1"));
   repository.git("commit", "--quiet", "-m", "Report");
-  const work = { item: "iss-1", base, earlierBases: [], tip: repository.git("rev-parse", "HEAD") };
+  const work = { item: "iss-1", base, earlierBases: [], config: {}, tip: repository.git("rev-parse", "HEAD") };
   await expect(checkWorkCommits(repository.root, work)).rejects.toMatchObject({ reason: { code: "work-too-large" } });
 });
 

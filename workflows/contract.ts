@@ -13,6 +13,7 @@ export const STATUS_QUERY = "status";
 export const DRAIN = "drain";
 export const SHIP = "ship";
 export const LAND = "land";
+export const EVIDENCE = "evidence";
 export const PUSHED_SIGNAL = "pushed";
 export const PROGRESS_MEMO = "progress";
 /** The type of the Temporal failure that carries a `Reason`. */
@@ -59,6 +60,10 @@ export function landId({ home, origin }: WorkflowScope): string {
   return `land@${origin}.${home}`;
 }
 
+export function evidenceId(home: string, request: RequestId): string {
+  return `evidence-${request}.${home}`;
+}
+
 export function shipId({ home, origin }: WorkflowScope, item: ItemId): string {
   return `ship-${item}@${origin}.${home}`;
 }
@@ -78,6 +83,11 @@ export function taskQueue(home: string): string {
 /** Served with one slot. */
 export function preflightQueue(mainQueue: string): string {
   return `${mainQueue}-preflight`;
+}
+
+/** Served with one slot too, so that evidence never holds the gates' slot. */
+export function evidenceQueue(mainQueue: string): string {
+  return `${mainQueue}-evidence`;
 }
 
 export function firstProgress({ request, item, from }: HandOffInput, now: Date): Progress {
@@ -142,6 +152,16 @@ export function handOffOptions(input: HandOffInput, now: Date): StartOptions<Han
     ...listedAs(input, firstProgress(input, now)),
     workflowId: handOffId(input, input.item),
     staticSummary: `${input.from === "check" ? "Hand off" : "Collect"} ${input.item}`,
+  };
+}
+
+export function evidenceOptions(home: string, request: RequestId): Omit<StartOptions<RequestId>, "memo"> {
+  return {
+    workflowId: evidenceId(home, request),
+    taskQueue: taskQueue(home),
+    args: [request],
+    typedSearchAttributes: [{ key: ATTRIBUTES.home, value: home }],
+    staticSummary: "Try the tests of work that has passed",
   };
 }
 

@@ -68,7 +68,7 @@ async function reserveAndJudge(
   }
   const { footprint, record } = sendable.item;
   const require = async (origin: Origin): Promise<void> => {
-    await requireNoWorkWaiting(root, origin, item);
+    await requireNoWorkWaiting(checkout, origin, item, true);
     const live = await readLiveWork(root, origin);
     const hold = await reasonToPassOver(root, origin, sendable.item, live, acquaintance);
     if (hold) throw new HeldBack({ is: "passed-over", item, why: hold.why });

@@ -4,6 +4,7 @@ import { attemptFiles } from "../../adapters/home/attempts.ts";
 import { clonesFolder } from "../../adapters/home/home.ts";
 import { forgetPassed } from "../../adapters/landing/local-branch.ts";
 import { markSent } from "../../adapters/landing/own-work.ts";
+import { otherTipsOf } from "../../adapters/origin/other-branches.ts";
 import { readWorkBranches } from "../../adapters/origin/reports.ts";
 import { maskText } from "../../adapters/scan/text.ts";
 import { planDrain } from "../../adapters/trackers/drain-plan.ts";
@@ -17,6 +18,8 @@ import { requireSendable } from "./sendable.ts";
 export interface CheckedItem {
   readonly facts: Pick<Progress, "title" | "connector" | "attempt" | "branch" | "reportId" | "notes">;
   readonly deadlineMs: number;
+  /** Release 0.1.0 had no such deadline. */
+  readonly startMs?: number;
   readonly collect: "auto" | "manual";
 }
 
@@ -48,11 +51,12 @@ export async function check(request: SendRequest): Promise<CheckedItem> {
     pollMs: poll,
     deadlineMs: deadlines.report,
     collect,
+    otherTips: otherTipsOf(origin),
     earlierAttempt: request.retry ? undefined : await accountOfLastAttempt(checkout, item.id, origin, earlier),
   });
   const title = await maskText(item.title);
   const facts = { title, connector: connector.name, attempt: request.id, branch, reportId, notes };
-  return { facts, deadlineMs: deadlines.report, collect };
+  return { facts, deadlineMs: deadlines.report, startMs: deadlines.start, collect };
 }
 
 /** What the drain would have said of an issue that a person sends. Only a note: the person has decided. */

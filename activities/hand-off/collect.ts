@@ -69,15 +69,22 @@ async function buildLanding(request: HandOffRequest): Promise<AttemptFiles["land
 }
 
 async function buildOn(
-  { id, item, allowToolingChanges }: HandOffRequest,
+  request: HandOffRequest,
   checkout: Checkout,
   origin: Origin,
   pushed: CommitId | undefined,
 ): Promise<AttemptFiles["landing"]> {
+  const { id, item, allowToolingChanges } = request;
+  const { salvage, adopt } = request.kind === "collect" ? request : {};
   const { branch, tip, attempt } = (await requireAttempt(id, "report")).report;
   if (!tip) throw refusal("nothing-to-collect", { item });
   const { root } = checkout;
-  const gathered = await gatherWork(checkout, origin, { item, branch, tip, allowToolingChanges }, pushed);
+  const gathered = await gatherWork(
+    checkout,
+    origin,
+    { item, branch, tip, allowToolingChanges, salvage, adopt },
+    pushed,
+  );
   const { handedBack, work, approved } = gathered;
   if (handedBack.config.attribution === "any") await journal(id, ATTRIBUTION_LIFTED);
   const clones = await clonesFolder(root, origin.base);
@@ -87,7 +94,7 @@ async function buildOn(
     const commit = await buildCommit(checkout, origin, gathered, pushed, worktree);
     const base = await forkPoint(root, origin.base, commit);
     await checkLandingTree(root, { ...handedBack, base }, commit, approved);
-    const notes = await notesOn(checkout, handedBack, work, attempt ?? id);
+    const notes = [...gathered.notes, ...(await notesOn(checkout, handedBack, work, attempt ?? id))];
     const build = { ...gathered.build, commit };
     const published = await publishLanding(checkout, item, build, origin.base);
     await journal(id, `The gates will run this code, from ${branch}:\n${await diffstat(root, base, commit)}`);
@@ -129,7 +136,7 @@ async function buildCommit(
   }
   // This is also how a git older than 2.39 builds it.
   const picks = built?.conflict?.commits ?? (pushed ? await commitsMissingFrom(root, pushed, work) : work);
-  await cloneAt(checkout, clone, built?.head ?? pushed ?? base, handedBack.tip, base);
+  await cloneAt(checkout, clone, built?.head ?? pushed ?? base, work.at(-1)?.id ?? handedBack.tip, base);
   const commit = await cherryPick(clone, picks, committer, names);
   await fetchCommits(root, clone, [commit]);
   return commit;

@@ -25,6 +25,8 @@ export interface GatheredWork {
   readonly earlier: CommitId | undefined;
   /** The session's commits that are new, each of which keeps the rules. */
   readonly work: readonly Commit[];
+  /** What had to be done to make them fit. */
+  readonly notes: readonly string[];
   /** What the person has committed on other work since the session was sent. */
   readonly later: readonly Commit[];
   /** All of the person's commits among these. */
@@ -37,7 +39,7 @@ export interface GatheredWork {
 export async function gatherWork(
   checkout: Checkout,
   origin: Origin,
-  asked: Pick<WorkToCollect, "item" | "branch" | "tip" | "allowToolingChanges">,
+  asked: Pick<WorkToCollect, "item" | "branch" | "tip" | "allowToolingChanges" | "salvage" | "adopt">,
   pushed?: CommitId,
 ): Promise<GatheredWork> {
   const { root } = checkout;
@@ -66,7 +68,7 @@ export async function gatherWork(
   const own = [...(earlier === local ? onBranch : await ownOn(earlier)), ...later];
   await requirePublishable(root, base, config, item, own);
 
-  const work = await checkWorkCommits(
+  const { work, notes } = await checkWorkCommits(
     root,
     handedBack,
     [pushed, earlier && taken?.commit].flatMap((commit) => commit ?? []),
@@ -76,6 +78,7 @@ export async function gatherWork(
     handedBack,
     earlier,
     work,
+    notes,
     later,
     own,
     approved: new Set([...before, ...later.flatMap(({ paths }) => paths)]),

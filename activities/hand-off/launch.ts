@@ -4,6 +4,7 @@ import { isAncestor } from "../../adapters/git/history.ts";
 import { pushOwn, startCommit } from "../../adapters/git/own-commits.ts";
 import { attemptFiles, requireAttempt } from "../../adapters/home/attempts.ts";
 import { journal, workPath } from "../../adapters/home/request-files.ts";
+import { forgetTaken } from "../../adapters/origin/taken.ts";
 import { writePrivate } from "../../adapters/system/files.ts";
 import { environment, inScope } from "../../adapters/system/scope.ts";
 import type { AttemptFiles } from "../../domain/hand-off/attempt.ts";
@@ -40,6 +41,7 @@ async function launchFirstTime(request: SendRequest): Promise<AttemptFiles["laun
   const answer = { ...marker, ...(await inScope({ environment: environment() }, () => askHost(planned, briefFile))) };
   await attemptFiles.write(request.id, "launch", answer);
   if (answer.refused) await undoStart?.();
+  else await forgetTaken(planned.context.checkout, [request.item]);
   return answer;
 }
 

@@ -6,13 +6,19 @@ import { markPassed, promoteLanding } from "../../adapters/landing/local-branch.
 import { readProjectAt } from "../../adapters/project/project.ts";
 import { landingBranch } from "../../domain/branches.ts";
 import type { HandOffRequest } from "../../domain/hand-off/request.ts";
+import type { RequestId } from "../../domain/ids.ts";
+import { ifRefused } from "../../domain/refusal.ts";
+import { planEvidence } from "../evidence/activities.ts";
 
 export interface CheckedWork extends PassedGates {
   readonly branch: string;
+  /** The request for the runs that are to follow. */
+  readonly evidence?: RequestId;
 }
 
 /** Runs the gates on the landing commit. */
-export async function preflight({ id, item, checkout }: HandOffRequest): Promise<CheckedWork> {
+export async function preflight(request: HandOffRequest): Promise<CheckedWork> {
+  const { id, item, checkout } = request;
   const branch = landingBranch(item);
   const { landing } = await requireAttempt(id, "landing");
   const { settingsAt, base, commit, worktree, clones, branch: built = branch } = landing;
@@ -33,5 +39,8 @@ export async function preflight({ id, item, checkout }: HandOffRequest): Promise
   });
   if (built !== branch) await promoteLanding(opened, item, landing);
   await markPassed(checkout, item, commit);
-  return { ...passed, branch };
+  const after = (request.kind === "send" && request.drain) || id;
+  // Evidence never stands in the way of a pass.
+  const evidence = await planEvidence(opened, { item, commit, base, settingsAt, after }).catch(ifRefused());
+  return { ...passed, branch, evidence: evidence?.id };
 }

@@ -9,15 +9,18 @@ import {
   type PushedReservation,
   releaseForRequest,
 } from "../../adapters/origin/reservations.ts";
+import { deleteSignsOfLife } from "../../adapters/origin/signs-of-life.ts";
 import { type Attempt, hasSession, isPastDeadline } from "../../domain/hand-off/attempt.ts";
 import type { SendRequest } from "../../domain/hand-off/request.ts";
+import { ifRefused } from "../../domain/refusal.ts";
 import { LONGEST_LEASE_MS } from "../../domain/reservation.ts";
 import { requireNoWorkWaiting } from "./sendable.ts";
 
 /** Gives the length of the lease. */
 export async function reserve(request: SendRequest): Promise<number> {
   // Another machine may have run a whole hand-off, and released, since the check.
-  const require = (origin: Origin): Promise<void> => requireNoWorkWaiting(request.checkout, origin, request.item);
+  const require = async (origin: Origin): Promise<void> =>
+    requireNoWorkWaiting(await openCheckout(request.checkout), origin, request.item);
   const { commit } = await claimForHandOff(request, request.retry ? undefined : require);
   await attemptFiles.write(request.id, "reservation", { commit });
   return LONGEST_LEASE_MS;
@@ -37,6 +40,7 @@ export async function release(request: SendRequest): Promise<void> {
     record: attempt.plan?.record,
     handBack: attempt.report?.kind,
   });
+  if (attempt.launch) await deleteSignsOfLife(request.checkout, [request.item]).catch(ifRefused());
 }
 
 /** The checkout went while the session was at work. It may only have been moved, and the claim keeps it from launching again. */

@@ -2,7 +2,7 @@ import { loadEmbargo } from "../../adapters/embargo/store.ts";
 import { maskAdmitted } from "../../adapters/gates/admitted.ts";
 import { type Checkout, openCheckout } from "../../adapters/git/checkout.ts";
 import type { Origin } from "../../adapters/git/fetch.ts";
-import { isAncestor, resolveCommit } from "../../adapters/git/history.ts";
+import { forkPoint, isAncestor, resolveCommit } from "../../adapters/git/history.ts";
 import { mergeConflicts } from "../../adapters/git/merge.ts";
 import { attemptFiles, lastLaunches, requireAttempt } from "../../adapters/home/attempts.ts";
 import { homePath } from "../../adapters/home/home.ts";
@@ -14,6 +14,7 @@ import type { WorkBranch } from "../../adapters/origin/reports.ts";
 import { readReservationTip } from "../../adapters/origin/reservation-tips.ts";
 import { readProjectAt } from "../../adapters/project/project.ts";
 import { maskText } from "../../adapters/scan/text.ts";
+import { parseWipBranch } from "../../domain/branches.ts";
 import type { Landing } from "../../domain/hand-off/progress.ts";
 import type { SendRequest } from "../../domain/hand-off/request.ts";
 import type { CommitId, ItemId, RequestId } from "../../domain/ids.ts";
@@ -30,6 +31,8 @@ interface EarlierAttempt {
   readonly report: Report | undefined;
   readonly tip: CommitId | undefined;
   readonly landing: (Pick<Landing, "commit"> & Partial<Pick<Landing, "worktree">>) | null;
+  /** Its work as a straight line of commits, where that could not be put on the default branch. */
+  readonly handedBack?: CommitId;
   /** What was said of its pull request, a line each. */
   readonly feedback?: readonly string[];
 }
@@ -41,11 +44,11 @@ const MOST_CONFLICTS = 50;
 export async function retryAfter(
   checkout: Checkout,
   item: ItemId,
-  origin: Pick<Origin, "base" | "defaultBranch">,
+  origin: Pick<Origin, "base" | "defaultBranch"> & Partial<Origin>,
   earlier: EarlierAttempt,
 ): Promise<NonNullable<SendRequest["retry"]>> {
   const [{ root }, { base }] = [checkout, origin];
-  const { reason, report, tip, landing, feedback = [] } = earlier;
+  const { reason, report, tip, handedBack, landing, feedback = [] } = earlier;
   const built = landing && (await resolveCommit(root, landing.commit));
   const conflicts = built ? await mergeConflicts(root, base, built) : [];
   const isUsable =
@@ -54,9 +57,13 @@ export async function retryAfter(
     !(await isAncestor(root, built, base)) &&
     !(await hasDroppedCommits(checkout, item, built, origin));
   const from = isUsable ? await startingPoint(checkout, base, item, built, reason?.code === "breaks-gates") : null;
-  // Work that cannot be built on is still there to be read, the person's own changes included.
+  // Work that cannot be built on is still there to be carried over, the person's own changes included.
   const hasOwn = built && !from && (await readBranchWork(checkout, base, item, built)).own.length > 0;
-  const carried = hasOwn ? await startingPoint(checkout, base, item, built) : undefined;
+  const carried = hasOwn
+    ? await startingPoint(checkout, base, item, built)
+    : (handedBack ?? (conflicts.length > 0 ? (built ?? undefined) : undefined));
+  const range = carried && `${await forkPoint(root, base, carried)}..${carried}`;
+  const isOnOrigin = tip && [...(origin.branches ?? [])].some(([name, at]) => at === tip && parseWipBranch(name));
   await markSent(checkout, item);
   const conflicted = conflicts.slice(0, MOST_CONFLICTS).map((path) => `conflict in ${path}`);
   if (conflicts.length > MOST_CONFLICTS) conflicted.push(`and ${conflicts.length - MOST_CONFLICTS} more`);
@@ -65,14 +72,16 @@ export async function retryAfter(
       ? "Your branch starts with the earlier attempt's work. Mend it with new commits."
       : "Your branch starts again from the default branch.",
     !from &&
-      tip &&
+      !carried &&
+      isOnOrigin &&
       `The earlier work is in the history of commit ${tip}. Reuse what is good in it, but do not merge it.`,
-    carried && `Commit ${carried} has that work with the sender's own changes. Carry those over.`,
+    range &&
+      `Do not solve the task again. Carry the earlier work over${hasOwn ? ", with the sender's own changes" : ""}: run \`git cherry-pick ${range}\`, resolve each conflict so that both sides keep their meaning, and go on with \`git cherry-pick --continue\`.`,
     reason && `What went wrong: ${await maskAdmitted(root, reason.message.replace(/ Its log is .*/, ""))}`,
     conflicts.length > 0 && `The earlier work conflicts with today's default branch.\n${conflicted.join("\n")}`,
     feedback.length > 0 &&
       `From its reviews and checks:\n${await maskAdmitted(root, feedback.map((line) => `- ${line}`).join("\n"))}`,
-    report && `Its report:\n${excerptOf(report, tip)}`,
+    report && `Its report:\n${excerptOf(report, isOnOrigin ? tip : undefined)}`,
   ]);
   const ownPaths: [string | undefined, string][] = [
     [landing?.worktree, "."],

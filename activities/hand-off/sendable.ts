@@ -1,18 +1,22 @@
 import { loadEmbargo } from "../../adapters/embargo/store.ts";
 import type { Checkout } from "../../adapters/git/checkout.ts";
 import { fetchOrigin, type Origin } from "../../adapters/git/fetch.ts";
+import { commitTree } from "../../adapters/git/tree.ts";
 import { readRequest } from "../../adapters/home/requests.ts";
 import { readHolder } from "../../adapters/home/working-copies.ts";
+import { agentProgram } from "../../adapters/hosts/agent-registry.ts";
 import type { Connector } from "../../adapters/hosts/host.ts";
 import { readPassedWork } from "../../adapters/landing/local-branch.ts";
 import { readLanded } from "../../adapters/origin/landed.ts";
-import { readWorkBranches, wasHandedBackHere } from "../../adapters/origin/reports.ts";
+import { isTaken, readWorkBranches, type WorkBranch, wasHandedBackHere } from "../../adapters/origin/reports.ts";
 import { readReservationTip, readStandingHandBack } from "../../adapters/origin/reservation-tips.ts";
 import { requireAvailable } from "../../adapters/origin/reservations.ts";
+import { readItemWork } from "../../adapters/origin/taken.ts";
 import { chooseConnector, type Project, readPublishedProject } from "../../adapters/project/project.ts";
 import { requireClean, scanText, shortenHomes } from "../../adapters/scan/text.ts";
 import { trackerOf } from "../../adapters/trackers/registry.ts";
 import type { WorkItem } from "../../adapters/trackers/tracker.ts";
+import { parseWipBranch } from "../../domain/branches.ts";
 import { type BriefFacts, PREVIEW, renderBrief } from "../../domain/brief.ts";
 import type { Draft, SendRequest } from "../../domain/hand-off/request.ts";
 import type { ItemId } from "../../domain/ids.ts";
@@ -43,7 +47,7 @@ export async function requireSendable(checkout: Checkout, draft: Draft<SendReque
   const facts = previewFacts(item, project, connector, draft);
   const { warnings } = await checkedBrief(facts, item.text, await loadEmbargo(root, origin.base));
 
-  if (!draft.retry) await requireNoWorkWaiting(root, origin, id);
+  if (!draft.retry) await requireNoWorkWaiting(checkout, origin, id, draft.drain !== undefined);
   const tip = await readReservationTip(root, origin, id);
   const standing = reservationStateOf(tip, await readHolder(root), new Date());
   requireAvailable(standing, id);
@@ -64,14 +68,35 @@ export async function requireSetUp(
   const project = await readPublishedProject(checkout.root, origin);
   const connector = chooseConnector(project, connectorName);
   if (!project.hasBundle) throw refusal("setup-unpushed", { file: BUNDLE_PATH, branch: origin.defaultBranch });
+  if (project.config.attribution === "adopt") await requireBundleKnowsAdoption(checkout.root, origin);
   return { origin, project, connector };
 }
 
-/** Handed-back work that has not landed holds its item, for every sender. */
-export async function requireNoWorkWaiting(root: string, origin: Origin, item: ItemId): Promise<void> {
-  for (const branch of await readWorkBranches(root, origin, [item])) {
-    if (branch.found?.report?.state !== "handed-back") continue;
-    const ending = endingOfWork(await readReservationTip(root, origin, item), branch.found.id, true);
+const LARGEST_BUNDLE_BYTES = 32 * 1024 ** 2;
+
+/** A bundle passes over a key that is newer than it, but not over a newer value. */
+async function requireBundleKnowsAdoption(root: string, { base }: Origin): Promise<void> {
+  const [bundle] = await commitTree(root, base).read([{ path: BUNDLE_PATH, kind: "file" }], LARGEST_BUNDLE_BYTES);
+  if (bundle?.includes('"adopt"') === false) throw refusal("bundle-too-old", { setting: '"attribution": "adopt"' });
+}
+
+/**
+ * Handed-back work that has not landed holds its item, for every sender. Once its own branch has gone from origin, a person may
+ * send it again. A drain may not, since a sweeper may have deleted the branch.
+ */
+export async function requireNoWorkWaiting(
+  checkout: Checkout,
+  origin: Origin,
+  item: ItemId,
+  isDrain = false,
+): Promise<void> {
+  const { root } = checkout;
+  const taken = (await readItemWork(checkout, origin, [item])).get(item);
+  const isHereAlone = taken && isTaken(taken) && (isDrain || taken.consent?.salvage || !parseWipBranch(taken.name));
+  for (const branch of isHereAlone ? [taken] : await readWorkBranches(root, origin, [item])) {
+    // A session may push on after its work has been salvaged and has passed.
+    if (!isTaken(branch) && (branch.found || !(await isSalvagedAndWaiting(checkout, origin, branch)))) continue;
+    const ending = endingOfWork(await readReservationTip(root, origin, item), branch.found?.id, true);
     if (ending?.is === "dropped") continue;
     // An attempt that failed here waits for nobody, once the work that passed before it has landed.
     const passed = (await wasHandedBackHere(root, branch)) ? (await readPassedWork(root)).get(item) : undefined;
@@ -83,6 +108,11 @@ export async function requireNoWorkWaiting(root: string, origin: Origin, item: I
     );
     if (!landed.has(item)) throw refusal("work-waiting", { item, branch: branch.name });
   }
+}
+
+async function isSalvagedAndWaiting({ root }: Checkout, origin: Origin, { item }: WorkBranch): Promise<boolean> {
+  const commit = (await readPassedWork(root)).get(item);
+  return commit !== undefined && !(await readLanded(root, origin, [], [{ item, commit }])).has(item);
 }
 
 /** A brief's facts before there is an attempt or a reservation. */
@@ -112,7 +142,7 @@ export async function checkedBrief(
   record: string,
   embargo: Embargo | undefined,
 ): Promise<{ brief: string; warnings: string[] }> {
-  const brief = shortenHomes(renderBrief(facts));
+  const brief = shortenHomes(renderBrief(facts, agentProgram.guide));
   const embargoed = (await scanText(record, facts.item, embargo)).filter(({ rule }) => rule === "embargo");
   if (embargoed.length > 0) throw refusal("embargoed", { item: facts.item }, describeFindings(embargoed));
   const medium = await requireClean(brief, "the brief", embargo);

@@ -9,13 +9,12 @@ import { journal } from "../../adapters/home/request-files.ts";
 import { updateWorkRecord } from "../../adapters/landing/work-records.ts";
 import { readProjectAt } from "../../adapters/project/project.ts";
 import { removeFolder } from "../../adapters/system/files.ts";
-import { listSome } from "../../domain/hand-off/notes.ts";
 import type { LandRequest } from "../../domain/hand-off/request.ts";
 import type { ItemId } from "../../domain/ids.ts";
 import { commandFor } from "../../domain/land/progress.ts";
 import type { GateAnswer, HowToCheck } from "../../domain/land/sift.ts";
 import { fullReason, isRefusal, reasonFor, refusal } from "../../domain/refusal.ts";
-import { indented } from "../../domain/text.ts";
+import { indented, listSome } from "../../domain/text.ts";
 import { buildStack } from "./stack.ts";
 
 /** Runs the gates on the stack of these items, unless the answer for its tree is known. */

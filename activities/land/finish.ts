@@ -10,9 +10,11 @@ import { readWorkBranches } from "../../adapters/origin/reports.ts";
 import { recordEnding } from "../../adapters/origin/reservations.ts";
 import { readProjectAt } from "../../adapters/project/project.ts";
 import { maskText } from "../../adapters/scan/text.ts";
+import { standsForNoReport } from "../../domain/found-report.ts";
 import type { LandRequest } from "../../domain/hand-off/request.ts";
 import { ifRefused, refusal } from "../../domain/refusal.ts";
 import { stackPullText } from "../../domain/ship/pull-text.ts";
+import { publicEvidence } from "../evidence/words.ts";
 
 /** Tells other machines of work that they would not recognise on the default branch, such as what the person has rewritten. */
 export async function announceLanded(request: LandRequest): Promise<void> {
@@ -27,7 +29,10 @@ export async function announceLanded(request: LandRequest): Promise<void> {
   const recognised = await readLanded(checkout.root, origin, branches);
   for (const { item, base, commit } of layers.filter((layer) => !recognised.has(layer.item))) {
     const report = request.items.find((each) => each.item === item)?.report;
-    if (report && branches.some(({ found }) => found?.id === report))
+    if (
+      report &&
+      branches.some((branch) => branch.item === item && (branch.found?.id === report || standsForNoReport(report)))
+    )
       await recordEnding(checkout, item, { is: "landed", report, base, commit }).catch(
         ifRefused("item-held", "held-by-other-copy"),
       );
@@ -48,11 +53,12 @@ export async function openStackPull(request: LandRequest): Promise<Posted> {
   const stacked = request.items.filter(({ item }) => layers.some((layer) => layer.item === item));
 
   const items = [];
-  for (const { item, title, summary } of stacked)
+  for (const { item, tip, title, summary } of stacked)
     items.push({
       item,
       title: title && (await maskText(title, embargo)),
       summary: summary && (await maskText(summary, embargo)),
+      evidence: await publicEvidence(checkout, item, [tip], embargo),
     });
   const text = stackPullText(items, { head, gates: (await readProjectAt(checkout.root, base)).config.gates });
   const { number, url } = await post(

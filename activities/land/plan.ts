@@ -17,11 +17,11 @@ import { landingBranch } from "../../domain/branches.ts";
 import { requireNoForbiddenPath } from "../../domain/collect.ts";
 import { shortId } from "../../domain/commit.ts";
 import type { Config } from "../../domain/config.ts";
-import { listSome } from "../../domain/hand-off/notes.ts";
 import type { LandRequest } from "../../domain/hand-off/request.ts";
 import type { ItemId } from "../../domain/ids.ts";
 import { skipped } from "../../domain/land/progress.ts";
 import { fullReason, isRefusal, refusal } from "../../domain/refusal.ts";
+import { listSome } from "../../domain/text.ts";
 import { toolingIn } from "../../domain/tooling.ts";
 
 type Asked = LandRequest["items"][number];

@@ -9,12 +9,12 @@ import type { LandPlan, Layer } from "../../adapters/home/lands.ts";
 import { readProjectAt } from "../../adapters/project/project.ts";
 import { requireNoForbiddenPath } from "../../domain/collect.ts";
 import { closingMessage, squashedMessage } from "../../domain/commit.ts";
-import { listSome } from "../../domain/hand-off/notes.ts";
 import { type CommitId, type ItemId, isRecordId } from "../../domain/ids.ts";
 import { type LandVerdict, skipped } from "../../domain/land/progress.ts";
 import { findCollision } from "../../domain/path-folding.ts";
 import type { Reason } from "../../domain/refusal.ts";
 import { fullReason, isRefusal, reasonFor } from "../../domain/refusal.ts";
+import { listSome } from "../../domain/text.ts";
 import { toolingIn } from "../../domain/tooling.ts";
 import { requireApproved } from "./plan.ts";
 

@@ -16,7 +16,7 @@ import type { WorkItem } from "../../adapters/trackers/tracker.ts";
 import { landingBranch, pushedLanding } from "../../domain/branches.ts";
 import { type Commit, otherIssuesClosedBy, shortId } from "../../domain/commit.ts";
 import type { Config } from "../../domain/config.ts";
-import { listSome, noteOnClosedIssues } from "../../domain/hand-off/notes.ts";
+import { noteOnClosedIssues } from "../../domain/hand-off/notes.ts";
 import type { ShipRequest } from "../../domain/hand-off/request.ts";
 import type { CommitId, ItemId } from "../../domain/ids.ts";
 import { gatesNotRun } from "../../domain/receipt.ts";
@@ -24,7 +24,7 @@ import { refusal } from "../../domain/refusal.ts";
 import { reservationStateOf } from "../../domain/reservation.ts";
 import { describeFindings, isHigh } from "../../domain/scan/finding.ts";
 import { lookEveryMs, PUSH_DEADLINE_MS } from "../../domain/ship/progress.ts";
-import { formatDuration } from "../../domain/text.ts";
+import { formatDuration, listSome } from "../../domain/text.ts";
 import { detectBots } from "./bots.ts";
 
 export interface AwaitedBot {

@@ -11,6 +11,7 @@ import type { ShipRequest } from "../../domain/hand-off/request.ts";
 import { reasonFor, refusal } from "../../domain/refusal.ts";
 import { describeReview, type ShippedPull } from "../../domain/ship/progress.ts";
 import { newHeadComment, pullBody, pullTitle, stopComment } from "../../domain/ship/pull-text.ts";
+import { publicEvidence } from "../evidence/words.ts";
 
 /** Opens a draft, unless the branch has an open pull request. That one is told of a head that it does not name. */
 export async function openPull(request: ShipRequest): Promise<ShippedPull> {
@@ -21,7 +22,8 @@ export async function openPull(request: ShipRequest): Promise<ShippedPull> {
   const forge = await openForge(checkout);
   const embargo = await loadEmbargo(checkout.root, plan.base);
   const { gates } = (await readProjectAt(checkout.root, request.gatesAt)).config;
-  const facts = { item, head, gates, report: request.report && (await maskText(request.report, embargo)) };
+  const evidence = await publicEvidence(checkout, item, [head, request.landing], embargo);
+  const facts = { item, head, gates, evidence, report: request.report && (await maskText(request.report, embargo)) };
   const text = { title: pullTitle(item, await maskText(plan.title, embargo)), body: pullBody(facts) };
   const draft = { operation: "pr-create", ...text, head: branch, base: plan.defaultBranch, draft: true } as const;
   const { number } = await post(checkout, draft, "unattended");

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Config, Gate } from "../../domain/config.ts";
 import { gateEnvironment } from "../../domain/gate-environment.ts";
 import type { CommitId } from "../../domain/ids.ts";
+import { refusal } from "../../domain/refusal.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { checkOutSubmodules } from "../git/clone.ts";
 import { homePath } from "../home/home.ts";
@@ -9,7 +10,7 @@ import type { CommandSetting } from "../system/run-logged.ts";
 import { environment } from "../system/scope.ts";
 import { readPersonalSettings } from "../working-copy/settings.ts";
 import { copyAdmittedFiles } from "./admitted.ts";
-import { sandboxCommand } from "./sandbox.ts";
+import { sandboxCommand, workingBubblewrap } from "./sandbox.ts";
 import { type TrackedFiles, watchTrackedFiles } from "./tracked-files.ts";
 
 export interface GateStep extends Gate {
@@ -31,6 +32,13 @@ const PREPARE_TIMEOUT_MS = 30 * 60_000;
 
 export function gateProcessFile(): string {
   return homePath("gate-process.json");
+}
+
+/** bubblewrap's path, where the gates run under it. */
+export async function sandboxFor({ sandbox }: Config): Promise<string | undefined> {
+  const bubblewrap = sandbox === "off" ? undefined : await workingBubblewrap();
+  if (!bubblewrap && sandbox === "required") throw refusal("sandbox-unavailable", {});
+  return bubblewrap;
 }
 
 export function stepsOf({ prepare, gates }: Config): GateStep[] {

@@ -1,12 +1,11 @@
 import { mkdir, rename } from "node:fs/promises";
 import { join } from "node:path";
-import { listSome, NOTHING_CHECKED, noteOnChangedFiles } from "../../domain/hand-off/notes.ts";
+import { NOTHING_CHECKED, noteOnChangedFiles } from "../../domain/hand-off/notes.ts";
 import { type Refusal, refusal } from "../../domain/refusal.ts";
+import { listSome } from "../../domain/text.ts";
 import { cloneAt } from "../git/clone.ts";
-import { homePath } from "../home/home.ts";
 import { maskText } from "../scan/text.ts";
-import { hasCode, logTail } from "../system/files.ts";
-import { withLock } from "../system/lock.ts";
+import { logTail } from "../system/files.ts";
 import { endLeftoverCommand, runLogged } from "../system/run-logged.ts";
 import { maskAdmitted } from "./admitted.ts";
 import { type BaseRun, baseRun } from "./base-run.ts";
@@ -16,10 +15,11 @@ import {
   gateProcessFile,
   type Preflight,
   prepareGateClone,
+  sandboxFor,
   stepsOf,
 } from "./gate-clone.ts";
 import { recordFailure, recordPass } from "./receipts.ts";
-import { workingBubblewrap } from "./sandbox.ts";
+import { inTurn } from "./turns.ts";
 
 export interface PassedGates {
   /** The receipt's path. */
@@ -38,15 +38,13 @@ interface GateFailure {
   readonly changed?: readonly string[];
 }
 
-const LONGEST_QUEUE_MS = 24 * 60 * 60_000;
 const MAX_RUNS_ACROSS_SLEEP = 3;
 const CHANGED_FILES = "changed tracked files, so what it passed is not what would land";
 
 /** Runs `prepare` and the gates on exactly one commit, one preflight at a time. Refuses unless they pass. */
 export async function runPreflight(preflight: Preflight): Promise<PassedGates> {
   const { checkout, config, commit, clone, clones, say } = preflight;
-  const bubblewrap = config.sandbox === "off" ? undefined : await workingBubblewrap();
-  if (!bubblewrap && config.sandbox === "required") throw refusal("sandbox-unavailable", {});
+  const bubblewrap = await sandboxFor(config);
   if (config.gates.length > 0 && !bubblewrap)
     await say("The gates run without a sandbox, so they can read and change whatever you can.");
   const setting = { checkout, clones, bubblewrap };
@@ -67,15 +65,7 @@ export async function runPreflight(preflight: Preflight): Promise<PassedGates> {
       } else return { receipt: await recordPass(checkout, commit, config), notes: outcome };
     }
   }
-  return withLock(homePath("preflight"), runInTurn, LONGEST_QUEUE_MS);
-}
-
-/** Does `work` while no gate can start. Gives undefined, at once, if one is running. */
-export async function unlessGatesRun<Result>(work: () => Promise<Result>): Promise<Result | undefined> {
-  return withLock(homePath("preflight"), work, 0).catch((error: unknown) => {
-    if (hasCode(error, "ELOCKED")) return undefined;
-    throw error;
-  });
+  return inTurn(runInTurn);
 }
 
 /** Gives the notes on a pass, or the first failure. */

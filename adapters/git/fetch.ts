@@ -16,14 +16,19 @@ export interface Origin {
   readonly base: CommitId;
   /** The default branch, and every work-in-progress, reservation and landing branch. */
   readonly branches: Branches;
+  /** Every other branch. These have not been fetched. */
+  readonly others: Branches;
 }
 
 /** Asks origin for its branches: one call, which writes nothing. */
 export async function peekOrigin({ root }: Checkout): Promise<Origin> {
   const listing = await reachOrigin(root, ["ls-remote", "--symref", "origin", "HEAD", "refs/heads/*"]);
   const defaultBranch = /^ref: refs\/heads\/(.+)\tHEAD$/m.exec(listing)?.[1] ?? "";
-  return originOf(defaultBranch, parseRefs(listing, "refs/heads/", defaultBranch));
+  const { branches, others } = parseRefs(listing, "refs/heads/", defaultBranch);
+  return originOf(defaultBranch, branches, others);
 }
+
+const ONLY_THOSE = ["--refmap=", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc"];
 
 /** The one way abcd fetches. It writes only remote-tracking refs. */
 export async function fetchOrigin(checkout: Checkout, peeked?: Origin): Promise<Origin> {
@@ -32,7 +37,7 @@ export async function fetchOrigin(checkout: Checkout, peeked?: Origin): Promise<
   const { defaultBranch } = remote;
   const tracked = async (): Promise<Branches> => {
     const listing = await git(root, ["for-each-ref", "--format=%(objectname)%09%(refname)", "refs/remotes/origin/"]);
-    return parseRefs(listing, "refs/remotes/origin/", defaultBranch);
+    return parseRefs(listing, "refs/remotes/origin/", defaultBranch).branches;
   };
   // Two fetches at once fail on each other's ref locks.
   return withLock(join(gitFolder, "abcd-fetch"), async () => {
@@ -41,10 +46,21 @@ export async function fetchOrigin(checkout: Checkout, peeked?: Origin): Promise<
     if (names.every((name) => before.get(name) === remote.branches.get(name))) return remote;
     const patterns = new Set(names.map((name) => (name === defaultBranch ? name : `${prefixOf(name)}*`)));
     const refspecs = [...patterns].map((pattern) => `+refs/heads/${pattern}:refs/remotes/origin/${pattern}`);
-    const onlyThose = ["--refmap=", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc"];
-    await reachOrigin(root, ["fetch", "--progress", "--prune", ...onlyThose, "origin", ...refspecs]);
-    return originOf(defaultBranch, await tracked());
+    await reachOrigin(root, ["fetch", "--progress", "--prune", ...ONLY_THOSE, "origin", ...refspecs]);
+    return originOf(defaultBranch, await tracked(), remote.others);
   });
+}
+
+/** Fetches the commits of other branches, and writes no ref. */
+export async function fetchOtherBranches({ root }: Checkout, names: readonly string[]): Promise<void> {
+  if (names.length > 0)
+    await reachOrigin(root, [
+      "fetch",
+      "--progress",
+      ...ONLY_THOSE,
+      "origin",
+      ...names.map((name) => `refs/heads/${name}`),
+    ]);
 }
 
 async function reachOrigin(root: string, args: readonly string[]): Promise<string> {
@@ -53,22 +69,24 @@ async function reachOrigin(root: string, args: readonly string[]): Promise<strin
   return result.stdout;
 }
 
-function parseRefs(listing: string, namespace: string, defaultBranch: string): Branches {
-  const branches = new Map<string, CommitId>();
+function parseRefs(listing: string, namespace: string, defaultBranch: string): Pick<Origin, "branches" | "others"> {
+  const [branches, others] = [new Map<string, CommitId>(), new Map<string, CommitId>()];
   for (const line of listing.split("\n")) {
     const [id = "", ref = ""] = line.split("\t");
+    // A line that starts with "ref:" says where a symbolic ref points, and the next has its commit.
+    if (!ref.startsWith(namespace) || id.startsWith("ref:")) continue;
     const name = ref.slice(namespace.length);
     const prefix = prefixOf(name);
     const isOurs = WIP_PREFIX.test(prefix) || prefix === RESERVATION_PREFIX || prefix === LANDING_PREFIX;
-    if (ref.startsWith(namespace) && (isOurs || name === defaultBranch)) branches.set(name, CommitId.parse(id));
+    (isOurs || name === defaultBranch ? branches : others).set(name, CommitId.parse(id));
   }
-  return branches;
+  return { branches, others };
 }
 
-function originOf(defaultBranch: string, branches: Branches): Origin {
+function originOf(defaultBranch: string, branches: Branches, others: Branches): Origin {
   const base = branches.get(defaultBranch);
   if (!base) throw refusal("no-default-branch", {});
-  return { defaultBranch, base, branches };
+  return { defaultBranch, base, branches, others };
 }
 
 type DefaultBranch = Pick<Origin, "defaultBranch" | "base">;

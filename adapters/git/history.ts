@@ -13,7 +13,7 @@ export async function isAncestor(root: string, ancestor: CommitId, descendant: C
   return (await git(root, ["rev-list", "--count", ancestor, "--not", descendant])) === "0";
 }
 
-export async function changedPaths(root: string, from: CommitId, to: CommitId, filter = "ADMT"): Promise<string[]> {
+export async function changedPaths(root: string, from: string, to: string, filter = "ADMT"): Promise<string[]> {
   const args = ["diff-tree", "-r", "-z", "--name-only", "--no-renames", `--diff-filter=${filter}`, from, to];
   return nulSeparated(await git(root, args));
 }

@@ -1,10 +1,8 @@
-import { join } from "node:path";
 import type { CommitId } from "../../domain/ids.ts";
 import { refusal } from "../../domain/refusal.ts";
-import { inScratchFolder } from "../system/files.ts";
 import type { Versions } from "./changelogs.ts";
 import { changelogsAt, mergeChangelogs, mergeFile } from "./changelogs.ts";
-import type { GitOptions } from "./git.ts";
+import { treeWithEntries, withIndexOf } from "./edit-tree.ts";
 import { git, gitFailure, nulSeparated, tryGit } from "./git.ts";
 import { changedPaths, treeOf } from "./history.ts";
 import { writeCommit } from "./objects.ts";
@@ -203,24 +201,8 @@ async function driversAt(root: string, commit: CommitId, paths: readonly string[
 
 async function withFiles(root: string, tree: string, files: ReadonlyMap<Conflict, Buffer>): Promise<string> {
   if (files.size === 0) return tree;
-  let input = "";
+  const entries: string[] = [];
   for (const [{ path }, bytes] of files)
-    input += `${PLAIN_FILE} ${await git(root, ["hash-object", "-w", "--stdin"], { input: bytes })}\t${path}\0`;
-  return withIndexOf(root, tree, async (index) => {
-    await git(root, ["update-index", "-z", "--index-info"], { ...index, input });
-    return git(root, ["write-tree"], index);
-  });
-}
-
-function withIndexOf<Result>(
-  root: string,
-  tree: string,
-  work: (index: GitOptions) => Promise<Result>,
-): Promise<Result> {
-  return inScratchFolder(async (folder) => {
-    const config = ["core.splitIndex=false", "core.sparseCheckout=false", "core.fsmonitor=false"];
-    const index = { env: { GIT_INDEX_FILE: join(folder, "index") }, config };
-    await git(root, ["read-tree", tree], index);
-    return work(index);
-  });
+    entries.push(`${PLAIN_FILE} ${await git(root, ["hash-object", "-w", "--stdin"], { input: bytes })}\t${path}`);
+  return treeWithEntries(root, tree, entries);
 }

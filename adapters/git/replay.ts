@@ -69,6 +69,22 @@ export async function replayBranch(replayer: Replayer, onto: CommitId, tip: Comm
   return { head: merge, merge, copies: unchanged };
 }
 
+/** Remakes a chain of commits from the first that `change` gives a new message or author, with the same trees. */
+export async function rewriteCommits(
+  maker: Pick<Replayer, "root" | "committer">,
+  commits: readonly Commit[],
+  change: (commit: Commit) => { message: string; author?: Identity } | undefined,
+): Promise<Map<CommitId, CommitId>> {
+  const copies = new Map<CommitId, CommitId>();
+  for (const commit of commits) {
+    const changed = change(commit);
+    if (!changed && !commit.parents.some((parent) => copies.has(parent))) continue;
+    const parents = commit.parents.map((parent) => copies.get(parent) ?? parent);
+    copies.set(commit.id, await remake(maker, commit.id, commit.tree, parents, changed?.message, changed?.author));
+  }
+  return copies;
+}
+
 /** A commit like `original`, on other parents. It is written byte for byte, so no setting or encoding changes its author or message. */
 export async function remake(
   { root, committer }: Pick<Replayer, "root" | "committer">,
@@ -76,6 +92,7 @@ export async function remake(
   tree: string,
   parents: readonly CommitId[],
   message?: string,
+  author?: Identity,
 ): Promise<CommitId> {
   const objects = await readObjects(root, [original, ...parents], LARGEST_COMMIT_BYTES);
   const [raw = "", ...below] = objects.map((object) => object?.bytes?.toString("latin1") ?? "");
@@ -90,7 +107,9 @@ export async function remake(
   const headers = [
     `tree ${tree}`,
     ...parents.map((parent) => `parent ${parent}`),
-    ...kept("author"),
+    ...kept("author").map((line) =>
+      author ? asBytes(`author ${author.name} <${author.email}>`) + line.slice(line.lastIndexOf(">") + 1) : line,
+    ),
     asBytes(`committer ${committer.name} <${committer.email}> ${seconds} +0000`),
     ...(message === undefined ? kept("encoding") : []),
   ];

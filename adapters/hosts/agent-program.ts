@@ -8,6 +8,8 @@ export type ToolCall =
 
 /** An agent program that calls abcd's hooks, whichever connector started it. Each answer is text for stdout. */
 export interface AgentProgram {
+  /** The file in which a repository tells it how to work there. */
+  readonly guide: string;
   /** The part of its settings in the repository that makes it call them. */
   readonly settings: InitPart;
   /** What keeps the repository's settings from calling them, if anything does. */

@@ -19,7 +19,7 @@ export interface SessionContext {
 }
 
 export interface SessionStatus {
-  readonly state: "running" | "ended" | "unknown";
+  readonly state: "queued" | "running" | "ended" | "unknown";
   /** The host's own account of the end. */
   readonly detail?: string;
 }
@@ -40,6 +40,8 @@ export interface Driver {
   status?(context: SessionContext, session: Session): Promise<SessionStatus>;
   /** Set where `status` makes no network call. It is then asked every round, not once a minute. */
   readonly hasFreeStatus?: true;
+  /** The working tree of a session that runs on this computer. */
+  sessionFolder?(context: SessionContext): string;
   /** Rows for `abcd doctor` on the host's tool and login. Spends nothing and starts no session. */
   diagnose?(checkout: Checkout): Promise<Diagnosis[]>;
   /** For `abcd away`: the credential that its sessions depend on. Without this it is listed as unknown. */

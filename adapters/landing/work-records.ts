@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { z } from "zod";
+import { Evidence } from "../../domain/evidence/evidence.ts";
 import { StoredReason } from "../../domain/hand-off/progress.ts";
 import { CommitId, ItemId } from "../../domain/ids.ts";
 import type { Checkout } from "../git/checkout.ts";
@@ -18,6 +19,8 @@ const WorkRecord = z.object({
   accepted: z.string().optional(),
   /** The forms in which the work of `report` may land: as the commits after `base`, up to `commit`. */
   forms: z.array(z.object({ report: z.string(), base: CommitId, commit: CommitId })).default([]),
+  /** What was learnt of the tests of the work `commit`. There is no result while they are still to be tried. */
+  evidence: z.object({ commit: CommitId, result: Evidence.optional() }).optional(),
   /** The pull request that `land` opened for the work `tip`. */
   pull: z.object({ tip: CommitId, branch: z.string(), url: z.string() }).optional(),
   /** `land` found that the work `tip` fails with these others, on a default branch that had one of `trees`. */

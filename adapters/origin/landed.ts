@@ -5,7 +5,7 @@ import { landedAmong, type Work } from "../git/landed.ts";
 import { keepExisting } from "../git/objects.ts";
 import { commitTree } from "../git/tree.ts";
 import { listItems } from "../trackers/ledger/items.ts";
-import type { WorkBranch } from "./reports.ts";
+import { isTaken, type WorkBranch } from "./reports.ts";
 
 /** The items whose handed-back work, or landing commit, is on the default branch or has been. */
 export async function readLanded(
@@ -30,9 +30,7 @@ export async function readLanded(
 }
 
 async function handedBackWork(root: string, origin: Origin, branches: readonly WorkBranch[]): Promise<Work[]> {
-  const reported = branches.flatMap(({ item, tip, found }) =>
-    found?.report?.state === "handed-back" ? [{ item, tip, base: found.report.base }] : [],
-  );
+  const reported = branches.filter(isTaken).map(({ item, tip, found }) => ({ item, tip, base: found?.report?.base }));
   const based = new Set(await keepExisting(root, reported, ({ tip, base = tip }) => `${base}^{commit}`));
   const works = reported.map((work) => (based.has(work) ? work : { ...work, base: undefined }));
   if (works.every(({ base }) => base)) return works;

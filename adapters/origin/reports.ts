@@ -9,13 +9,15 @@ import { openForge } from "../forges/registry.ts";
 import type { Checkout } from "../git/checkout.ts";
 import type { Origin } from "../git/fetch.ts";
 import { git } from "../git/git.ts";
-import { resolveCommit } from "../git/history.ts";
+import { readRefs, resolveCommit } from "../git/history.ts";
 import { readObjects } from "../git/objects.ts";
 
 export interface WorkBranch extends WipBranch {
   readonly name: string;
   readonly tip: CommitId;
   readonly found: FoundReport | undefined;
+  /** What the person has allowed for this very tip. */
+  readonly consent?: { readonly salvage?: boolean; readonly adopt?: boolean };
 }
 
 /** Origin's work-in-progress branches, each with the report at its tip; all of them, or those of some items. */
@@ -25,12 +27,25 @@ export async function readWorkBranches(root: string, origin: Origin, items?: rea
     const branch = parseWipBranch(name);
     return branch && (wanted?.has(branch.item) ?? true) ? [{ ...branch, name, tip }] : [];
   });
+  return withReports(root, branches);
+}
+
+/** Gives each the item's report at its tip. */
+export async function withReports<Branch extends { readonly item: ItemId; readonly tip: CommitId }>(
+  root: string,
+  branches: readonly Branch[],
+): Promise<(Branch & Pick<WorkBranch, "found">)[]> {
   const names = branches.map(({ item, tip }) => `${tip}:${reportPath(item)}`);
   const reports = await readObjects(root, names, REPORT_MAX_BYTES);
   return branches.map((branch, index) => {
     const blob = reports[index];
     return { ...branch, found: blob && branchReport(blob.id, blob.bytes && decode(blob.bytes), branch.item) };
   });
+}
+
+/** Its work is to be checked, or has been. */
+export function isTaken({ found, consent }: WorkBranch): boolean {
+  return consent?.salvage === true || found?.report?.state === "handed-back";
 }
 
 /** Of an item's branches under several prefixes, the one with the latest report. */
@@ -53,7 +68,7 @@ export async function itemsHolding(root: string, commit: CommitId): Promise<Item
   const args = ["for-each-ref", "--format=%(refname:lstrip=3)", "--contains", commit];
   const [pushed, kept] = await Promise.all([
     git(root, [...args, "refs/remotes/origin"]),
-    git(root, [...args, "refs/abcd/handed-back"]),
+    git(root, [...args, HANDED_BACK]),
   ]);
   const items = [
     ...pushed.split("\n").map((branch) => parseWipBranch(branch)?.item),
@@ -62,8 +77,15 @@ export async function itemsHolding(root: string, commit: CommitId): Promise<Item
   return [...new Set(items.flatMap((item) => item ?? []))];
 }
 
-function handedBackRef(item: ItemId, tip: CommitId): string {
-  return `refs/abcd/handed-back/${item}/${shortId(tip)}`;
+/** Every tip that has been kept for the item. */
+export async function readHandedBack(root: string, item: ItemId): Promise<CommitId[]> {
+  return [...(await readRefs(root, `${HANDED_BACK}${item}/`)).values()];
+}
+
+const HANDED_BACK = "refs/abcd/handed-back/";
+
+export function handedBackRef(item: ItemId, tip: CommitId): string {
+  return `${HANDED_BACK}${item}/${shortId(tip)}`;
 }
 
 /** The reports on the tracking issue, from trusted authors only. */

@@ -24,6 +24,10 @@ export async function withLock<Result>(
   }
 }
 
+export function isLocked(path: string): Promise<boolean> {
+  return lockfile.check(path, { realpath: false, stale: STALE_MS });
+}
+
 // The library's own retries cannot be cancelled, and would also retry a full disk.
 async function acquire(path: string, longestWaitMs: number): Promise<() => Promise<void>> {
   const breakIfDead = deadLockBreaker(`${path}.lock`);

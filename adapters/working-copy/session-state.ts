@@ -10,6 +10,8 @@ export const SessionState = z.object({
   item: ItemId,
   connector: z.string(),
   branch: z.string(),
+  /** A new branch that the host had checked out. Some let a session push only there. */
+  hostBranch: z.string().optional(),
   attempt: AttemptId.optional(),
   reservation: CommitId.optional(),
   /** The commit that the session started on. Its configuration holds, whatever the work does to the file. */

@@ -3,7 +3,7 @@ import { checkedBrief, previewFacts, requireNoWorkWaiting, requireSetUp } from "
 import { loadEmbargo } from "../../adapters/embargo/store.ts";
 import type { Checkout } from "../../adapters/git/checkout.ts";
 import { fetchOrigin, type Origin } from "../../adapters/git/fetch.ts";
-import { readWorkBranches } from "../../adapters/origin/reports.ts";
+import { readItemWork } from "../../adapters/origin/taken.ts";
 import { maskText } from "../../adapters/scan/text.ts";
 import { type DrainPlan, planDrain } from "../../adapters/trackers/drain-plan.ts";
 import { issuesChangedHere } from "../../adapters/trackers/ledger/published.ts";
@@ -100,18 +100,17 @@ async function readObstacles(
   requireClean: RequireClean | undefined,
 ): Promise<(item: WorkItem) => Promise<Obstacle | undefined>> {
   const { root } = checkout;
-  const [live, changed, branches] = await Promise.all([
+  const [live, changed, withWork] = await Promise.all([
     readLiveWork(root, origin),
     issuesChangedHere(root, origin.base),
-    readWorkBranches(root, origin),
+    readItemWork(checkout, origin),
   ]);
-  const withWork = new Set(branches.map(({ item }) => item));
   return async (item) => {
     const { id } = item;
     try {
       if (changed.has(id)) await trackerOf(id).readSendable(checkout, origin, id, true);
       await requireClean?.(item);
-      if (withWork.has(id)) await requireNoWorkWaiting(root, origin, id);
+      if (withWork.has(id)) await requireNoWorkWaiting(checkout, origin, id, true);
       const surveyedTip = origin.branches.get(reservationBranch(id));
       const hold = await reasonToPassOver(root, origin, item, live, { claims: [], surveyedTip });
       if (hold) return { outcome: "skipped", rule: hold.rule, reason: hold.why };

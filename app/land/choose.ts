@@ -6,6 +6,7 @@ import { treeOf } from "../../adapters/git/history.ts";
 import { readStandings } from "../../adapters/trackers/registry.ts";
 import { isAsking } from "../../domain/away/situation.ts";
 import { landingBranch } from "../../domain/branches.ts";
+import { describeBentTests, STILL_GATHERING } from "../../domain/evidence/evidence.ts";
 import type { LandRequest } from "../../domain/hand-off/request.ts";
 import type { CommitId, ItemId } from "../../domain/ids.ts";
 import { inLandingOrder } from "../../domain/land/order.ts";
@@ -22,6 +23,8 @@ export interface Choice {
   readonly order: readonly ItemId[];
   readonly items: LandRequest["items"];
   readonly setAside: readonly LandVerdict[];
+  /** What the person should know of an item's tests, if it lands. */
+  readonly warnings: ReadonlyMap<ItemId, string>;
   /** The pull requests that hold items which were asked for. */
   readonly proposed: ReadonlyMap<ItemId, Posted>;
   blockersOf(item: ItemId): readonly string[];
@@ -78,7 +81,11 @@ export async function chooseItems(checkout: Checkout, named: readonly ItemId[] |
     else
       items.push({ item, tip: work.tip, report: work.report, title: row.title, summary: row.report?.summary ?? null });
   }
-  return { order, items, setAside, proposed, blockersOf };
+  const warnings = handOffs.flatMap(({ row: { item, evidence, evidencePending } }): [ItemId, string][] => {
+    if (evidence?.oldTests === "fail") return [[item, `${item}: ${describeBentTests(evidence)}`]];
+    return evidencePending ? [[item, `${item}: ${STILL_GATHERING}`]] : [];
+  });
+  return { order, items, setAside, proposed, blockersOf, warnings: new Map(warnings) };
 }
 
 async function findProposed(checkout: Checkout, handOffs: readonly HandOff[]): Promise<Map<ItemId, Posted>> {

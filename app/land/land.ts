@@ -114,11 +114,8 @@ function withNothingToStack(choice: Choice): LandResult {
 async function planOnly(checkout: Checkout, choice: Choice, squash: boolean): Promise<LandResult> {
   const plan = await makeLandPlan(checkout, choice.items);
   const stack = await buildStack(checkout.root, plan, choice.order, squash);
-  return {
-    ...NOTHING,
-    state: "planned",
-    items: inOrder(choice, [...plan.setAside, ...(await verdictsOn(checkout.root, plan, stack))]),
-  };
+  const items = inOrder(choice, [...plan.setAside, ...(await verdictsOn(checkout.root, plan, stack))]);
+  return { ...NOTHING, state: "planned", items, notes: warningsOn(choice, items) };
 }
 
 /** Ends this home's land, and returns once it has closed. */
@@ -177,7 +174,12 @@ async function resultOf(choice: Choice, progress: LandProgress): Promise<LandRes
     pull,
     items,
     reason,
-    notes: [...(offer ? (gates?.notes ?? []) : []), ...progress.notes, ...notesOnBlockers(choice, items)],
+    notes: [
+      ...warningsOn(choice, items),
+      ...(offer ? (gates?.notes ?? []) : []),
+      ...progress.notes,
+      ...notesOnBlockers(choice, items),
+    ],
   };
 }
 
@@ -192,4 +194,8 @@ function notesOnBlockers({ blockersOf }: Choice, verdicts: readonly LandVerdict[
 
 function inOrder({ order, setAside }: Choice, verdicts: readonly LandVerdict[]): LandVerdict[] {
   return order.flatMap((item) => [...setAside, ...verdicts].find((verdict) => verdict.item === item) ?? []);
+}
+
+function warningsOn({ warnings }: Choice, verdicts: readonly LandVerdict[]): string[] {
+  return verdicts.flatMap(({ item, outcome }) => (outcome === "stacked" ? (warnings.get(item) ?? []) : []));
 }

@@ -10,7 +10,7 @@ import type { ItemId } from "../../domain/ids.ts";
 import { refusal } from "../../domain/refusal.ts";
 
 interface PrunableBranch extends WorkBranch {
-  /** More than `landed` asks: it ends in a handed-back report, and each of its changes is on the default branch. */
+  /** More than `landed` asks: this very tip was handed back or collected, and each of its changes is on the default branch. */
   readonly isSpent: boolean;
 }
 
@@ -27,10 +27,8 @@ export async function prunableBranches(checkout: Checkout, items: readonly ItemI
     const built = (await attemptsAtItem(checkout, item)).flatMap(({ report, landing }) =>
       landing && report.tip === tip ? [{ item, commit: landing.commit }] : [],
     );
-    judged.push({
-      ...branch,
-      isSpent: isHandedBack && (await readLanded(root, origin, [branch], built)).get(item) === "landed",
-    });
+    const landed = await readLanded(root, origin, isHandedBack ? [branch] : [], built);
+    judged.push({ ...branch, isSpent: landed.get(item) === "landed" });
   }
   return judged;
 }

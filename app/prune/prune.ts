@@ -1,6 +1,8 @@
-import { unlessGatesRun } from "../../adapters/gates/preflight.ts";
+import { unlessGatesRun } from "../../adapters/gates/turns.ts";
 import { type Checkout, openCheckout } from "../../adapters/git/checkout.ts";
 import type { WorkBranch } from "../../adapters/origin/reports.ts";
+import { deleteSignsOfLife } from "../../adapters/origin/signs-of-life.ts";
+import { forgetTaken } from "../../adapters/origin/taken.ts";
 import { removeFolder } from "../../adapters/system/files.ts";
 import { fullReason, isRefusal, refusal } from "../../domain/refusal.ts";
 import { indented } from "../../domain/text.ts";
@@ -45,6 +47,8 @@ export async function prune(options: PruneOptions): Promise<PruneResult & { hasF
     hasFailed ||= failure !== null;
     branches.push({ branch: branch.name, why: held ?? failure });
   }
+  if (checkout && !dryRun) await forgetTaken(checkout, finished);
+  if (options.remote && mayDelete && !dryRun) await deleteSignsOfLife(root, finished);
   const removed = all.filter(({ why }) => !why);
   const freedBytes = removed.reduce((sum, { bytes }) => sum + bytes, 0);
   return { hasFailed, dryRun, freedBytes, removed, kept: all.filter(({ why }) => why), branches };

@@ -14,7 +14,7 @@ import { findRunAtWork } from "../follow.ts";
 import { type HandOff, requireHandOffs } from "../rows/hand-offs.ts";
 import { newestShip } from "../rows/ships.ts";
 
-const ITEM_KINDS = ["send", "collect", "ship"] as const;
+const ITEM_KINDS = ["send", "collect", "ship", "evidence"] as const;
 
 /** Files that go, or stay, together. */
 export interface PruneCandidate {

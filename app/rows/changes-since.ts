@@ -7,14 +7,17 @@ import { isAncestor, readRefs, resolveCommit } from "../../adapters/git/history.
 import { attemptFiles } from "../../adapters/home/attempts.ts";
 import { shipFiles, shipsOfLandings } from "../../adapters/home/ships.ts";
 import { readLanded } from "../../adapters/origin/landed.ts";
+import type { WorkBranch } from "../../adapters/origin/reports.ts";
 import { stateOfRecord } from "../../adapters/trackers/ledger/tracker.ts";
 import { LANDING_PREFIX, pushedLanding } from "../../domain/branches.ts";
 import type { Config } from "../../domain/config.ts";
-import { NOTHING_CHECKED, noteOnNewGates, notesOnItem } from "../../domain/hand-off/notes.ts";
+import { standsForNoReport } from "../../domain/found-report.ts";
+import { NOTHING_CHECKED, noteOnLaterPush, noteOnNewGates, notesOnItem } from "../../domain/hand-off/notes.ts";
 import type { Progress } from "../../domain/hand-off/progress.ts";
 import { type CommitId, type ItemId, RequestId } from "../../domain/ids.ts";
 import type { Landed } from "../../domain/landed.ts";
 import { gatesNotRun } from "../../domain/receipt.ts";
+import { shellWord } from "../../domain/text.ts";
 
 interface Today {
   readonly base: CommitId;
@@ -39,6 +42,18 @@ async function onGates(root: string, { item, state, landing }: Progress, { base,
   if (!passed || !config) return [];
   const notRun = gatesNotRun(passed, config);
   return notRun.length > 0 ? [noteOnNewGates(item, notRun)] : passed.length === 0 ? [NOTHING_CHECKED] : [];
+}
+
+/** Where a session has pushed more, with no new report, since its work was salvaged or taken from another branch. */
+export function notesOnLaterPushes(
+  { others }: Origin,
+  { item, reportId }: Progress,
+  work: WorkBranch | undefined,
+): string[] {
+  if (!work || !reportId) return [];
+  if ((others.get(work.name) ?? work.tip) !== work.tip)
+    return [noteOnLaterPush(work.name, `${item} --from ${shellWord(work.name)}`)];
+  return standsForNoReport(reportId) && !work.found ? [noteOnLaterPush(work.name, `${item} --salvage`)] : [];
 }
 
 /** The items whose landing commit is built on a commit that the default branch no longer has. */

@@ -1,11 +1,15 @@
+import { readLeftovers } from "../../activities/hand-off/leftovers.ts";
 import type { Checkout } from "../../adapters/git/checkout.ts";
 import type { Origin } from "../../adapters/git/fetch.ts";
 import { lastLaunches } from "../../adapters/home/attempts.ts";
 import { readStoredReason } from "../../adapters/home/request-files.ts";
+import { readWorkRecords } from "../../adapters/landing/work-records.ts";
+import { movedBranches, soughtFor } from "../../adapters/origin/other-branches.ts";
 import { didYouMean } from "../../adapters/trackers/ledger/items.ts";
-import { WAS_REVERTED } from "../../domain/hand-off/notes.ts";
+import { mayHaveLeftovers, withLeftovers } from "../../domain/hand-off/leftovers.ts";
+import { noteOnMovedBranches, WAS_REVERTED } from "../../domain/hand-off/notes.ts";
 import type { SendRequest } from "../../domain/hand-off/request.ts";
-import { isUnattended, type RemoteFacts, type Row, type Run, rowOf } from "../../domain/hand-off/row.ts";
+import { isUnattended, type RemoteFacts, type Row, type Run, rowOf, withEvidence } from "../../domain/hand-off/row.ts";
 import type { State } from "../../domain/hand-off/states.ts";
 import type { ItemId } from "../../domain/ids.ts";
 import { asRefusal, fullReason, ifRefused, isRefusal, reasonFor, refusal } from "../../domain/refusal.ts";
@@ -63,8 +67,40 @@ export async function readHandOffs(checkout: Checkout, only?: ItemId, exact: rea
     const reason = row.reason ?? (lost ? reasonFor("workflow-lost", { item }) : null);
     handOffs.push({ row: { ...row, reason, notes: [...row.notes, ...caveats] }, run, remote: facts, lost });
   }
-  const withTheirWork = remote && (await withWork(checkout, remote, handOffs).catch(without("the landing branches")));
+  const withTheirWork =
+    remote &&
+    (await withWork(checkout, remote, handOffs)
+      .then((entries) => withTheirLeftovers(checkout, remote.origin, entries))
+      .then((entries) => withTheirEvidence(checkout, entries))
+      .catch(without("the landing branches")));
   return { handOffs: withTheirWork ?? handOffs, unread, origin: remote?.origin };
+}
+
+async function withTheirLeftovers(checkout: Checkout, origin: Origin, handOffs: HandOff[]): Promise<HandOff[]> {
+  const ended = handOffs.filter(({ row, remote }) => mayHaveLeftovers(row) && !remote?.isTaken);
+  const launches = await lastLaunches(
+    checkout,
+    ended.map(({ row }) => row.item),
+  );
+  const sessions = ended.map(({ row: { item }, remote }) => ({
+    item,
+    branch: remote?.branch && remote.tip ? { name: remote.branch, tip: remote.tip } : undefined,
+    launched: launches.get(item),
+  }));
+  const left = await readLeftovers(checkout, origin.base, sessions);
+  const rows = new Map<Row, Row>();
+  for (const [index, { row }] of ended.entries()) {
+    const launched = !left[index] && row.state === "timed-out" && launches.get(row.item);
+    const moved = launched ? movedBranches(origin, [await soughtFor(row.item, launched.id)]).map(([name]) => name) : [];
+    const notes = moved.length > 0 ? [...row.notes, noteOnMovedBranches(row.item, moved)] : row.notes;
+    rows.set(row, withLeftovers({ ...row, notes }, left[index]));
+  }
+  return handOffs.map((handOff) => ({ ...handOff, row: rows.get(handOff.row) ?? handOff.row }));
+}
+
+async function withTheirEvidence(checkout: Checkout, handOffs: HandOff[]): Promise<HandOff[]> {
+  const recordOf = await readWorkRecords(checkout);
+  return handOffs.map(({ row, ...rest }) => ({ ...rest, row: withEvidence(row, recordOf(row.item).evidence) }));
 }
 
 export async function readHandOff(checkout: Checkout, item: ItemId): Promise<HandOff> {
@@ -103,14 +139,12 @@ export async function detailedRow(item: ItemId, run: Run | undefined, remote?: R
   };
 }
 
-/** The row of a run that a verb has followed, with how its work fits. */
+/** The row of a run that a verb has followed, with what origin and this repository add to it. */
 export async function followedRow(checkout: Checkout, run: Run): Promise<Row> {
   const row = await detailedRow(run.progress.item, run);
-  if (run.isOpen || row.report?.state !== "handed-back") return row;
+  if (run.isOpen) return row;
   const today = (await readHandOffs(checkout, row.item)).handOffs[0]?.row;
-  return today?.state === row.state && today.attempt === row.attempt
-    ? { ...row, fit: today.fit, needs: today.needs, reason: row.reason ?? today.reason }
-    : row;
+  return today?.state === row.state && today.attempt === row.attempt ? { ...today, notes: row.notes } : row;
 }
 
 /** Temporal's client takes longer to load than a list takes to make, so it loads only where there may be runs. */

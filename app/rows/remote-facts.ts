@@ -8,8 +8,9 @@ import { readPassedWork } from "../../adapters/landing/local-branch.ts";
 import { readWorkRecords } from "../../adapters/landing/work-records.ts";
 import { readLanded } from "../../adapters/origin/landed.ts";
 import type { WorkBranch } from "../../adapters/origin/reports.ts";
-import { newestBranch, readCommentReports, readWorkBranches } from "../../adapters/origin/reports.ts";
+import { isTaken, readCommentReports } from "../../adapters/origin/reports.ts";
 import { readReservationTips } from "../../adapters/origin/reservation-tips.ts";
+import { readItemWork, takeLateReports } from "../../adapters/origin/taken.ts";
 import { readPublishedProject } from "../../adapters/project/project.ts";
 import { listItems, readTitles } from "../../adapters/trackers/ledger/items.ts";
 import { itemOf, reservationBranch } from "../../domain/branches.ts";
@@ -23,7 +24,7 @@ import { asRefusal, isRefusal, type Refusal } from "../../domain/refusal.ts";
 import type { WorkEnding } from "../../domain/reservation.ts";
 import { endingOfWork, reservationStateOf } from "../../domain/reservation.ts";
 import { utcSeconds } from "../../domain/text.ts";
-import { notesOnChanges, readLandedWithAdditions, withDroppedBases } from "./changes-since.ts";
+import { notesOnChanges, notesOnLaterPushes, readLandedWithAdditions, withDroppedBases } from "./changes-since.ts";
 
 export interface UnreadSource {
   readonly source: string;
@@ -55,16 +56,17 @@ export async function readRemote(checkout: Checkout, runs: ReadonlyMap<ItemId, R
     .flatMap((name) => itemOf(name) ?? [])
     .filter((item) => isWanted(item) && origin.branches.has(reservationBranch(item)));
 
-  const [project, records, allBranches, tips, me] = await Promise.all([
+  const closed = [...runs.values()].flatMap(({ progress, isOpen }) => (isOpen ? [] : [progress]));
+  await takeLateReports(checkout, origin, closed);
+  const [project, records, workOf, tips, me] = await Promise.all([
     readPublishedProject(root, origin).catch(without("the configuration")),
     listItems(tree),
-    readWorkBranches(root, origin, only && [only]),
+    readItemWork(checkout, origin, only && [only]),
     readReservationTips(root, origin, [...new Set(reserved)]),
     readHolder(root),
   ]);
   const comments =
     (await readCommentReports(checkout, project?.config.trackingIssue).catch(without("the tracking issue"))) ?? [];
-  const branchesOf = byItem(allBranches, ({ item }) => item);
   const commentsOf = byItem<CommentReport>(
     comments.filter(({ report }) => isWanted(report.item)),
     ({ report }) => report.item,
@@ -74,9 +76,10 @@ export async function readRemote(checkout: Checkout, runs: ReadonlyMap<ItemId, R
   );
   const live = [...standings].flatMap(([item, standing]) => (standing.is === "free" ? [] : [item]));
   const ended = [...tips].flatMap(([item, { reservation }]) => (reservation?.ending?.is === "dropped" ? [item] : []));
-  const items = [...new Set([...runs.keys(), ...branchesOf.keys(), ...commentsOf.keys(), ...live, ...ended])];
+  const items = [...new Set([...runs.keys(), ...workOf.keys(), ...commentsOf.keys(), ...live, ...ended])];
   const foundFor = (item: ItemId): FoundReport | undefined => {
-    const onBranch = newestBranch(branchesOf.get(item) ?? [])?.found;
+    const { found: onBranch, consent } = workOf.get(item) ?? {};
+    if (consent?.salvage) return onBranch;
     const attempt = runs.get(item)?.progress.attempt;
     const posted = (commentsOf.get(item) ?? []).filter(
       ({ needsAttempt, report }) => !needsAttempt || report.attempt === attempt,
@@ -84,13 +87,13 @@ export async function readRemote(checkout: Checkout, runs: ReadonlyMap<ItemId, R
     return latestReport([...(onBranch ? [onBranch] : []), ...posted]);
   };
   const endingFor = (item: ItemId): WorkEnding | undefined =>
-    endingOfWork(tips.get(item), foundFor(item)?.id, branchesOf.has(item));
+    endingOfWork(tips.get(item), foundFor(item)?.id, workOf.has(item));
 
-  const branches = items.flatMap((item) => newestBranch(branchesOf.get(item) ?? []) ?? []);
+  const branches = items.flatMap((item) => workOf.get(item) ?? []);
   // A run says nothing of work that was handed back after it.
   const current = [...runs].filter(([item, { progress }]) => {
-    const found = newestBranch(branchesOf.get(item) ?? [])?.found;
-    return found?.report?.state !== "handed-back" || found.id === progress.reportId;
+    const work = workOf.get(item);
+    return !work || !isTaken(work) || work.found?.id === progress.reportId;
   });
   const landings: { item: ItemId; commit: CommitId; base?: CommitId }[] = [];
   for (const [
@@ -143,12 +146,13 @@ export async function readRemote(checkout: Checkout, runs: ReadonlyMap<ItemId, R
     notes.set(item, [
       ...(await notesOnChanges(root, progress, today)),
       ...(stale.has(item) ? [noteOnDroppedBase(item)] : []),
+      ...notesOnLaterPushes(origin, progress, workOf.get(item)),
     ]);
   }
   const titleOf = new Map(untitled.map(({ path }, index) => [path, titles[index]]));
 
   const factsOf = (item: ItemId): RemoteFacts => {
-    const branch = newestBranch(branchesOf.get(item) ?? []);
+    const branch = workOf.get(item);
     const ending = endingFor(item);
     const standing = standings.get(item);
     return {
@@ -156,6 +160,8 @@ export async function readRemote(checkout: Checkout, runs: ReadonlyMap<ItemId, R
       branch: branch?.name ?? null,
       connector: project?.connectors.find(({ wipPrefix }) => wipPrefix === branch?.prefix)?.name ?? null,
       found: foundFor(item),
+      tip: branch?.tip,
+      isTaken: branch && isTaken(branch) && branch.found === foundFor(item),
       dropped: ending?.is === "dropped" ? ending : undefined,
       reservation:
         standing && standing.is !== "free"

@@ -10,19 +10,13 @@ import { hasLanded } from "../../adapters/landing/own-work.ts";
 import type { WorkRecord } from "../../adapters/landing/work-records.ts";
 import { readWorkRecords } from "../../adapters/landing/work-records.ts";
 import { LANDING_PREFIX, landingBranch } from "../../domain/branches.ts";
-import {
-  listSome,
-  noteOnDroppedBase,
-  noteOnPull,
-  noteOnUncheckedCommits,
-  WAS_REVERTED,
-} from "../../domain/hand-off/notes.ts";
+import { noteOnDroppedBase, noteOnPull, noteOnUncheckedCommits, WAS_REVERTED } from "../../domain/hand-off/notes.ts";
 import type { RemoteFacts, Row, Run } from "../../domain/hand-off/row.ts";
 import { isOpenState } from "../../domain/hand-off/states.ts";
 import type { CommitId, ItemId } from "../../domain/ids.ts";
 import type { Reason } from "../../domain/refusal.ts";
 import { reasonFor } from "../../domain/refusal.ts";
-import { shellWord } from "../../domain/text.ts";
+import { listSome, shellWord } from "../../domain/text.ts";
 import type { Remote } from "./remote-facts.ts";
 
 /** An item's work as it stands in this repository, while it has neither landed nor been dropped. */
@@ -67,9 +61,6 @@ export async function withWork<Entry extends Unfinished>(
       String,
     ).then((ids) => new Set(ids)),
   ]);
-  const handedBack = new Map(
-    remote.branches.flatMap(({ item, tip, found }) => (found?.report?.state === "handed-back" ? [[item, tip]] : [])),
-  );
   const unchanged = await findUnchanged(root, waiting, locals);
   const changed = waiting.flatMap((entry) => {
     const { item, state } = entry.row;
@@ -84,11 +75,13 @@ export async function withWork<Entry extends Unfinished>(
 
   const found = waiting.map((entry) => {
     const row = mended.get(entry) ?? entry.row;
-    const { item, landing } = row;
+    const { landing } = row;
     const isHere = mended.has(entry) || (landing !== null && built.has(landing.commit));
     const tip = isHere
       ? (locals.get(landing?.branch.slice(LANDING_PREFIX.length) ?? "") ?? landing?.commit)
-      : handedBack.get(item);
+      : entry.remote?.isTaken
+        ? entry.remote.tip
+        : undefined;
     return { entry, row, tip, isHere };
   });
   const fits = await readFits(

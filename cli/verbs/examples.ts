@@ -21,7 +21,12 @@ export const EXAMPLES: Readonly<Record<string, readonly string[]>> = {
   show: ["show iss-42", "show iss-42 --diff", "show iss-42 --log"],
   wait: ["wait iss-42 --timeout 30m"],
   notify: ["notify iss-42"],
-  collect: ["collect iss-42", "collect iss-42 --allow-tooling-changes"],
+  collect: [
+    "collect iss-42",
+    "collect iss-42 --allow-tooling-changes",
+    "collect iss-42 --salvage",
+    "collect iss-42 --from box/fix-total --adopt",
+  ],
   preflight: ["preflight", "preflight iss-42"],
   retry: ['retry iss-42 --note "Leave the public interface as it is"'],
   cancel: ["cancel iss-42"],

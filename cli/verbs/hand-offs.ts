@@ -57,6 +57,9 @@ export function declareHandOffVerbs(program: Program): void {
     .action(runs(() => import("../notify.ts")));
   verb(program, "collect", "build a landing branch from handed-back work, and run the gates on it")
     .argument("<items...>", ITEM)
+    .option("--salvage", "take whatever the session left, with or without a report")
+    .option("--from <branch>", "take the work from this branch of origin")
+    .option("--adopt", "remake its commits under your name")
     .option(...ALLOW_TOOLING)
     .action(runs(() => import("../hand-off.ts"), "collect"));
   verb(program, "preflight", "run the gates on a commit, and mint its receipt")

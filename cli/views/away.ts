@@ -1,5 +1,6 @@
 import type { ReturnEntry, ReturnList } from "../../domain/away/situation.ts";
 import type { Stall } from "../../domain/away/stall.ts";
+import { evidenceOfRow } from "../../domain/evidence/evidence.ts";
 import { oneLine, paragraphs, utcSeconds } from "../../domain/text.ts";
 
 const LONGEST_TITLE = 100;
@@ -40,9 +41,11 @@ export function describeReturnList({ readyToLand, needsYou, working }: ReturnLis
   ]);
 }
 
-function describeEntry({ subject, title, why, next }: ReturnEntry): string {
+function describeEntry({ subject, title, why, next, evidence = null, evidencePending = false }: ReturnEntry): string {
   const head = title ? `${subject}: ${oneLine(title, LONGEST_TITLE)}` : subject;
-  return [`  ${head}`, why, ...(next ? [`Next: ${next}`] : [])].join("\n    ");
+  return [`  ${head}`, why, ...evidenceOfRow({ evidence, evidencePending }), ...(next ? [`Next: ${next}`] : [])].join(
+    "\n    ",
+  );
 }
 
 function section(title: string, entries: readonly string[]): string {

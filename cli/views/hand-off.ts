@@ -1,5 +1,6 @@
 import type { ItemResult } from "../../app/each-item.ts";
 import type { EditResult } from "../../app/edit.ts";
+import { evidenceOfRow } from "../../domain/evidence/evidence.ts";
 import { Exit, type ExitCode } from "../../domain/exit.ts";
 import type { Row } from "../../domain/hand-off/row.ts";
 import { FIT_MEANING, MEANING, nextStep } from "../../domain/hand-off/words.ts";
@@ -25,10 +26,12 @@ export function describeHandOff(row: Row, { more = [], next = nextStep(row) }: D
     Attempt: row.attempt,
     Branch: row.branch,
     Session: session && [session.id, session.link].filter(Boolean).join("  "),
+    Started: row.startedAt,
     Deadline: row.deadline,
     Report: report && `${report.state} at ${report.finishedAt}: ${report.summary}`,
     Asks: row.needs,
     Fit: row.fit && `${row.fit} (${FIT_MEANING[row.fit]})`,
+    Evidence: evidenceOfRow(row).join("\n"),
     Landing: landing && `${landing.branch} at ${landing.commit.slice(0, 12)}`,
     Clone: landing && state === "failed" ? landing.worktree : null,
   };

@@ -1,4 +1,5 @@
 import cliTruncate from "cli-truncate";
+import { describeEvidence, isWorrying } from "../../domain/evidence/evidence.ts";
 import type { Row } from "../../domain/hand-off/row.ts";
 import { hasEnded, type State } from "../../domain/hand-off/states.ts";
 import { columns, formatDuration, oneLine, paragraphs } from "../../domain/text.ts";
@@ -54,9 +55,13 @@ function describeCaveats(rows: readonly Row[]): string {
   const stalls = rows.flatMap(({ item, state, reason }) =>
     reason && (!hasEnded(state) || state === "passed") ? [`${item}: ${reason.message.split("\n")[0]}`] : [],
   );
-  const notes = rows.flatMap(({ item, state, notes, needs }) =>
+  const notes = rows.flatMap(({ item, state, notes, needs, evidence }) =>
     state === "passed"
-      ? [...(needs ? [`It asks: ${oneLine(needs, LONGEST_QUESTION)}`] : []), ...notes].map((text) => `${item}: ${text}`)
+      ? [
+          ...(needs ? [`It asks: ${oneLine(needs, LONGEST_QUESTION)}`] : []),
+          ...(evidence && isWorrying(evidence) ? describeEvidence(evidence).slice(0, 1) : []),
+          ...notes,
+        ].map((text) => `${item}: ${text}`)
       : [],
   );
   const lines = [...stalls, ...notes];

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import type { ReviewQueue } from "../../app/review.ts";
 import type { ReturnEntry } from "../../domain/away/situation.ts";
+import { evidenceOfRow, isWorrying } from "../../domain/evidence/evidence.ts";
 import { FIT_MEANING } from "../../domain/hand-off/words.ts";
 import { commandFor } from "../../domain/land/progress.ts";
 import type { ReviewEntry } from "../../domain/review-queue.ts";
@@ -73,7 +74,9 @@ function overviewLine(entry: ReviewEntry): string {
       ? `It asks: ${needs}`
       : group !== "readyToLand" || conflictsWith.length > 0
         ? why
-        : entry.report?.summary;
+        : isWorrying(entry.evidence)
+          ? evidenceOfRow(entry)[0]
+          : entry.report?.summary;
   return `<li>${badge(entry)} <a href="#${item}">${item}</a> ${escaped(oneLine(title ?? "", 120))}<div class="quiet">${escaped(oneLine(account ?? "", 300))}</div></li>`;
 }
 
@@ -110,7 +113,12 @@ function article(entry: ReviewEntry, diff: string): string {
   const { item, title, needs, fit, reason } = entry;
   const block = (name: string, text: string | null | undefined, kind = "prose"): string =>
     text ? `<h3>${name}</h3><pre class="${kind}">${escaped(text)}</pre>` : "";
-  const facts = { State: entry.why, Gates: describeGates(entry.gates), Fit: fit && `${fit} (${FIT_MEANING[fit]})` };
+  const facts = {
+    State: entry.why,
+    Gates: describeGates(entry.gates),
+    Evidence: evidenceOfRow(entry).join(" "),
+    Fit: fit && `${fit} (${FIT_MEANING[fit]})`,
+  };
   return `<article id="${item}">
 <h2>${badge(entry)} ${item} ${escaped(title ?? "")}</h2>
 ${block("It asks", needs, "prose question")}

@@ -1,5 +1,6 @@
 import { styleText } from "node:util";
 import type { ReturnEntry } from "../../domain/away/situation.ts";
+import { evidenceOfRow } from "../../domain/evidence/evidence.ts";
 import { FIT_MEANING } from "../../domain/hand-off/words.ts";
 import type { ItemId } from "../../domain/ids.ts";
 import type { GateResult, ReviewEntry } from "../../domain/review-queue.ts";
@@ -18,6 +19,7 @@ export function describeCard(entry: ReviewEntry, index: number, count: number): 
   const facts = factLines({
     State: entry.why,
     Gates: describeGates(entry.gates),
+    Evidence: evidenceOfRow(entry).join("\n"),
     Fit: fit && `${fit} (${FIT_MEANING[fit]})`,
   });
   return paragraphs([

@@ -1,12 +1,11 @@
 import type { ChecklistEntry } from "../checklist/checklist.ts";
-import { listSome } from "../hand-off/notes.ts";
 import type { RemoteFacts, Row } from "../hand-off/row.ts";
 import { isOpenState } from "../hand-off/states.ts";
 import { MEANING } from "../hand-off/words.ts";
 import type { ItemId } from "../ids.ts";
 import type { Reason } from "../refusal.ts";
 import { SHIP_MEANING, type ShipProgress, type ShipState } from "../ship/progress.ts";
-import { oneLine } from "../text.ts";
+import { listSome, oneLine } from "../text.ts";
 import { isDueBy, shortReason } from "./stall.ts";
 
 export interface HandOffFacts {
@@ -143,6 +142,8 @@ export interface ReturnEntry {
   /** For a hand-off: its row's fields, and the ready items that it cannot land together with. */
   readonly needs?: string | null;
   readonly fit?: Row["fit"];
+  readonly evidence?: Row["evidence"];
+  readonly evidencePending?: boolean;
   readonly conflictsWith?: readonly ItemId[];
   /** Only in a list of every repository. */
   readonly checkout?: string;
@@ -177,6 +178,8 @@ export function returnList({ handOffs, drain, land, entries }: Situation, now: D
       next: group === "working" ? null : fix,
       needs: row.needs,
       fit: row.fit,
+      evidence: row.evidence,
+      evidencePending: row.evidencePending,
       conflictsWith: (handOff.clashes ?? []).map(({ item }) => item),
     });
   }

@@ -23,6 +23,8 @@ export const ATTEMPT_FILES = {
     pollMs: z.number(),
     deadlineMs: z.number(),
     collect: z.enum(["auto", "manual"]),
+    /** The first characters of the tip of each branch that is not abcd's. A report can only be on a newer one. */
+    otherTips: z.array(z.string()).optional(),
     /** For the brief of an item that is sent again, and not retried. */
     earlierAttempt: z.string().optional(),
   }),
@@ -32,6 +34,7 @@ export const ATTEMPT_FILES = {
     session: Session.optional(),
     refused: z.object({ reason: StoredReason, detail: z.string().optional() }).optional(),
   }),
+  start: z.object({ at: z.string() }),
   report: z.object({
     branch: z.string(),
     tip: CommitId.optional(),

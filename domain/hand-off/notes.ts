@@ -1,4 +1,4 @@
-import { oneLine, pluralise } from "../text.ts";
+import { listSome, pluralise, shellWord } from "../text.ts";
 
 // What a row says beside its state. A step and a later reading may each find the same thing, and use the same words.
 
@@ -7,9 +7,6 @@ export const WAS_REVERTED =
   "This work was on the default branch, and has been reverted there. The item can be sent again.";
 export const EARLIER_WORK_LANDED =
   "What landed is the work of an earlier attempt. The last attempt added nothing to it.";
-
-const MOST_NAMES = 20;
-const LONGEST_NAME = 200;
 
 export interface ItemState {
   readonly isClosed: boolean;
@@ -36,6 +33,14 @@ export function noteOnUncheckedCommits(item: string): string {
   return `Its branch has changed since it passed. \`abcd land ${item}\` checks it as it stands.`;
 }
 
+export function noteOnLaterPush(branch: string, words: string): string {
+  return `${branch} has moved since this work was taken. \`abcd collect ${words}\` takes what it has now.`;
+}
+
+export function noteOnMovedBranches(item: string, branches: readonly string[]): string {
+  return `Since it was sent, these branches have moved: ${listSome(branches)}. If one has its work, take that with a command like \`abcd collect ${item} --from ${shellWord(branches[0] ?? "")}\`.`;
+}
+
 export function noteOnPull(url: string): string {
   return `It was proposed in ${url}, and has not been merged.`;
 }
@@ -56,8 +61,22 @@ export function noteOnClosedIssues(issues: readonly string[]): string {
   return `Its commit messages will close other issues when it lands: ${listSome(issues)}.`;
 }
 
-export function listSome(names: readonly string[]): string {
-  const rest = names.length - MOST_NAMES;
-  const shown = names.slice(0, MOST_NAMES).map((name) => oneLine(name, LONGEST_NAME));
-  return [...shown, ...(rest > 0 ? [`and ${rest} more`] : [])].join(", ");
+export function noteOnSalvage(why: string): string {
+  return `This work was salvaged: ${why}. It may be unfinished.`;
+}
+
+export function noteOnOtherBranch(branch: string): string {
+  return `This work was taken from the branch ${listSome([branch])}.`;
+}
+
+export function noteOnLaterCommits(count: number): string {
+  return `The branch gained ${pluralise(count, "commit")} after its report, which may not describe all of the work.`;
+}
+
+export function noteOnFlattening(merge: string): string {
+  return `The commits up to the merge ${merge} have been made one.`;
+}
+
+export function noteOnAdoption(count: number, ref: string): string {
+  return `Adopted: ${pluralise(count, "commit")} remade under your name. The originals are at ${ref}.`;
 }

@@ -44,6 +44,8 @@ export const Progress = z.object({
   attempt: z.string().nullable(),
   branch: z.string().nullable(),
   session: Session.nullable(),
+  /** When the session first gave a sign of life. */
+  startedAt: z.string().nullish(),
   report: ReportSummary.nullable(),
   /** The newest report that this run knew of. Another one on origin came later. */
   reportId: z.string().nullable(),

@@ -47,10 +47,27 @@ export const CollectRequest = ForItem.extend({
   tip: CommitId,
   title: z.string().nullable(),
   session: Session.nullable(),
+  startedAt: z.string().nullish(),
+  /** The work needs no report, and may hold any merge. */
+  salvage: z.boolean().optional(),
+  /** Its commits are remade under the person's name. */
+  adopt: z.boolean().optional(),
 });
 export type CollectRequest = z.infer<typeof CollectRequest>;
 
 export type HandOffRequest = SendRequest | CollectRequest;
+
+export const EvidenceRequest = Common.extend({
+  kind: z.literal("evidence"),
+  item: ItemId,
+  /** Work that has passed, the commit that it is built on, and the one whose configuration named its gates. */
+  commit: CommitId,
+  base: CommitId,
+  settingsAt: CommitId,
+  /** The request in whose shell the gates ran. */
+  after: RequestId.optional(),
+});
+export type EvidenceRequest = z.infer<typeof EvidenceRequest>;
 
 export const DrainRequest = Common.extend({
   kind: z.literal("drain"),
@@ -107,6 +124,7 @@ export const Request = z.discriminatedUnion("kind", [
   DrainRequest,
   ShipRequest,
   LandRequest,
+  EvidenceRequest,
 ]);
 export type Request = z.infer<typeof Request>;
 

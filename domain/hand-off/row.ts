@@ -1,5 +1,6 @@
+import type { Evidence } from "../evidence/evidence.ts";
 import type { FoundReport } from "../found-report.ts";
-import type { ItemId } from "../ids.ts";
+import type { CommitId, ItemId } from "../ids.ts";
 import { needsIn } from "../needs.ts";
 import { type Reason, reasonFor } from "../refusal.ts";
 import type { Report } from "../report.ts";
@@ -8,11 +9,28 @@ import { type Progress, type ReportSummary, whyStopped } from "./progress.ts";
 import { isOpenState } from "./states.ts";
 
 /** The public shape of `list`, `show`, `send`, `wait` and `collect`. */
-export interface Row extends Omit<Progress, "request" | "reportId" | "updatedAt" | "needs"> {
+export interface Row extends Omit<Progress, "request" | "reportId" | "updatedAt" | "needs" | "startedAt"> {
   readonly updatedAt: string | null;
   readonly needs: string | null;
   readonly fit: Fit | null;
+  readonly startedAt: string | null;
+  readonly leftovers: Leftovers | null;
+  /** Null until it is known, which can be after the work has passed. */
+  readonly evidence: Evidence | null;
+  readonly evidencePending: boolean;
 }
+
+/** Work that a session did and did not hand back. */
+export interface Leftovers {
+  readonly commits: number;
+  /** Changed and not committed. Only a session on this computer has any. */
+  readonly files: number;
+  /** Null for work that is only in the session's clone. */
+  readonly branch: string | null;
+}
+
+/** What only this repository's own records can add. */
+const NOT_YET_READ = { fit: null, leftovers: null, evidence: null, evidencePending: false };
 
 /** `behind`: the default branch has moved, and the work still applies. */
 export type Fit = "current" | "behind" | "conflicts";
@@ -30,6 +48,10 @@ export interface RemoteFacts {
   readonly branch: string | null;
   readonly connector: string | null;
   readonly found: FoundReport | undefined;
+  /** The tip of the session's work. */
+  readonly tip?: CommitId;
+  /** That work is to be checked, or has been: it was handed back, or salvaged here. */
+  readonly isTaken?: boolean;
   /** When the live reservation was claimed and when it lapses, and whether this working copy holds it. */
   readonly reservation: { readonly since: string; readonly until: string; readonly isMine: boolean } | undefined;
   readonly isLanded: boolean;
@@ -61,6 +83,12 @@ export function rowOf(item: ItemId, run: Run | undefined, remote: RemoteFacts | 
   return { ...row, needs, notes: [...new Set([...row.notes, ...(remote?.notes ?? [])])] };
 }
 
+/** Evidence is of one commit, and counts while that is the row's. It has no result until its runs have been made. */
+export function withEvidence(row: Row, evidence: { commit: CommitId; result?: Evidence } | undefined): Row {
+  const isCurrent = evidence?.commit === row.landing?.commit && (row.state === "passed" || row.state === "landed");
+  return evidence && isCurrent ? { ...row, evidence: evidence.result ?? null, evidencePending: !evidence.result } : row;
+}
+
 function newerRow(item: ItemId, run: Run | undefined, remote: RemoteFacts | undefined): Row {
   if (!run) return remoteRow(item, remote);
   const own = runRow(run);
@@ -69,7 +97,7 @@ function newerRow(item: ItemId, run: Run | undefined, remote: RemoteFacts | unde
   const theirs = { ...remoteRow(item, remote), title: own.title ?? remote.title };
   if (found && found.id !== run.progress.reportId && !isOlder(found, own)) {
     const isLate = found.report?.attempt === own.attempt;
-    return isLate ? { ...theirs, session: own.session, timeline: own.timeline } : theirs;
+    return isLate ? { ...theirs, session: own.session, startedAt: own.startedAt, timeline: own.timeline } : theirs;
   }
   if (remote.isLanded) return { ...own, state: "landed", reason: null };
   return reservation && !reservation.isMine && !found ? theirs : own;
@@ -90,12 +118,12 @@ function isOlder({ report }: FoundReport, own: Row): boolean {
 }
 
 function runRow({ progress, isOpen, stall }: Run): Row {
-  const { request: _request, reportId: _reportId, needs = null, ...rest } = progress;
-  const row = { ...rest, needs, fit: null };
+  const { request: _request, reportId: _reportId, needs = null, startedAt = null, ...rest } = progress;
+  const row = { ...rest, needs, startedAt, ...NOT_YET_READ };
   const wasCutOff = !isOpen && isOpenState(row.state);
   return wasCutOff
     ? { ...row, state: "cancelled", reason: reasonFor("terminated", { item: row.item }), deadline: null }
-    : { ...row, reason: row.reason ?? stall ?? null };
+    : { ...row, reason: stall ?? row.reason };
 }
 
 function remoteRow(item: ItemId, remote: RemoteFacts | undefined): Row {
@@ -110,7 +138,8 @@ function remoteRow(item: ItemId, remote: RemoteFacts | undefined): Row {
     session: null,
     report: report ? summaryOf(report) : null,
     needs: report ? needsIn(report.body) : null,
-    fit: null,
+    startedAt: null,
+    ...NOT_YET_READ,
     landing: null,
     deadline: null,
     notes: [],
@@ -122,7 +151,7 @@ function remoteRow(item: ItemId, remote: RemoteFacts | undefined): Row {
 function remoteState(item: ItemId, remote: RemoteFacts | undefined): Pick<Row, "state" | "reason"> {
   const found = remote?.found;
   if (remote?.isLanded) return { state: "landed", reason: null };
-  if (found?.report?.state === "handed-back") return { state: "handed-back", reason: null };
+  if (remote?.isTaken || found?.report?.state === "handed-back") return { state: "handed-back", reason: null };
   const stoppedAt = found?.report ? Date.parse(found.report.finishedAt) : 0;
   const isReservedAnew = remote?.reservation && Date.parse(remote.reservation.since) > stoppedAt;
   if (found?.problem)

@@ -1,4 +1,4 @@
-import { requireAttribution } from "../attribution.ts";
+import { requireAttribution, ruleForSessions } from "../attribution.ts";
 import { itemOf, parseWipBranch, prefixOf, RESERVATION_PREFIX, type WipBranch } from "../branches.ts";
 import { isReportCommit, isWork } from "../collect.ts";
 import { type Commit, shortId } from "../commit.ts";
@@ -19,6 +19,8 @@ export interface PushRules {
   /** The commit that `abcd land` is pushing, which alone may go to the default branch. */
   readonly landing?: string;
   readonly attribution: Config["attribution"];
+  /** In a session: the branch that its host named, which counts as this work-in-progress branch. */
+  readonly standIn?: { readonly name: string | undefined; readonly wipBranch: string };
   /** The work-in-progress prefixes that HEAD declares, or why they cannot be read. */
   readonly declared: { readonly prefixes: readonly string[] } | { readonly problem: string };
   /** Those that origin's default branch declares. */
@@ -62,19 +64,24 @@ export function requireAdmissible(ref: string, shown: string, pushed: PushedRef,
   if (pushed.is === "other-object") throw refusal("push-not-commit", named);
   if (reserved || pushed.is !== "commit") return;
 
-  const wip = parseWipBranch(branch ?? "");
+  const wip = wipBranchOf(ref, rules.standIn);
   if (wip && isReportAlone(wip, pushed, rules)) return;
   if ("problem" in rules.declared) {
     if (hasWipSegment(ref)) throw refusal("push-bad-declaration", { ...named, ...rules.declared });
   } else if (wip && rules.declared.prefixes.includes(wip.prefix)) {
     const work = pushed.own.filter((commit) => isWork(commit, wip.item));
-    requireAttribution(work, rules.attribution);
+    requireAttribution(work, ruleForSessions(rules.attribution));
     return;
   }
 
   // A release's tag, a mirror and a deployment publish what has landed. Notes are not work that a gate could run on.
   const isNoNewWork = (pushed.isLanded && !(branch && rules.isOrigin)) || ref.startsWith("refs/notes/");
   if (!isNoNewWork && !pushed.hasReceipt) throw refusal("push-needs-receipt", { ...named, commit: shortId(pushed.id) });
+}
+
+export function wipBranchOf(ref: string, standIn: PushRules["standIn"]): WipBranch | undefined {
+  const branch = branchOf(ref) ?? "";
+  return parseWipBranch(branch === standIn?.name ? standIn.wipBranch : branch);
 }
 
 /** The item whose reservation branch this ref is. */

@@ -8,11 +8,26 @@ export const collectReasons = {
     "No branch on origin holds a handed-back report for {item}.",
     "See its state with `abcd show {item}`.",
   ),
-  "tip-not-report": blame.agent(
-    "The branch's last commit is not the report alone, so the report may not describe the work.",
-    REDO,
+  "nothing-to-salvage": blame.person(
+    "The session of {item} left no work that this computer can find.",
+    "If it is on another branch, run `abcd collect {item} --from <branch>`. To start over, run `abcd retry {item}`.",
   ),
-  "merge-in-work": blame.agent("Commit {commit} is a merge, which can hide changes.", REDO),
+  "not-handed-back": blame.person(
+    "{item} has work that was not handed back.",
+    "Take it with `abcd collect {item} --salvage`.",
+  ),
+  "unknown-branch": blame.person(
+    "origin has no branch {branch}.",
+    "List its branches with `git ls-remote --heads origin`.",
+    {
+      exit: Exit.usage,
+    },
+  ),
+  "merge-in-work": blame.agent(
+    "Commit {commit} is a merge that brings more than the default branch, which can hide changes.",
+    "Take the branch's changes as one commit with `abcd collect {item} --salvage`.",
+  ),
+  "unrelated-history": blame.agent("The branch shares no history with the default branch.", REDO),
   "forbidden-path": blame.agent("Commit {commit} changes {folder}/, which never lands.", REDO),
   "no-work": blame.agent(
     "The branch holds no change that the default branch lacks.",
@@ -25,7 +40,7 @@ export const collectReasons = {
   ),
   "secret-in-work": blame.agent(
     "The work holds something that must not be published.",
-    "It is on origin already, so revoke a real secret now, then run `abcd retry {item}`. For a test fixture, push its fingerprint to scan.allow and run `abcd collect {item}`.",
+    "Revoke a real secret now, since what a session pushes is on origin, then run `abcd retry {item}`. For a test fixture, push its fingerprint to scan.allow and run `abcd collect {item}`.",
   ),
   "secret-on-branch": blame.person(
     "A commit of the work on {item} holds something that must not be published.",

@@ -86,6 +86,19 @@ export const handOffReasons = {
     "No report came within {deadline}. {session}",
     "A late report will show in `abcd list`, and can be collected. To start over, run `abcd retry {item}`.",
   ),
+  "never-started": blame.agent(
+    "The session gave no sign of life within {deadline}, so it may never have started. {session}",
+    "Look for it on the host, and run `abcd doctor`. {next}",
+  ),
+  "work-unreported": blame.agent(
+    "{account} It left {work}.",
+    "Take that through the checks with `abcd collect {item} --salvage`, which starts no session. Or have it redone with `abcd retry {item}`.",
+  ),
+  "bundle-too-old": blame.person(
+    "The configuration has {setting}, which the committed bundle does not know, so a session could not begin.",
+    "Run `abcd init`, then commit and push.",
+    { exit: Exit.usage },
+  ),
   "forge-unread": blame.machine(
     "The tracking issue could not be read, so a report may be waiting there.",
     "Run `abcd list` once the forge answers again.",
@@ -101,7 +114,7 @@ export const handOffReasons = {
   ),
   "report-unreadable": blame.agent(
     "The report on the branch cannot be read: {problem}.",
-    "The work is still on its branch. Have it redone with `abcd retry {item}`.",
+    "The work is still on its branch. Take it with `abcd collect {item} --salvage`, or have it redone with `abcd retry {item}`.",
   ),
   cancelled: blame.person("The hand-off was cancelled. {session}", "To start over, run `abcd retry {item}`."),
   "step-gave-up": blame.machine(

@@ -25,6 +25,6 @@ export const scanReasons = {
   ),
   attribution: blame.agent(
     "Some commits break the attribution rules.\n{faults}",
-    "Mend the last commit with `git commit --amend`, or earlier ones with `git rebase -i`.",
+    "Mend the last commit with `git commit --amend`, or earlier ones with `git rebase -i`. Work that is handed back can be taken with `abcd collect <item> --adopt`.",
   ),
 };

@@ -13,7 +13,7 @@ export const sessionReasons = {
   ),
   "author-not-person": blame.host(
     "git's author here is unset, or is not a person.",
-    "Do not set one yourself. Hand back with `--state stopped`, saying that the environment needs ABCD_AUTHOR.",
+    'Do not set one yourself. Hand back with `--state stopped`, saying that the environment needs ABCD_AUTHOR, or the configuration "attribution": "adopt".',
   ),
   "not-begun": blame.agent(
     "`begin` has not run here, so the item is not known.",

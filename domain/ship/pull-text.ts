@@ -10,6 +10,8 @@ interface PullFacts {
   readonly head: CommitId;
   readonly report: string | null;
   readonly gates: Config["gates"];
+  /** A sentence each, masked already. */
+  readonly evidence?: readonly string[];
 }
 
 const LONGEST_TITLE = 200;
@@ -34,16 +36,17 @@ function referenceTo(item: ItemId): string {
 
 /** One pull request for several items. Their titles and summaries are masked already. */
 export function stackPullText(
-  items: readonly { item: ItemId; title: string | null; summary: string | null }[],
+  items: readonly { item: ItemId; title: string | null; summary: string | null; evidence?: readonly string[] }[],
   checked: Pick<PullFacts, "head" | "gates">,
 ): { title: string; body: string } {
   const [first] = items;
   const all = `Land ${pluralise(items.length, "item")}: ${items.map(({ item }) => item).join(", ")}`;
   const longest = Math.floor(LONGEST_REPORT / items.length / 2);
-  const sections = items.map(({ item, title, summary }) =>
+  const sections = items.map(({ item, title, summary, evidence = [] }) =>
     paragraphs([
       `## ${item}`,
       ...[title, summary].map((text) => quoted(oneLine(text ?? "", longest))),
+      bullets(evidence.map((text) => oneLine(text, longest))),
       referenceTo(item),
     ]),
   );
@@ -62,15 +65,20 @@ export function stopComment(head: CommitId, why: string): string {
   return `\`abcd ship\` stopped at commit ${head}, and did not mark this pull request as ready.\n\n${defused(why)}`;
 }
 
-function describeWork({ head, report, gates }: Omit<PullFacts, "item">): string {
-  const passed = gates.map(({ name }) => `- ${defused(markdownText(name))}`).join("\n");
+function describeWork({ head, report, gates, evidence = [] }: Omit<PullFacts, "item">): string {
+  const passed = bullets(gates.map(({ name }) => name));
   return paragraphs([
     ...quotedReport(report?.replace(/^# .*\n*/, "") ?? ""),
     "## Gates",
     passed
       ? `These passed on the sender's computer, on the files of commit ${head}:\n\n${passed}`
       : `**Nothing was checked.** This repository declares no gates, so nothing checked commit ${head}.`,
+    evidence.length > 0 && `## Evidence\n\n${bullets(evidence)}`,
   ]);
+}
+
+function bullets(texts: readonly string[]): string {
+  return texts.map((text) => `- ${defused(markdownText(text))}`).join("\n");
 }
 
 /** Only abcd's words stand at the margin, so a reader can tell whose each line is. */

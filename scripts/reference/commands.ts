@@ -39,7 +39,8 @@ A part that does not exist yet is null.
   "session": { "id": "…", "link": "…" },
   "report": { "state": "handed-back", "channel": "branch", "finishedAt": "…", "summary": "…" },
   "landing": { "branch": "collect/iss-42", "commit": "…", "worktree": "…", "receipt": "…" },
-  "needs": null, "fit": "current",
+  "needs": null, "fit": "current", "startedAt": "…", "leftovers": null, "evidencePending": false,
+  "evidence": { "newTests": "fail-on-base", "oldTests": "untouched", "reason": null, "newTestFiles": ["…"], "oldTestFiles": [], "skipped": [], "suppressions": [] },
   "deadline": null, "notes": [], "timeline": [{ "state": "checking", "at": "…" }], "updatedAt": "…"
 }
 \`\`\`

@@ -13,7 +13,6 @@ import { type CommitScanOptions, scanCommits } from "../../adapters/scan/commits
 import { maskText, scanText } from "../../adapters/scan/text.ts";
 import { environment } from "../../adapters/system/scope.ts";
 import { readSessionState } from "../../adapters/working-copy/session-state.ts";
-import { parseWipBranch } from "../../domain/branches.ts";
 import { MAX_COMMITS } from "../../domain/collect.ts";
 import type { Commit } from "../../domain/commit.ts";
 import { ATTRIBUTION_LIFTED } from "../../domain/config.ts";
@@ -26,6 +25,7 @@ import {
   type RefUpdate,
   requireAdmissible,
   reservedItem,
+  wipBranchOf,
 } from "../../domain/push/verdict.ts";
 import type { Checks } from "../../domain/receipt.ts";
 import { isRefusal, type Reason, reasonFor } from "../../domain/refusal.ts";
@@ -63,6 +63,7 @@ export async function judgePush(
     defaultBranch,
     landing: environment()[LANDING_VARIABLE],
     attribution: config?.attribution ?? "person",
+    standIn: session && { name: session.hostBranch, wipBranch: session.branch },
     declared:
       "problem" in atHead ? { problem: await maskText(atHead.problem, embargo) } : { prefixes: prefixesOf(atHead) },
     publishedPrefixes: "problem" in published ? [] : prefixesOf(published),
@@ -76,7 +77,7 @@ export async function judgePush(
   const refusals: Reason[] = [];
   const found: Finding[][] = [];
   for (const update of updates) {
-    const pushed = await readPushed(root, update, base, notOwn, config ?? { gates: [] });
+    const pushed = await readPushed(root, update, base, notOwn, config ?? { gates: [] }, rules);
     try {
       requireAdmissible(update.ref, await maskText(branchOf(update.ref) ?? update.ref, embargo), pushed, rules);
     } catch (error) {
@@ -111,6 +112,7 @@ async function readPushed(
   base: CommitId,
   history: readonly string[],
   checks: Checks,
+  { standIn }: PushRules,
 ): Promise<PushedRef> {
   const { ref, from, to } = update;
   if (!to) return { is: "deletion" };
@@ -122,7 +124,7 @@ async function readPushed(
     before ? isAncestor(root, before, id) : !from,
     isAncestor(root, id, base),
     hasReceipt(root, id, base, checks),
-    ownCommits(root, ref, id, before, [base, ...history]),
+    ownCommits(root, ref, id, before, [base, ...history], standIn),
   ]);
   return { is: "commit", id, isFastForward, isLanded, hasReceipt: isChecked, own };
 }
@@ -134,10 +136,11 @@ async function ownCommits(
   tip: CommitId,
   before: CommitId | undefined,
   published: readonly string[],
+  standIn: PushRules["standIn"],
 ): Promise<Commit[]> {
   if (reservedItem(ref))
     return readCommits(root, ["--first-parent", `--max-count=${MAX_COMMITS}`, tip, ...(before ? [`^${before}`] : [])]);
-  return parseWipBranch(branchOf(ref) ?? "") ? readCommits(root, ["--first-parent", tip, "--not", ...published]) : [];
+  return wipBranchOf(ref, standIn) ? readCommits(root, ["--first-parent", tip, "--not", ...published]) : [];
 }
 
 /** Scans all that one ref brings to a remote: its name, a tag's message, and each commit that `history` lacks. */

@@ -78,13 +78,6 @@ test.each([
   expect(landingBranches(repository)).toBe("");
 });
 
-test("a commit after the report is refused", async () => {
-  const repository = await handedBack((it) => it.work(MENDED));
-  repository.cloud.work({ "later.txt": "x" });
-  repository.cloud.git("push", "origin", "HEAD");
-  expect((await collect(repository)).json.reason.code).toBe("tip-not-report");
-});
-
 test("a tooling change shows its diffstat and the approving command, and origin's gates still judge it", async () => {
   const repository = await handedBack((it) =>
     it.work({ "Scripts/x": "x\n", ".abcd/cloud.json": '{ "version": 1, "gates": [] }' }),

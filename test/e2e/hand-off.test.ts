@@ -58,7 +58,7 @@ test("an item goes from capture to passed by signal, leaving origin's default br
 
   expect((await repository.abcd(["list", "--json"])).json).toEqual([row]);
   const shown = (await repository.abcd(["show", id])).stdout;
-  for (const text of ["## What it did", "total.txt", landing, "abcd land iss-1 --push"]) expect(shown).toContain(text);
+  for (const text of ["## What it did", "total.txt", landing, `abcd land ${id} --push`]) expect(shown).toContain(text);
 
   const again = await repository.abcd(["send", id, "--json"]);
   expect([again.exitCode, again.json.error.code]).toEqual([1, "work-waiting"]);

@@ -272,7 +272,7 @@ test("a protected branch names --pull-request, which opens one pull request that
 
   const [pull, ...more] = await pulls();
   expect([pull.head.ref, pull.draft, more]).toEqual([refused.json.branch, false, []]);
-  expect(pull.body).toContain(`The work of gh-${number}.`);
+  expect(pull.body).toContain(`The work of gh-${number}.\n\n- Its tests were not tried`);
   expect(pull.body.match(/Closes #\d+|@owner/g)).toEqual([`Closes #${number}`]);
   expect(repository.originGit("log", "--format=%B", pull.head.ref)).toContain(
     `Assisted-by: Test:script\nCloses: #${number}\n`,

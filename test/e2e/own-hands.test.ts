@@ -166,7 +166,8 @@ test("a retry sees what keeps the work from landing: the break on today's defaul
   ]);
   first.work({ "calls/new": "total\n" }, "Call total");
   const second = await session(repository, briefOf("iss-2"));
-  expect(second.git("show", `${/Commit (\w+) has that work/.exec(briefOf("iss-2"))[1]}:line.txt`)).toBe("mine");
+  const [, carried] = /with the sender's own changes: run `git cherry-pick \w+\.\.(\w+)`/.exec(briefOf("iss-2"));
+  expect(second.git("show", `${carried}:line.txt`)).toBe("mine");
   second.work({ "line.txt": "both\n" }, "Keep both");
 
   for (const [item, agent] of [

@@ -129,7 +129,7 @@ test("signed work survives a killed worker, is blocked, retried into the same pu
   const [pull] = await pulls();
   expect(pull).toMatchObject({ draft: true, title: "The total is wrong, @\u200beveryone" });
   expect(pull.body).toMatch(
-    /^Closes #1\n[\s\S]*F\u200bixes #99, @\u200beveryone\. See ~\/notes[\s\S]*## Gates[\s\S]*- total/,
+    /^Closes #1\n[\s\S]*F\u200bixes #99, @\u200beveryone\. See ~\/notes[\s\S]*## Gates[\s\S]*- total\n\n## Evidence\n\n- Its tests were not tried/,
   );
   expect(await comments(2)).toEqual([
     expect.stringMatching(/^@greptileai/),

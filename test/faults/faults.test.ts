@@ -97,7 +97,11 @@ async function checkWorkComesBack(world, injector, person, rows, expect) {
       row = (await person.start("collect", item)).json;
     expect(row.state, `${item} after the faults`).toBe("passed");
     expect(world.checkout.git("show", `collect/${item}:work-${item}.txt`)).toBe(last.attempt);
-    expect(world.checkout.git("ls-tree", "-r", "--name-only", `collect/${item}`)).not.toMatch(/intruder|cloud-reports/);
+    const files = world.checkout.git("ls-tree", "-r", "--name-only", `collect/${item}`);
+    expect(files).not.toContain("cloud-reports");
+    expect(row.notes.join().includes("after its report"), "a note on the commit after the report").toBe(
+      files.includes("intruder"),
+    );
   }
 }
 

@@ -18,7 +18,7 @@ function remove(folder) {
 const ANY_LOCAL_FAILURE = /^(?!forge-|issue-|pull-|killed$)/;
 const TEMPORAL_FAILURE = /^(temporal-unreachable|start-failed|step-gave-up)$/;
 const ORIGIN_FAILURE = /^(origin-unreachable|push-refused|ship-push-failed|land-push-failed)$/;
-const TAMPERED_BRANCH = /^(nothing-to-collect|tip-not-report)$/;
+const TAMPERED_BRANCH = /^nothing-to-collect$/;
 
 function forgeAnswering(causes, answer) {
   return {

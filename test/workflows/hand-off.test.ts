@@ -26,12 +26,17 @@ async function untilCancelled() {
 
 /** Runs one hand-off whose activities succeed unless `overrides` says otherwise. `drive` plays the outside world. */
 async function handOff(
-  { from = "check", collect = "auto", deadline = 24, history, ...overrides },
+  { from = "check", collect = "auto", deadline = 24, start, history, ...overrides },
   drive = async () => {},
 ) {
   const [calls, told] = [[], []];
   const standIns = {
-    check: async () => ({ facts: { title: "A title", attempt: "a1" }, deadlineMs: hours(deadline), collect }),
+    check: async () => ({
+      facts: { title: "A title", attempt: "a1" },
+      deadlineMs: hours(deadline),
+      startMs: start && hours(start),
+      collect,
+    }),
     reserve: async () => hours(24),
     renew: async () => {},
     launch: async () => ({ id: "s1", link: null }),
@@ -107,6 +112,38 @@ test("silence times out after 24 hours, with one last look, a renewal at half th
   expect(steps).toEqual(["check", "reserve", "launch", "readReport", "endSession", "release"]);
   expect(calls[3]).toBe("renew");
   expect(events).toBeLessThan(150);
+});
+
+test("a session that never starts is told of once, waited for to the deadline, and not launched again", async () => {
+  const { result, steps, told } = await handOff({
+    start: 6,
+    history: "hand-off-never-started",
+    activities: { readReport: async () => null },
+  });
+  expect(told).toEqual(["working", "timed-out"]);
+  expect(result.reason).toMatchObject({ code: "no-report", message: expect.stringContaining("never have started") });
+  expect(steps).toEqual(["check", "reserve", "launch", "readReport", "readReport", "endSession", "release"]);
+});
+
+test("a sign of life confirms a launch that named no session, and a hint during that look is not lost", async () => {
+  const startedAt = "2026-12-01T10:00:00Z";
+  let hint = async () => {};
+  const answers = [async () => hint().then(() => ({ startedAt })), async () => reported()];
+  const { result } = await handOff(
+    {
+      start: 120,
+      deadline: 240,
+      history: "hand-off-started",
+      activities: { launch: async () => null, readReport: () => answers.shift()() },
+    },
+    async ({ signal, reaches }) => {
+      hint = signal;
+      await signal();
+      await reaches("passed");
+    },
+  );
+  expect(result.startedAt).toBe(startedAt);
+  expect(result.timeline.map(({ state }) => state).slice(2, 5)).toEqual(["unconfirmed", "working", "handed-back"]);
 });
 
 test("the look at the deadline finds a report that nobody signalled", async () => {

@@ -6,7 +6,15 @@ import type { HandOffRequest } from "../../domain/hand-off/request.ts";
 import type { Run } from "../../domain/hand-off/row.ts";
 import type { ItemId, RequestId } from "../../domain/ids.ts";
 import type { Reason } from "../../domain/refusal.ts";
-import { ATTRIBUTES, HAND_BACK_SIGNAL, HAND_OFF, handOffId, handOffOptions } from "../../workflows/contract.ts";
+import {
+  ATTRIBUTES,
+  EVIDENCE,
+  evidenceOptions,
+  HAND_BACK_SIGNAL,
+  HAND_OFF,
+  handOffId,
+  handOffOptions,
+} from "../../workflows/contract.ts";
 import { askFailures } from "../control-socket.ts";
 import { ifAlreadyStarted, ifNotFound } from "./connection.ts";
 import { canStall, type ListedRun, stallOf, withStalls } from "./stalls.ts";
@@ -18,6 +26,10 @@ const PAGE_SIZE = 1000;
 export async function startHandOff({ client, scope }: Temporal, { id, item, kind }: HandOffRequest): Promise<boolean> {
   const input = { ...scope, request: id, item, from: kind === "send" ? "check" : "collect" } as const;
   return client.workflow.start(HAND_OFF, handOffOptions(input, new Date())).then(() => true, ifAlreadyStarted);
+}
+
+export async function startEvidence({ client, scope }: Temporal, request: RequestId): Promise<void> {
+  await client.workflow.start(EVIDENCE, evidenceOptions(scope.home, request)).catch(ifAlreadyStarted);
 }
 
 /** This home's newest run for the item. */

@@ -6,7 +6,7 @@ import { inScope } from "../../adapters/system/scope.ts";
 import type { Request } from "../../domain/hand-off/request.ts";
 import { RequestId } from "../../domain/ids.ts";
 import { asRefusal, isRefusal, isTransient, type Reason, refusal, withDetail } from "../../domain/refusal.ts";
-import { drainId, handOffId, landId, REFUSAL_FAILURE, shipId } from "../../workflows/contract.ts";
+import { drainId, evidenceId, handOffId, landId, REFUSAL_FAILURE, shipId } from "../../workflows/contract.ts";
 import type { Environments } from "./environments.ts";
 import { type OngoingFailures, withoutSecrets } from "./ongoing-failures.ts";
 
@@ -80,6 +80,7 @@ function workflowIdOf(request: Request, home: string): string {
   const scope = { home, origin: request.originKey };
   if (request.kind === "drain") return drainId(scope);
   if (request.kind === "land") return landId(scope);
+  if (request.kind === "evidence") return evidenceId(home, request.id);
   return request.kind === "ship" ? shipId(scope, request.item) : handOffId(scope, request.item);
 }
 

@@ -36,9 +36,9 @@ export class Environments {
 
   /** The shell that made the request comes first, so that a later `list` from a barer shell takes no key away. */
   of(request: Request): Promise<Environment> {
-    const drain = request.kind === "send" ? request.drain : undefined;
+    const parent = request.kind === "send" ? request.drain : request.kind === "evidence" ? request.after : undefined;
     const ofCheckout = this.#byKey.get(request.checkout);
-    const own = this.#byKey.get(request.id) ?? this.#byKey.get(drain ?? "") ?? ofCheckout ?? process.env;
+    const own = this.#byKey.get(request.id) ?? this.#byKey.get(parent ?? "") ?? ofCheckout ?? process.env;
     return withLiveSockets(own, () => [ofCheckout ?? {}, ...[...this.#byKey.values()].reverse()]);
   }
 }

@@ -2,12 +2,13 @@ import { setTimeout as delay } from "node:timers/promises";
 import { type Client, WorkflowNotFoundError } from "@temporalio/client";
 import type { Logger } from "@temporalio/common";
 import {
-  hasSessionEnded,
   isInPlace,
+  type News,
+  newsByComment,
+  newsFromHost,
+  newsOnOrigin,
   openWatch,
   pollOfLaunched,
-  reportedByComment,
-  reportedOnBranch,
   type Watch,
 } from "../../activities/hand-off/watch.ts";
 import { readRequest } from "../../adapters/home/requests.ts";
@@ -123,7 +124,7 @@ export class Watcher {
     const open = unhinted.filter(({ watch }) => watch);
     const concerned = open.filter(({ watch }) => look !== "the tracking issue" || watch?.planned.plan.trackingIssue);
     const isDone = await this.#attempt(look, concerned, async () => {
-      for (const { request } of await this.#find(look, concerned)) await this.#hint(repository, request);
+      for (const news of await this.#find(look, concerned)) await this.#hint(repository, news);
     });
     return isDone && open.length === unhinted.length;
   }
@@ -147,36 +148,38 @@ export class Watcher {
     }
   }
 
-  async #find(look: Look, waiting: readonly Waiting[]): Promise<Watch[]> {
-    if (look === "the session") return this.#ended(waiting);
+  async #find(look: Look, waiting: readonly Waiting[]): Promise<News[]> {
+    if (look === "the session") return this.#askHosts(waiting);
     const watches = waiting.flatMap(({ watch }) => watch ?? []);
     const newest = watches.at(-1);
-    const reported = look === "origin" ? reportedOnBranch : reportedByComment;
-    return newest ? this.#inShellOf(newest.request, () => reported(newest.planned.context.checkout, watches)) : [];
+    const read = look === "origin" ? newsOnOrigin : newsByComment;
+    return newest ? this.#inShellOf(newest.request, () => read(newest.planned.context.checkout, watches)) : [];
   }
 
-  async #ended(waiting: readonly Waiting[]): Promise<Watch[]> {
+  async #askHosts(waiting: readonly Waiting[]): Promise<News[]> {
     const asked = waiting.filter(({ watch }) => watch?.planned.driver.status);
     const isFree = ({ watch }: Waiting): boolean => watch?.planned.driver.hasFreeStatus === true;
     const due = asked
       .filter((each) => !isFree(each) && performance.now() - each.statusAskedAt > STATUS_EVERY_MS)
       .toSorted((a, b) => a.statusAskedAt - b.statusAskedAt)
       .slice(0, STATUS_CALLS_A_ROUND);
-    const ended: Watch[] = [];
+    const news: News[] = [];
     for (const each of [...asked.filter(isFree), ...due]) {
       const { watch } = each;
       each.statusAskedAt = performance.now();
-      if (watch && (await this.#inShellOf(watch.request, () => hasSessionEnded(watch)))) ended.push(watch);
+      if (watch) news.push(...(await this.#inShellOf(watch.request, () => newsFromHost(watch))));
     }
-    return ended;
+    return news;
   }
 
-  async #hint({ waiting }: Repository, request: SendRequest): Promise<void> {
+  async #hint({ waiting }: Repository, { watch, endsWait }: News): Promise<void> {
+    const { request } = watch;
     const handle = this.client.workflow.getHandle(this.#workflowIdOf(request));
     try {
       await this.client.withDeadline(Date.now() + RETRY_MS, () => handle.signal(HAND_BACK_SIGNAL));
       const hinted = waiting.get(request.id);
-      if (hinted) hinted.hintedAt = performance.now();
+      watch.hasStarted = true;
+      if (hinted && endsWait) hinted.hintedAt = performance.now();
       for (const look of LOOKS) this.ongoing.clear(request.id, look);
     } catch (error) {
       if (!(error instanceof WorkflowNotFoundError)) throw error;

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { NativeConnection, Runtime, Worker, type WorkerOptions } from "@temporalio/worker";
 import { drainActivities } from "../../activities/drain/activities.ts";
+import { evidenceActivities } from "../../activities/evidence/activities.ts";
 import { handOffActivities } from "../../activities/hand-off/activities.ts";
 import { landActivities } from "../../activities/land/activities.ts";
 import { shipActivities } from "../../activities/ship/activities.ts";
@@ -8,7 +9,7 @@ import { homeId, homePath } from "../../adapters/home/home.ts";
 import { builtFile } from "../../adapters/system/files.ts";
 import { knowProcess } from "../../adapters/system/processes.ts";
 import type { SendRequest } from "../../domain/hand-off/request.ts";
-import { preflightQueue, taskQueue } from "../../workflows/contract.ts";
+import { evidenceQueue, preflightQueue, taskQueue } from "../../workflows/contract.ts";
 import { clientOf } from "../client/connection.ts";
 import type { Target } from "../client/target.ts";
 import { listenForVerbs } from "../control-socket.ts";
@@ -59,8 +60,14 @@ export async function startWorker(target: Target, idleAfterMs: number, memory?: 
     log.warn("The last worker died, and its watchdog started this one", { attempt: memory.restarts });
   const ongoing = new OngoingFailures();
   const watcher = new Watcher(client, home, environments, ongoing, log, stopping.signal);
-  const byKind = { ...watched(watcher), drain: drainActivities, ship: shipActivities, land: landActivities };
-  const { preflight, checkStack, ...activities } = authorised(byKind, home, environments, ongoing);
+  const byKind = {
+    ...watched(watcher),
+    drain: drainActivities,
+    ship: shipActivities,
+    land: landActivities,
+    evidence: evidenceActivities,
+  };
+  const { preflight, checkStack, gatherEvidence, ...activities } = authorised(byKind, home, environments, ongoing);
   const connection = await NativeConnection.connect({ ...target.options, address: target.address });
   const common = { ...SHARED_OPTIONS, connection, namespace: target.namespace };
   const workers = await Promise.all([
@@ -76,6 +83,12 @@ export async function startWorker(target: Target, idleAfterMs: number, memory?: 
       ...common,
       taskQueue: preflightQueue(taskQueue(home)),
       activities: { preflight, checkStack },
+      maxConcurrentActivityTaskExecutions: 1,
+    }),
+    Worker.create({
+      ...common,
+      taskQueue: evidenceQueue(taskQueue(home)),
+      activities: { gatherEvidence },
       maxConcurrentActivityTaskExecutions: 1,
     }),
   ]);

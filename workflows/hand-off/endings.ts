@@ -20,12 +20,14 @@ export function stopped({ current: { item } }: HandOffStatus, report: ReportSumm
 
 export async function timedOut(
   request: RequestId,
-  { current: { item } }: HandOffStatus,
-  deadlineMs: number,
+  { current: { item, startedAt } }: HandOffStatus,
+  { deadlineMs, startMs }: { deadlineMs: number; startMs?: number },
 ): Promise<HandOffEnding> {
-  return endingOf(
-    reasonFor("no-report", { item, deadline: formatDuration(deadlineMs), session: await fateOfSession(request) }),
-  );
+  const facts = { item, deadline: formatDuration(deadlineMs), session: await fateOfSession(request) };
+  if (startedAt || startMs === undefined) return endingOf(reasonFor("no-report", facts));
+  const next = `Once the host can start sessions, run \`abcd retry ${item}\`. A late report will show in \`abcd list\`.`;
+  // Programs know a time-out with nothing to show by this code.
+  return endingOf({ ...reasonFor("never-started", { ...facts, next }), code: "no-report" });
 }
 
 /** The ending for a refusal, a fault that outlasted its retries, or a cancellation. */

@@ -1,25 +1,13 @@
 import { makeContinueAsNewFunc } from "@temporalio/workflow";
 import type { Progress } from "../../domain/hand-off/progress.ts";
 import type { RequestId } from "../../domain/ids.ts";
-import { HAND_BACK_SIGNAL, type HandOffInput, handOffOptions } from "../contract.ts";
+import { type HandOffInput, handOffOptions } from "../contract.ts";
+import { startEvidence } from "../evidence/evidence.ts";
 import { withReservation } from "../reservation.ts";
-import { waitForSignalOrDeadline } from "../wait-for-signal.ts";
+import { awaitReport } from "./await-report.ts";
 import { endingFor, type HandOffEnding, stopped, timedOut } from "./endings.ts";
 import { exposeHandOffStatus, type HandOffStatus } from "./status.ts";
-import {
-  type At,
-  adopt,
-  check,
-  collect,
-  launch,
-  nextAttempt,
-  preflight,
-  readReport,
-  reserve,
-  tellPerson,
-} from "./steps.ts";
-
-const REPORT = { what: "the report", signal: HAND_BACK_SIGNAL };
+import { type At, adopt, check, collect, launch, nextAttempt, preflight, reserve, tellPerson } from "./steps.ts";
 
 /** Hands one item to an agent, and ends with checked work or the reason why there is none. */
 export async function handOff(input: HandOffInput): Promise<Progress> {
@@ -53,11 +41,11 @@ async function send(
   status.update({ state: session ? "working" : "unconfirmed", session, deadline: deadline.toISOString() });
   if (!session) await tellPerson(status.current);
 
-  const received = await waitForSignalOrDeadline(REPORT, deadline, () => readReport(launched));
-  if (!received) return timedOut(request, status, checked.deadlineMs);
+  const received = await awaitReport(launched, status, deadline, checked.startMs);
+  if (!received) return timedOut(request, status, checked);
   const { id: reported, ...facts } = received;
   if (facts.report.state === "stopped") return { ...facts, ...stopped(status, facts.report) };
-  status.update({ ...facts, state: "handed-back", deadline: null });
+  status.update({ ...facts, state: "handed-back", deadline: null, reason: null });
   return checked.collect === "auto" ? checkWork(reported, status) : { state: "handed-back" };
 }
 
@@ -71,7 +59,8 @@ async function takeUp(request: RequestId, status: HandOffStatus): Promise<HandOf
 async function checkWork(reported: At<"reported">, status: HandOffStatus): Promise<HandOffEnding> {
   const { id: collected, notes = [], ...landing } = await collect(reported);
   status.update({ state: "preflight", landing, notes: [...status.current.notes, ...notes] });
-  const { notes: more, ...passed } = await preflight(collected);
+  const { notes: more, evidence, ...passed } = await preflight(collected);
+  if (evidence) await startEvidence(evidence);
   return { state: "passed", landing: { ...landing, ...passed }, notes: [...status.current.notes, ...more] };
 }
 

@@ -9,7 +9,7 @@ interface ActionsRun {
   readonly link: string;
 }
 
-const RUNNING = ["requested", "queued", "pending", "waiting", "in_progress"];
+const QUEUED = ["requested", "queued", "pending", "waiting"];
 const Dispatched = z.object({ workflow_run_id: z.int(), html_url: z.string() }).optional();
 const Listed = z.object({
   workflow_runs: z.array(z.object({ id: z.int(), html_url: z.string(), display_title: z.string().nullish() })),
@@ -54,11 +54,11 @@ export async function findRunByTitle(api: GithubApi, file: string, title: string
 export async function readRunStatus(
   api: GithubApi,
   id: string,
-): Promise<{ state: "running" | "ended" | "unknown"; detail?: string }> {
+): Promise<{ state: "queued" | "running" | "ended" | "unknown"; detail?: string }> {
   const { status, conclusion, html_url } = await api.get(`actions/runs/${id}`, RunState);
   if (status === "completed")
     return { state: "ended", detail: `The run ended as ${conclusion ?? status}: ${html_url}` };
-  return { state: RUNNING.includes(status ?? "") ? "running" : "unknown" };
+  return { state: status === "in_progress" ? "running" : QUEUED.includes(status ?? "") ? "queued" : "unknown" };
 }
 
 export async function cancelRun(api: GithubApi, id: string): Promise<void> {

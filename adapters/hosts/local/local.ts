@@ -72,6 +72,7 @@ export const local: Host<typeof Settings> = {
       return { id: `local-${started.process.pid}`, link: pathToFileURL(logOf(context)).href };
     },
 
+    sessionFolder: cloneOf,
     hasFreeStatus: true,
     async status(context) {
       const known = await readStored(processFileOf(context), KnownProcess);

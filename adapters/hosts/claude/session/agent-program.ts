@@ -3,6 +3,7 @@ import type { AgentProgram, ToolCall } from "../../agent-program.ts";
 
 /** Claude Code's side of the hooks. The guard loads this file before every tool call, so its imports stay light. */
 export const claudeCode: AgentProgram = {
+  guide: "CLAUDE.md",
   settings: {
     write: async (root) => (await import("./settings.ts")).writeSettings(root),
     undo: async (root) => (await import("./settings.ts")).undoSettings(root),
