@@ -6,7 +6,7 @@ import { DefaultLogger, Runtime, Worker } from "@temporalio/worker";
 import { afterAll, beforeAll, inject } from "vitest";
 import { isTransient } from "../../domain/refusal.ts";
 import { SEARCH_ATTRIBUTES } from "../../workers/server/namespace.ts";
-import { ATTRIBUTES, preflightQueue, REFUSAL_FAILURE, taskQueue } from "../../workflows/contract.ts";
+import { ATTRIBUTES, evidenceQueue, preflightQueue, REFUSAL_FAILURE, taskQueue } from "../../workflows/contract.ts";
 import { projectRoot } from "./tools.ts";
 
 export const workflowBundle = { codePath: join(projectRoot, "dist/workflows.js") };
@@ -52,7 +52,7 @@ export function workflowServer({ isOrdinary = false } = {}) {
 
     /** Runs `work` with a worker for a new home, whose activities are stand-ins. Gives `work` the home's id. */
     async withWorker(
-      { preflight = async () => {}, checkStack = async () => {}, ...activities },
+      { preflight = async () => {}, checkStack = async () => {}, gatherEvidence, ...activities },
       work,
       home = randomId(),
     ) {
@@ -70,7 +70,10 @@ export function workflowServer({ isOrdinary = false } = {}) {
         taskQueue: preflightQueue(taskQueue(home)),
         activities: { preflight, checkStack },
       });
-      return gates.runUntil(() => main.runUntil(() => work(home)));
+      const run = () => gates.runUntil(() => main.runUntil(() => work(home)));
+      if (!gatherEvidence) return run();
+      const queue = evidenceQueue(taskQueue(home));
+      return (await Worker.create({ ...common, taskQueue: queue, activities: { gatherEvidence } })).runUntil(run);
     },
   };
   beforeAll(async () => {
