@@ -1,15 +1,10 @@
-import { ASSISTED_BY, attributionFaults, CO_AUTHORED_BY, isPerson } from "./attribution.ts";
+import { ASSISTED_BY, attributionFaults, CO_AUTHORED_BY, isPerson, isToolsOwnLine } from "./attribution.ts";
 import type { Commit, Identity } from "./commit.ts";
 import { sessionLinks, toolFooters } from "./scan/secrets.ts";
 import { paragraphs } from "./text.ts";
 
 const TRAILER = /^[\w-]+: \S/;
 const NAMES_SOMEONE = /^[ \t]*(?:Co-authored-by|Signed-off-by)[ \t]*:(.*?)(?:<(.*)>)?[ \t]*$/i;
-/** A line that is only a link, with a label that says it is to a session, or to one of the hosts' own pages. */
-const LINK_TO_SESSION =
-  /^[\s*_>-]*(?:[\w -]{0,40}\b(?:session|agent|run)\b[\w -]{0,20}:\s*<?https?:\/\/|(?:[\w -]{1,40}:\s*)?<?https?:\/\/(?:[\w-]+\.)*(?:claude\.ai|chatgpt\.com|cursor\.com|jules\.google(?:\.com)?|devin\.ai)\/)\S+\s*$/i;
-const PLAIN_FOOTER =
-  /^\s*(?:🤖|(?:Generated|Made|Created) (?:with|by) (?:Claude|Cursor|Codex|Copilot|GitHub Copilot|Gemini|Jules|Devin)\b.{0,20}$)/;
 
 /** The message without a tool's footer or a link to a session. */
 export function withoutTraces(message: string): string {
@@ -21,8 +16,7 @@ export function withoutTraces(message: string): string {
       .trimEnd();
   const isTrace = (line: string): boolean =>
     toolFooters(line).length > 0 ||
-    PLAIN_FOOTER.test(line) ||
-    LINK_TO_SESSION.test(line) ||
+    isToolsOwnLine(line) ||
     (sessionLinks(line).length > 0 && /^[\s*_<>-]*(?:[\w -]{1,40}:[\s<>]*)?$/.test(withoutLinks(line)));
   const lines = [toolFooters(subject).length > 0 ? "" : subject, ...body.filter((line) => !isTrace(line))];
   return `${lines

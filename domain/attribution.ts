@@ -18,11 +18,20 @@ const TOOL_ADDRESSES = [
 ];
 // A forge commits under such a mailbox when a person edits or merges on its site, so it bars only an author.
 const NOBODYS_MAILBOX = /^(?:no-?reply|do-?not-?reply)@/;
+/** A line that is only a link, with a label that says it is to a session, or to one of the hosts' own pages. */
+const LINK_TO_SESSION =
+  /^[\s*_>-]*(?:[\w -]{0,40}\b(?:session|agent|run)\b[\w -]{0,20}:\s*<?https?:\/\/|(?:[\w -]{1,40}:\s*)?<?https?:\/\/(?:[\w-]+\.)*(?:claude\.ai|chatgpt\.com|cursor\.com|jules\.google(?:\.com)?|devin\.ai)\/)\S+\s*$/i;
+const PLAIN_FOOTER =
+  /^\s*(?:🤖|(?:Generated|Made|Created) (?:with|by) (?:Claude|Cursor|Codex|Copilot|GitHub Copilot|Gemini|Jules|Devin)\b.{0,20}$)/;
 
 export const ASSISTED_BY =
   /^Assisted-by:[ \t]*(?:None|abcd:(?:dev|v\d+\.\d+\.\d+)|(?!abcd:)[a-z0-9][\w.-]*:\S+)[ \t]*$/im;
 export const CO_AUTHORED_BY = /^[ \t]*Co-authored-by[ \t]*:/im;
 const MOST_FAULTS_SHOWN = 20;
+
+export function isToolsOwnLine(line: string): boolean {
+  return PLAIN_FOOTER.test(line) || LINK_TO_SESSION.test(line);
+}
 
 export function isPerson(identity: Identity, role: "author" | "committer"): boolean {
   const name = folded(identity.name);
