@@ -57,7 +57,8 @@ async function handOff(
     const input = { home, origin: "origin", request: randomId(), item: "iss-1", from };
     const handle = await server.env.client.workflow.start(HAND_OFF, handOffOptions(input, new Date()));
     const reaches = (state) => expect.poll(async () => (await handle.query(STATUS_QUERY)).state).toBe(state);
-    await drive({ handle, reaches, calls, signal: () => handle.signal(HAND_BACK_SIGNAL) });
+    const closes = () => expect.poll(async () => (await handle.describe()).status.name).not.toBe("RUNNING");
+    await drive({ handle, reaches, closes, calls, signal: () => handle.signal(HAND_BACK_SIGNAL) });
     const result = await handle.result();
     if (history)
       await recordHistory(history, server.env.client.workflow.getHandle(handle.workflowId, handle.firstExecutionRunId));
@@ -73,7 +74,11 @@ async function handOff(
   });
 }
 
-const signalled = ({ signal }) => signal();
+/**
+ * Time skips while a test awaits the result. The test server loses a workflow task that cancels a timer just as the
+ * timer fires, so a run that a signal is to end must close first.
+ */
+const signalled = ({ signal, closes }) => signal().then(closes);
 
 test("a signal ends the wait at once, and the work is collected, checked and released", async () => {
   const { result, steps } = await handOff(
@@ -152,7 +157,13 @@ test("the look at the deadline finds a report that nobody signalled", async () =
 
 test("a signal is only a hint: with no report on the remote, the wait goes on", async () => {
   const answers = [null, reported()];
-  const { result, at } = await handOff({ activities: { readReport: async () => answers.shift() } }, signalled);
+  const { result, at } = await handOff(
+    { activities: { readReport: async () => answers.shift() } },
+    async ({ signal, calls }) => {
+      await signal();
+      await expect.poll(() => calls).toContain("readReport");
+    },
+  );
   expect(result.state).toBe("passed");
   expect(at("handed-back") - at("working")).toBeGreaterThanOrEqual(hours(24));
 });
@@ -180,7 +191,7 @@ test.each([
 ])("a refusal in %s (%s) is not retried, ends %s, and leaves no reservation", async (step, code, state, expected) => {
   const { result, steps } = await handOff(
     { history: `hand-off-${code}`, activities: { [step]: refuses(code) } },
-    ({ signal }) => signal().catch(() => {}),
+    ({ signal, closes }) => signal().then(closes, closes),
   );
   expect(result).toMatchObject({ state, reason: { code } });
   expect(steps).toEqual(expected);
