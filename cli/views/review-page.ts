@@ -127,7 +127,7 @@ ${block("It asks", needs, "prose question")}
     .join("")}</dl>
 ${block("Details", reason?.message.split("\n").slice(1).join("\n"), "log")}
 ${block("Item", entry.text)}
-${block("Report", entry.reportText).replace(HEADING, "<b>$1</b>\n")}
+${block("Report", entry.reportText).replace(HEADING, "<strong>$1</strong>\n")}
 ${diff && `<h3>Changes</h3>${diff}`}
 ${commands(commandsFor(entry))}
 <a class="quiet" href="#top">Back to the overview</a>

@@ -37,7 +37,7 @@ test("a later session hears of the one before, with the person's notes and a mar
   await stop("--failed", "Long. ".repeat(1000));
   await repository.abcd(["retry", "iss-1", "--note", "Keep it short."]);
   expect(repository.briefs()[2]).toMatch(
-    /cut short here: \d+ more characters.*Use the old parser\.\n\nKeep it short\./s,
+    /Use the old parser\.\n\nKeep it short\..*cut short here: \d+ more characters/s,
   );
 });
 

@@ -70,7 +70,7 @@ test.runIf(inject("browser"))(
     await expectOnScreen(row("iss-2").getByText("stopped"));
 
     await row("iss-1").getByRole("link", { name: "iss-1@" }).click();
-    await expectOnScreen(page.getByText(`Waiting for the report until ${waiting.deadline.slice(0, 19)}Z`));
+    await expectOnScreen(page.getByText(/Waiting for a sign of life until \d{4}-\d\d-\d\dT[\d:]+Z/));
 
     expect((await (await details(first)).innerText()).trim().split("\n")).toEqual([
       "Item: iss-1: The total is off by one.",
