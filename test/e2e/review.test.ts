@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, inject, onTestFinished, test } from "vitest";
 import { launchBrowser } from "../support/browser.ts";
+import { issuePath } from "../support/hand-off.ts";
 import { entry, inTerminal, morning } from "../support/land.ts";
 import { fileMachine } from "../support/scratch.ts";
 
@@ -106,7 +107,7 @@ test.runIf(inject("browser"))(
       expect((await page.locator("#iss-2").innerText()).split(hostile)).toHaveLength(5);
       expect(
         (await page.locator("details:not([open]) summary").allInnerTexts()).map((text) => text.split(" ")[0]),
-      ).toEqual(["huge.txt", "long.txt", "yarn.lock"]);
+      ).toEqual([issuePath("iss-2"), "huge.txt", "long.txt", "yarn.lock", issuePath("iss-1")]);
       expect(await page.locator("#iss-1 ins").allInnerTexts()).toContain(" and new");
       expect(await page.locator("#iss-1 .commands").innerText()).toContain("abcd land iss-1 --push");
       expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
