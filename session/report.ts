@@ -4,8 +4,9 @@ import { join } from "node:path";
 import { loadEmbargoOffline } from "../adapters/embargo/store.ts";
 import { post } from "../adapters/forges/post.ts";
 import type { Checkout } from "../adapters/git/checkout.ts";
-import { git, nulSeparated } from "../adapters/git/git.ts";
+import { git } from "../adapters/git/git.ts";
 import { commitOwn } from "../adapters/git/own-commits.ts";
+import { uncommittedPaths } from "../adapters/git/status.ts";
 import { maskText, requireClean, shortenHomes } from "../adapters/scan/text.ts";
 import type { CommitId, ItemId } from "../domain/ids.ts";
 import { reportPath } from "../domain/paths.ts";
@@ -13,6 +14,7 @@ import { defused } from "../domain/post/defuse.ts";
 import { BODY_MAX_CHARACTERS } from "../domain/post/post.ts";
 import { refusal } from "../domain/refusal.ts";
 import { REPORT_MAX_BYTES, type ReportHead, type ReportSections, renderReport } from "../domain/report.ts";
+import { bookkeepingMessage } from "../domain/skip-ci.ts";
 import { utcSeconds } from "../domain/text.ts";
 
 /** A report before it has a channel and a time. */
@@ -49,10 +51,8 @@ export function withWhyPushFailed(draft: ReportDraft, why: string): ReportDraft 
 
 /** The changed and untracked files as a Markdown list, or "" when there are none. */
 export async function uncommittedFiles(root: string): Promise<string> {
-  const entries = nulSeparated(
-    await git(root, ["status", "--porcelain", "--branch", "-z", "--no-renames", "--untracked-files=all"]),
-  ).slice(1);
-  const named = entries.slice(0, MAX_NAMED_FILES).map((entry) => `- ${JSON.stringify(entry.slice(3))}`);
+  const entries = await uncommittedPaths(root);
+  const named = entries.slice(0, MAX_NAMED_FILES).map((path) => `- ${JSON.stringify(path)}`);
   const more = entries.length - named.length;
   return maskText([...named, ...(more > 0 ? [`- and ${more} more`] : [])].join("\n"));
 }
@@ -70,7 +70,7 @@ export async function commitReport(root: string, parent: CommitId, item: ItemId,
       options,
     );
     const tree = await git(root, ["write-tree"], options);
-    return await commitOwn(root, tree, [parent], `abcd report: ${item}\n\nAssisted-by: abcd:dev\n`);
+    return await commitOwn(root, tree, [parent], bookkeepingMessage(`abcd report: ${item}`));
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }

@@ -57,7 +57,7 @@ async function buildLanding(request: HandOffRequest): Promise<AttemptFiles["land
   const grown = growing && (await buildOn(request, checkout, origin, growing).catch(ifRefused("conflict")));
   if (grown) return grown;
   const landing = await buildOn(request, checkout, origin, undefined);
-  const pushed = pushedLanding(origin.branches, item);
+  const pushed = pushedLanding(origin, item);
   if (pushed && !(await isAncestor(checkout.root, pushed.tip, landing.commit))) {
     await supersedePushedLanding(checkout.root, item, pushed.tip);
     await journal(
@@ -136,7 +136,7 @@ async function buildCommit(
   }
   // This is also how a git older than 2.39 builds it.
   const picks = built?.conflict?.commits ?? (pushed ? await commitsMissingFrom(root, pushed, work) : work);
-  await cloneAt(checkout, clone, built?.head ?? pushed ?? base, work.at(-1)?.id ?? handedBack.tip, base);
+  await cloneAt(checkout, clone, built?.head ?? pushed ?? base, { others: [work.at(-1)?.id ?? handedBack.tip, base] });
   const commit = await cherryPick(clone, picks, committer, names);
   await fetchCommits(root, clone, [commit]);
   return commit;

@@ -5,11 +5,12 @@ import { fetchCommits } from "../../adapters/git/clone.ts";
 import { readCommits } from "../../adapters/git/commits.ts";
 import { withIndexOf } from "../../adapters/git/edit-tree.ts";
 import type { Origin } from "../../adapters/git/fetch.ts";
-import { git, nulSeparated } from "../../adapters/git/git.ts";
+import { git } from "../../adapters/git/git.ts";
 import { isAncestor, resolveCommit, treeOf } from "../../adapters/git/history.ts";
 import { keepExisting } from "../../adapters/git/objects.ts";
 import { requireIdentity } from "../../adapters/git/own-commits.ts";
 import { remake } from "../../adapters/git/replay.ts";
+import { falselyChanged, uncommittedPaths } from "../../adapters/git/status.ts";
 import { hasSessionClone } from "../../adapters/home/leftovers.ts";
 import type { WorkBranch } from "../../adapters/origin/reports.ts";
 import { changesMade } from "../../domain/collect.ts";
@@ -71,7 +72,7 @@ interface Unpushed extends Omit<Leftovers, "branch"> {
   readonly head: CommitId;
 }
 
-const BUT_OURS = ["--", ".", `:(exclude)${REPORTS_FOLDER}`];
+const BUT_OURS = [".", `:(exclude)${REPORTS_FOLDER}`];
 
 /** The clone of a session on this computer, if it has all that was pushed, and more. */
 async function readUnpushed(
@@ -88,10 +89,7 @@ async function readUnpushed(
   const [own = []] = await readPushedWork(folder, from, [
     { item: launched.item, branch: { name: plan.branch, tip: head }, launched },
   ]);
-  const status = ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty"];
-  const files = nulSeparated(await git(folder, [...status, ...BUT_OURS])).filter(
-    (line) => !line.startsWith(LOCAL_FOLDER, 3),
-  ).length;
+  const files = (await uncommittedPaths(folder, ...BUT_OURS)).filter((path) => !path.startsWith(LOCAL_FOLDER)).length;
 
   const last = pushed.at(-1)?.id;
   // An agent that has amended what it pushed has the newer work here.
@@ -121,8 +119,9 @@ export async function gatherUnpushed(
   if (!local) return {};
 
   const { folder, head } = local;
+  const unchanged = (await falselyChanged(folder)).map((path) => `:(exclude,literal)${path}`);
   const tree = await withIndexOf(folder, head, async (index) => {
-    await git(folder, ["add", "--all", "--verbose", ...BUT_OURS], index);
+    await git(folder, ["add", "--all", "--verbose", "--", ...BUT_OURS, ...unchanged], index);
     await git(folder, ["rm", "-r", "--cached", "--force", "--ignore-unmatch", "--", LOCAL_FOLDER], index);
     return git(folder, ["write-tree"], index);
   });

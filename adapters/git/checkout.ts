@@ -5,7 +5,7 @@ import * as z from "zod";
 import { RESERVATION_PREFIX } from "../../domain/branches.ts";
 import { parseOriginUrl } from "../../domain/origin.ts";
 import { LOCAL_FOLDER } from "../../domain/paths.ts";
-import { refusal } from "../../domain/refusal.ts";
+import { ifRefused, refusal } from "../../domain/refusal.ts";
 import { createOnce, readStored, writeStored } from "../system/files.ts";
 import { gitComplaint, gitIfAny, tryGit } from "./git.ts";
 import { readObjects } from "./objects.ts";
@@ -42,6 +42,19 @@ export async function openCheckout(folder: string): Promise<Checkout> {
     ? await realpath(resolve(root, configured)).catch(() => resolve(root, configured))
     : configured;
   return { root, gitFolder, originUrl, originKey: await originKeyOf({ root, gitFolder, originUrl }) };
+}
+
+/** For work on the person's own commits, which needs no origin. A checkout without one stands in for its own. */
+export async function openOwnCheckout(folder: string): Promise<Checkout> {
+  const { root, gitFolder } = await locate(folder);
+  return (
+    (await openCheckout(root).catch(ifRefused("no-origin"))) ?? {
+      root,
+      gitFolder,
+      originUrl: root,
+      originKey: digestOf(root),
+    }
+  );
 }
 
 export function localPath(root: string, ...parts: string[]): string {

@@ -1,6 +1,8 @@
+import { join } from "node:path";
 import type { Commit, Identity } from "../../domain/commit.ts";
 import { CommitId, type ItemId } from "../../domain/ids.ts";
 import { refusal } from "../../domain/refusal.ts";
+import { writePrivate } from "../system/files.ts";
 import { git, gitFailure, nulSeparated, tryGit } from "./git.ts";
 import { actingAs } from "./own-commits.ts";
 
@@ -12,6 +14,11 @@ export async function cherryPick(
   names: { item: ItemId; base: string },
 ): Promise<CommitId> {
   if (work.length > 0) {
+    // A file that was committed with the wrong line ends looks changed in every fresh clone, which would stop the pick.
+    if ((await git(clone, ["diff", "--name-only"])) !== "") {
+      await writePrivate(join(clone, ".git/info/attributes"), "* -text -ident -filter\n");
+      await git(clone, ["checkout-index", "--all", "--force", "--index"]);
+    }
     const keeping = ["--keep-redundant-commits", "--allow-empty-message", "--cleanup=verbatim"];
     const args = ["cherry-pick", "--ff", "--no-gpg-sign", ...keeping];
     const options = {

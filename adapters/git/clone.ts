@@ -6,64 +6,86 @@ import { withoutCredentials } from "../../domain/origin.ts";
 import { refusal } from "../../domain/refusal.ts";
 import { removeFolder } from "../system/files.ts";
 import type { Checkout } from "./checkout.ts";
-import { git, gitComplaint, gitIfAny, nulSeparated, tryGit } from "./git.ts";
+import { fillClone, filtersFor, keepSettings, readUnappliedFilters } from "./fill.ts";
+import { git, gitComplaint, tryGit } from "./git.ts";
+import { type OwnSettings, readOwnSettings, settingIn } from "./settings.ts";
 
-/** The settings of this checkout alone that say how to reach origin. */
-async function accessSettings(root: string): Promise<string[]> {
-  const keys = "^(url\\.|credential\\.|http\\.|core\\.sshcommand$)";
-  const found = await gitIfAny(root, ["config", "--local", "--includes", "-z", "--get-regexp", keys]);
-  return nulSeparated(found ?? "").map((entry) => entry.replace("\n", "="));
-}
-
-async function cloneOrigin(
-  checkout: Checkout,
+/** `kept` are settings for the clone's own file. It has no files yet. */
+async function cloneFrom(
+  url: string,
+  { root, gitFolder }: Checkout,
+  { reach, partialFilter }: OwnSettings,
   folder: string,
-  options: string[],
-  config: string[] = [],
+  kept: readonly string[],
+  ...options: string[]
 ): Promise<void> {
   await removeFolder(folder);
   await mkdir(dirname(folder), { recursive: true, mode: 0o700 });
   // Objects are borrowed for speed, then copied: the clone shares no file with the checkout, and holds nothing unpushed.
-  const alone = ["--no-local", "--single-branch", "--reference-if-able", checkout.gitFolder, "--dissociate"];
-  const args = ["clone", "--progress", "--origin=origin", ...alone, ...options, "--", checkout.originUrl, folder];
-  const result = await tryGit(checkout.root, args, { config });
+  // A partial checkout has too few to lend.
+  const objects = partialFilter ? [`--filter=${partialFilter}`] : ["--reference-if-able", gitFolder, "--dissociate"];
+  const alone = ["--no-local", "--single-branch", "--no-checkout", ...objects];
+  const uploadPack = settingIn(reach, "remote.origin.uploadpack");
+  const settings = [...kept.flatMap((setting) => ["--config", setting]), ...(uploadPack ? ["-u", uploadPack] : [])];
+  const args = ["clone", "--progress", "--origin=origin", ...alone, ...settings, ...options, "--", url, folder];
+  const result = await tryGit(root, args, { config: reach.filter((setting) => !kept.includes(setting)) });
   if (result.exitCode !== 0) throw refusal("origin-unreachable", {}, gitComplaint(result.stderr));
 }
 
-/** A fresh clone of origin's default branch, which can reach origin as the checkout does. */
+/** A fresh clone of origin's default branch, which reaches origin and fills its files as the checkout does. */
 export async function cloneForSession(checkout: Checkout, folder: string): Promise<void> {
-  await cloneOrigin(
-    checkout,
-    folder,
-    (await accessSettings(checkout.root)).flatMap((setting) => ["--config", setting]),
-  );
+  const settings = await readOwnSettings(checkout.root);
+  await cloneFrom(checkout.originUrl, checkout, settings, folder, [...settings.reach, ...settings.fill]);
+  await fillClone(checkout, { ...settings, reach: [] }, folder, ["HEAD"]);
+  await keepSettings(folder, filtersFor(checkout, settings, await readUnappliedFilters(folder)));
 }
 
-/** A fresh clone at `commit` that also has `others`, and none of the checkout's credentials. */
+interface CloneOptions {
+  /** More commits that it must have. */
+  readonly others?: readonly CommitId[];
+  /** For the person's own commit, which needs no origin. The clone may then hold what they have not pushed. */
+  readonly isOwn?: boolean;
+}
+
+/** A fresh clone at `commit`, as shallow or as partial as the checkout, with none of its credentials. */
 export async function cloneAt(
   checkout: Checkout,
   folder: string,
   commit: CommitId,
-  ...others: CommitId[]
+  { others = [], isOwn }: CloneOptions = {},
 ): Promise<void> {
-  await cloneOrigin(checkout, folder, ["--no-checkout"], await accessSettings(checkout.root));
-  const publicUrl = withoutCredentials(checkout.originUrl);
-  if (publicUrl !== checkout.originUrl) await git(folder, ["remote", "set-url", "origin", publicUrl]);
-  await fetchCommits(folder, checkout.root, [commit, ...others]);
-  await git(folder, ["checkout", "--detach", commit]);
+  const { root, gitFolder, originUrl } = checkout;
+  const settings = await readOwnSettings(root);
+  const url = isOwn && !settings.partialFilter ? root : originUrl;
+  const isShallow = existsSync(join(gitFolder, "shallow"));
+  await cloneFrom(url, checkout, settings, folder, settings.fill, ...(isShallow && url !== root ? ["--depth=1"] : []));
+  await fetchFromCheckout(folder, root, [commit, ...others]);
+  await fillClone(checkout, settings, folder, ["--detach", commit]);
+  if (url !== withoutCredentials(originUrl))
+    await git(folder, ["remote", "set-url", "origin", withoutCredentials(originUrl)]);
 }
 
-/** Copies commits from another repository on this machine. */
-export async function fetchCommits(into: string, from: string, refspecs: readonly string[]): Promise<void> {
-  const onlyThose = ["--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc"];
-  // Protocol 2 serves any commit by its id.
-  await git(into, ["fetch", "--verbose", ...onlyThose, "--", from, ...refspecs], {
-    config: ["protocol.version=2", "protocol.file.allow=always"],
+const ONLY_THOSE = ["--verbose", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc"];
+// Protocol 2 serves any commit by its id.
+const BY_ID = ["protocol.version=2", "protocol.file.allow=always"];
+
+/** Copies commits from the person's checkout, which may be shallow, or have to fetch their files first. */
+export async function fetchFromCheckout(into: string, root: string, commits: readonly string[]): Promise<void> {
+  await git(into, ["fetch", ...ONLY_THOSE, "--update-shallow", "--", root, ...commits], {
+    config: BY_ID,
+    env: { GIT_NO_LAZY_FETCH: "0" },
   });
 }
 
-export async function checkOutSubmodules(folder: string): Promise<void> {
+/** Copies commits from one of abcd's clones. */
+export async function fetchCommits(into: string, from: string, refspecs: readonly string[]): Promise<void> {
+  await git(into, ["fetch", ...ONLY_THOSE, "--", from, ...refspecs], { config: BY_ID });
+}
+
+export async function checkOutSubmodules(root: string, folder: string): Promise<void> {
   if (!existsSync(join(folder, ".gitmodules"))) return;
-  const { exitCode, stderr } = await tryGit(folder, ["submodule", "update", "--init", "--recursive", "--progress"]);
+  const { exitCode, stderr } = await tryGit(folder, ["submodule", "update", "--init", "--recursive", "--progress"], {
+    config: (await readOwnSettings(root)).reach,
+  });
   if (exitCode !== 0) throw refusal("submodule-unavailable", {}, gitComplaint(stderr));
 }

@@ -1,11 +1,15 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { LANDING_PREFIX, prefixOf, RESERVATION_PREFIX, WIP_PREFIX } from "../../domain/branches.ts";
+import { LANDING_PREFIX, parseWipBranch, prefixOf, RESERVATION_PREFIX, WIP_PREFIX } from "../../domain/branches.ts";
 import { CommitId } from "../../domain/ids.ts";
 import { isRefusal, refusal } from "../../domain/refusal.ts";
 import { withLock } from "../system/lock.ts";
 import type { Checkout } from "./checkout.ts";
+import { isHistoryCut, revList, rootCommits } from "./commits.ts";
 import { git, gitComplaint, gitIfAny, tryGit } from "./git.ts";
 import { resolveCommit } from "./history.ts";
+import { type LandingNames, landingNameOf, readLandingNames } from "./landing-names.ts";
+import { keepExisting } from "./objects.ts";
 
 type Branches = ReadonlyMap<string, CommitId>;
 
@@ -18,49 +22,94 @@ export interface Origin {
   readonly branches: Branches;
   /** Every other branch. These have not been fetched. */
   readonly others: Branches;
+  readonly landingNames: LandingNames;
 }
 
 /** Asks origin for its branches: one call, which writes nothing. */
-export async function peekOrigin({ root }: Checkout): Promise<Origin> {
-  const listing = await reachOrigin(root, ["ls-remote", "--symref", "origin", "HEAD", "refs/heads/*"]);
+export async function peekOrigin(checkout: Checkout): Promise<Origin> {
+  const listing = await reachOrigin(checkout.root, ["ls-remote", "--symref", "origin", "HEAD", "refs/heads/*"]);
   const defaultBranch = /^ref: refs\/heads\/(.+)\tHEAD$/m.exec(listing)?.[1] ?? "";
-  const { branches, others } = parseRefs(listing, "refs/heads/", defaultBranch);
-  return originOf(defaultBranch, branches, others);
+  const known = { defaultBranch, landingNames: await readLandingNames(checkout) };
+  return withBase({ ...known, ...parseRefs(listing, "refs/heads/", known) });
 }
 
 const ONLY_THOSE = ["--refmap=", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc"];
 
 /** The one way abcd fetches. It writes only remote-tracking refs. */
 export async function fetchOrigin(checkout: Checkout, peeked?: Origin): Promise<Origin> {
-  const { root, gitFolder } = checkout;
-  const remote = peeked ?? (await peekOrigin(checkout));
-  const { defaultBranch } = remote;
+  const origin = await fetchBranches(checkout, peeked ?? (await peekOrigin(checkout)));
+  const work = [...origin.branches].filter(
+    ([name]) => parseWipBranch(name) || prefixOf(name) === LANDING_PREFIX || landingNameOf(name, origin.landingNames),
+  );
+  await deepenFor(
+    checkout,
+    origin.base,
+    work.map(([, tip]) => tip),
+  );
+  return origin;
+}
+
+/**
+ * In a shallow clone, work that began before the cut seems to hold all of history as its own. That history has come with the work,
+ * so the rest is fetched too.
+ */
+async function deepenFor({ root, gitFolder }: Checkout, base: CommitId, tips: readonly CommitId[]): Promise<void> {
+  if (tips.length === 0 || !existsSync(join(gitFolder, "shallow"))) return;
+  for (const cut of await rootCommits(root, base)) {
+    const above = new Set([cut, ...(await revList(root, ["--ancestry-path", `^${cut}`], tips)).flat()]);
+    if (tips.every((tip) => above.has(tip)) || !(await isHistoryCut(root, [cut]))) continue;
+    return withLock(join(gitFolder, "abcd-fetch"), async () => {
+      if (existsSync(join(gitFolder, "shallow")))
+        await reachOrigin(root, ["fetch", "--progress", "--unshallow", ...ONLY_THOSE, "origin", "HEAD"]);
+    });
+  }
+}
+
+async function fetchBranches({ root, gitFolder }: Checkout, remote: Origin): Promise<Origin> {
+  const { defaultBranch, landingNames } = remote;
   const tracked = async (): Promise<Branches> => {
     const listing = await git(root, ["for-each-ref", "--format=%(objectname)%09%(refname)", "refs/remotes/origin/"]);
-    return parseRefs(listing, "refs/remotes/origin/", defaultBranch).branches;
+    return parseRefs(listing, "refs/remotes/origin/", remote).branches;
   };
   // Two fetches at once fail on each other's ref locks.
   return withLock(join(gitFolder, "abcd-fetch"), async () => {
     const before = await tracked();
     const names = [...remote.branches.keys(), ...before.keys()];
     if (names.every((name) => before.get(name) === remote.branches.get(name))) return remote;
-    const patterns = new Set(names.map((name) => (name === defaultBranch ? name : `${prefixOf(name)}*`)));
+    const patterns = new Set(
+      names.map((name) => (name === defaultBranch ? name : `${landingNameOf(name, landingNames) ?? prefixOf(name)}*`)),
+    );
     const refspecs = [...patterns].map((pattern) => `+refs/heads/${pattern}:refs/remotes/origin/${pattern}`);
     await reachOrigin(root, ["fetch", "--progress", "--prune", ...ONLY_THOSE, "origin", ...refspecs]);
-    return originOf(defaultBranch, await tracked(), remote.others);
+    return withBase({ ...remote, branches: await tracked() });
   });
 }
 
 /** Fetches the commits of other branches, and writes no ref. */
-export async function fetchOtherBranches({ root }: Checkout, names: readonly string[]): Promise<void> {
-  if (names.length > 0)
-    await reachOrigin(root, [
-      "fetch",
-      "--progress",
-      ...ONLY_THOSE,
-      "origin",
-      ...names.map((name) => `refs/heads/${name}`),
-    ]);
+export async function fetchOtherBranches(
+  checkout: Checkout,
+  { base, others }: Origin,
+  names: readonly string[],
+): Promise<void> {
+  if (names.length === 0) return;
+  const { root } = checkout;
+  await reachOrigin(root, [
+    "fetch",
+    "--progress",
+    ...ONLY_THOSE,
+    "origin",
+    ...names.map((name) => `refs/heads/${name}`),
+  ]);
+  if (existsSync(join(checkout.gitFolder, "shallow")) && (await resolveCommit(root, base)))
+    await deepenFor(
+      checkout,
+      base,
+      await keepExisting(
+        root,
+        names.flatMap((name) => others.get(name) ?? []),
+        String,
+      ),
+    );
 }
 
 async function reachOrigin(root: string, args: readonly string[]): Promise<string> {
@@ -69,7 +118,11 @@ async function reachOrigin(root: string, args: readonly string[]): Promise<strin
   return result.stdout;
 }
 
-function parseRefs(listing: string, namespace: string, defaultBranch: string): Pick<Origin, "branches" | "others"> {
+function parseRefs(
+  listing: string,
+  namespace: string,
+  { defaultBranch, landingNames }: Pick<Origin, "defaultBranch" | "landingNames">,
+): Pick<Origin, "branches" | "others"> {
   const [branches, others] = [new Map<string, CommitId>(), new Map<string, CommitId>()];
   for (const line of listing.split("\n")) {
     const [id = "", ref = ""] = line.split("\t");
@@ -78,15 +131,18 @@ function parseRefs(listing: string, namespace: string, defaultBranch: string): P
     const name = ref.slice(namespace.length);
     const prefix = prefixOf(name);
     const isOurs = WIP_PREFIX.test(prefix) || prefix === RESERVATION_PREFIX || prefix === LANDING_PREFIX;
-    (isOurs || name === defaultBranch ? branches : others).set(name, CommitId.parse(id));
+    (isOurs || name === defaultBranch || landingNameOf(name, landingNames) ? branches : others).set(
+      name,
+      CommitId.parse(id),
+    );
   }
   return { branches, others };
 }
 
-function originOf(defaultBranch: string, branches: Branches, others: Branches): Origin {
-  const base = branches.get(defaultBranch);
+function withBase(origin: Omit<Origin, "base">): Origin {
+  const base = origin.branches.get(origin.defaultBranch);
   if (!base) throw refusal("no-default-branch", {});
-  return { defaultBranch, base, branches, others };
+  return { ...origin, base };
 }
 
 type DefaultBranch = Pick<Origin, "defaultBranch" | "base">;

@@ -6,17 +6,10 @@ import { writeFile } from "atomically";
 import { BUNDLE_PATH } from "../../domain/paths.ts";
 import { refusal } from "../../domain/refusal.ts";
 import { builtFile, ifMissing } from "../system/files.ts";
-import { git, gitIfAny, tryGit } from "./git.ts";
-import {
-  HOOK_CODE,
-  OWN_HOOKS_PATH,
-  PASSING_SHIM,
-  prePushShim,
-  RECEIVING_HOOKS,
-  SHIMS_FOLDER,
-  WORKING_HOOKS,
-} from "./hook-shims.ts";
+import { git, gitIfAny } from "./git.ts";
+import { HOOK_CODE, PASSING_SHIM, prePushShim, RECEIVING_HOOKS, SHIMS_FOLDER, WORKING_HOOKS } from "./hook-shims.ts";
 import { readObjects } from "./objects.ts";
+import { ownHooksFolder } from "./own-hook.ts";
 
 // git writes a later `git config core.hooksPath`, such as husky's, into the [core] section above these, so they still
 // win. Unlike a worktree's own configuration, they reach every worktree and need no repository extension.
@@ -35,8 +28,7 @@ export async function installPushHook(root: string): Promise<void> {
   const gitFolder = await gitFolderOf(root);
   const shims = join(gitFolder, SHIMS_FOLDER);
   await mkdir(shims, { recursive: true });
-  const ownPath = (await tryGit(root, OWN_HOOKS_PATH, { hooks: true })).stdout.replace(/\n$/, "");
-  const own = ownPath ? resolve(root, ownPath) : join(gitFolder, "hooks");
+  const own = await ownHooksFolder({ root, gitFolder });
   const receiving = RECEIVING_HOOKS.filter((name) => existsSync(join(own, name)));
   // A relative path outlasts a move of the checkout, but is no use to a linked worktree or a receiving hook.
   const isMovable = gitFolder === join(root, ".git") && receiving.length === 0;

@@ -37,10 +37,6 @@ export async function gitVersion(folder: string): Promise<string> {
   return [major, minor, Number.parseInt(String(patch), 10) || 0].join(".");
 }
 
-export async function hasUncommittedChanges(root: string): Promise<boolean> {
-  return !(await withSimpleGit(root, "status", (client) => client.status())).isClean();
-}
-
 export async function setOriginAndAuthor(root: string, origin: string, { name, email }: Identity): Promise<void> {
   await withSimpleGit(root, "config", async (client) => {
     await client.addRemote("origin", origin);

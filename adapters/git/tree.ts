@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { lstat, readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { CommitId } from "../../domain/ids.ts";
@@ -10,7 +11,7 @@ export interface TreeFile {
   /** Relative to the repository's root, with forward slashes. */
   readonly path: string;
   readonly kind: "file" | "executable" | "link";
-  /** Only a commit's files have one. */
+  /** Only a file that is not read from disk has one. */
   readonly blob?: string;
 }
 
@@ -44,6 +45,21 @@ export function commitTree(root: string, commit: CommitId): Tree {
   };
 }
 
+/** The tracked files at or below the paths that a sparse checkout leaves off the disk. */
+export async function filesOutsideCone(root: string, paths: readonly string[]): Promise<TreeFile[]> {
+  // A linked worktree keeps that file elsewhere.
+  if (
+    !existsSync(join(root, ".git/info/sparse-checkout")) &&
+    !(await lstat(join(root, ".git")).catch(ifMissing))?.isFile()
+  )
+    return [];
+  const listing = await git(root, ["ls-files", "-z", "-t", "--stage", "--", ...paths]);
+  return nulSeparated(listing).flatMap((line) => {
+    const [, mode = "", blob, path] = /^S (\d+) (\w+) 0\t(.*)$/s.exec(line) ?? [];
+    return path && !existsSync(join(root, path)) ? [{ path, kind: KIND_BY_MODE[mode] ?? "link", blob }] : [];
+  });
+}
+
 export function workingTree(root: string): Tree {
   async function walk(path: string): Promise<TreeFile[]> {
     const stats = await lstat(join(root, path)).catch(ifMissing);
@@ -55,13 +71,21 @@ export function workingTree(root: string): Tree {
   }
   return {
     async list(...paths) {
-      return (await Promise.all(paths.map(walk))).flat();
+      return (await Promise.all([...paths.map(walk), filesOutsideCone(root, paths)])).flat();
     },
     async read(files, maxBytes) {
       const texts: (string | undefined)[] = [];
-      for (const { path, kind } of files) {
-        const readable = kind !== "link" && (await lstat(join(root, path))).size <= maxBytes;
-        texts.push(readable ? decode(await readFile(join(root, path))) : undefined);
+      const objects = (
+        await readObjects(
+          root,
+          files.flatMap(({ blob }) => blob ?? []),
+          maxBytes,
+        )
+      ).values();
+      for (const { path, kind, blob } of files) {
+        const isOnDisk = !blob && kind !== "link" && (await lstat(join(root, path))).size <= maxBytes;
+        const bytes = blob ? objects.next().value?.bytes : isOnDisk ? await readFile(join(root, path)) : undefined;
+        texts.push(bytes && kind !== "link" ? decode(bytes) : undefined);
       }
       return texts;
     },

@@ -4,7 +4,7 @@ import type { CommitId } from "../../domain/ids.ts";
 import type { Reviewer } from "../../domain/review/settings.ts";
 import { type ParsedReview, readVerdict, reviewerInput } from "../../domain/review/verdict.ts";
 import { decode } from "../../domain/text.ts";
-import { fetchCommits } from "../git/clone.ts";
+import { fetchFromCheckout } from "../git/clone.ts";
 import { git, gitEnvironment } from "../git/git.ts";
 import { hasCode, removeFolder, writePrivate } from "../system/files.ts";
 import { endLeftoverCommand, runLogged } from "../system/run-logged.ts";
@@ -45,7 +45,7 @@ const PLAIN_DIFF = ["--no-ext-diff", "--no-textconv", "--no-color", "--find-rena
  */
 export function runReviewer(reviewer: Reviewer, { root, base, head, folder }: ReviewFacts): Promise<ReviewerAnswer> {
   return withReviewerFiles(reviewer, folder, async (files) => {
-    await fetchCommits(files.tree, root, [base, head]);
+    await fetchFromCheckout(files.tree, root, [base, head]);
     await git(files.tree, ["checkout", "--detach", base]);
     await git(files.tree, ["diff", ...PLAIN_DIFF, `--output=${files.diff}`, `${base}...${head}`]);
     const diff = await readUpTo(files.diff, DIFF_MAX_KB);

@@ -3,8 +3,10 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import * as z from "zod";
 import { checkOutSubmodules, cloneForSession } from "../../git/clone.ts";
+import { keepSettings } from "../../git/fill.ts";
 import { git, gitEnvironment } from "../../git/git.ts";
-import { requireIdentity } from "../../git/own-commits.ts";
+import { isSet, requireIdentity, SIGNS_ON_REFUSAL } from "../../git/own-commits.ts";
+import { readOwnSettings } from "../../git/settings.ts";
 import { homePath, sessionsFolder } from "../../home/home.ts";
 import { workPath } from "../../home/request-files.ts";
 import { builtFile, logTail, readStored, writeStored } from "../../system/files.ts";
@@ -43,11 +45,16 @@ export const local: Host<typeof Settings> = {
       const clone = cloneOf(context);
       await cloneForSession(context.checkout, clone);
       await requireAgent(connector, agent, clone);
-      await checkOutSubmodules(clone);
+      await checkOutSubmodules(context.checkout.root, clone);
       await git(clone, ["config", "user.name", name]);
       await git(clone, ["config", "user.email", email]);
       // Nobody is there to unlock a signing key.
       await git(clone, ["config", "commit.gpgSign", "false"]);
+      if (await isSet(context.checkout.root, "commit.gpgSign"))
+        await keepSettings(clone, [
+          ...(await readOwnSettings(context.checkout.root)).signing,
+          `${SIGNS_ON_REFUSAL}=true`,
+        ]);
     },
 
     async launch(context, briefFile) {

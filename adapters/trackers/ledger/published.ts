@@ -86,8 +86,11 @@ async function differingPaths(
 ): Promise<string[]> {
   const blobs = new Map(committed.map((file) => [file.path, file.blob]));
   const present = new Set(onDisk.map((file) => file.path));
-  const shared = onDisk.filter((file) => blobs.has(file.path));
-  const differing = [...blobs.keys(), ...present].filter((path) => !blobs.has(path) || !present.has(path));
+  const shared = onDisk.filter((file) => blobs.has(file.path) && !file.blob);
+  const differing = [
+    ...[...blobs.keys(), ...present].filter((path) => !blobs.has(path) || !present.has(path)),
+    ...onDisk.flatMap(({ path, blob }) => (blob && blob !== (blobs.get(path) ?? blob) ? [path] : [])),
+  ];
 
   let files = shared.filter((file) => file.kind !== "link").map((file) => file.path);
   // A file committed with CRLF is clean under core.autocrlf too, though the filter would change it.
