@@ -68,7 +68,18 @@ export const ConfigFields = z.strictObject({
     .describe("Whether the tests of work that has passed are tried without it."),
   testFiles: Globs.min(1).optional().describe("The files that are tests, in place of the usual names."),
   maxAttempts: z.int().min(1).max(10).default(1).describe("Attempts at a failed gate that passes on the base."),
-  sandbox: z.enum(["auto", "required", "off"]).default("auto").describe("Whether gates run under bubblewrap."),
+  sandbox: z.enum(["auto", "required", "off"]).default("auto").describe("Whether gates run in a sandbox."),
+  sandboxHosts: z
+    .array(
+      z
+        .string()
+        .regex(
+          /^(?:\*\.(?=.*\.))?[\w-]+(?:\.[\w-]+)*(?::\d{1,5})?$/,
+          'expected a host, such as "pypi.org" or "*.npmjs.org"',
+        ),
+    )
+    .optional()
+    .describe("The only hosts that gates may reach. Left out, the network is open."),
   tooling: Globs.default([]).describe("More paths whose change needs the person's approval."),
   toolingAllow: Globs.default([".changeset/*.md"]).describe("Paths that are not tooling after all."),
   scan: z
@@ -79,10 +90,11 @@ export const ConfigFields = z.strictObject({
     .prefault({}),
 });
 
-export const Config = ConfigFields.superRefine(({ gates, tools }, context) => {
+export const Config = ConfigFields.superRefine(({ gates, tools, sandbox, sandboxHosts }, context) => {
   const names = gates.map((gate) => gate.name);
   const fault = (path: (string | number)[], message: string): void =>
     context.addIssue({ code: "custom", path, message });
+  if (sandboxHosts && sandbox === "off") fault(["sandboxHosts"], 'it needs the sandbox, and "sandbox" is "off"');
   for (const [index, name] of names.entries()) {
     if (names.indexOf(name) !== index) fault(["gates", index, "name"], `two gates are named "${name}"`);
   }

@@ -129,7 +129,7 @@ test.each([
   [
     "only a host's own folder names it, the registries and the attribution and secret tables aside",
     mentioning(
-      /claude|anthropic|codex|ccpool|GITHUB_ACTIONS|ABCD_LOCAL_SESSION/i,
+      /claude|anthropic(?!-ai\/sandbox-runtime)|codex|ccpool|GITHUB_ACTIONS|ABCD_LOCAL_SESSION/i,
       /^(adapters\/hosts\/([a-z-]*registry\.ts|[^/]+\/)|domain\/attribution\.ts|domain\/scan\/secrets\.ts|adapters\/scan\/secretlint\.ts)/,
     ),
     "app/x.ts",

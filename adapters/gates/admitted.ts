@@ -12,9 +12,24 @@ import { readPersonalSettings, SETTINGS_PATH } from "../working-copy/settings.ts
 
 /**
  * Copies the untracked files that the person lets gates see, such as .env, into a fresh clone. It covers nothing that the
- * commit has, and brings back nothing that the commit deleted.
+ * commit has, but for a file whose filter could not be applied, and brings back nothing that the commit deleted.
  */
-export async function copyAdmittedFiles(root: string, clone: string, files: readonly string[]): Promise<void> {
+export async function copyAdmittedFiles(
+  root: string,
+  clone: string,
+  files: readonly string[],
+  unappliedFilters: readonly string[] = [],
+): Promise<void> {
+  await requireAdmittedFiles(root, files);
+  for (const filter of files.length > 0 ? unappliedFilters : []) {
+    const pathspecs = files.map((file) => `:(literal,attr:filter=${filter})${file}`);
+    for (const path of nulSeparated(await git(clone, ["ls-files", "-z", "--", ...pathspecs]))) {
+      const blobs = await Promise.all(
+        [root, clone].map((folder) => git(folder, ["ls-files", "--stage", "--", `:(literal)${path}`])),
+      );
+      if (blobs[0] === blobs[1]) await cp(join(root, path), join(clone, path));
+    }
+  }
   const tracked = new Set(await trackedFiles(root, files));
   const inside = await realpath(clone);
   const filter = async (source: string, target: string): Promise<boolean> => {
@@ -25,9 +40,6 @@ export async function copyAdmittedFiles(root: string, clone: string, files: read
   };
 
   for (const file of files) {
-    if (!(await lstat(join(root, file)).catch(ifMissing))) {
-      throw refusal("bad-config", { file: SETTINGS_PATH, problem: `gates.files names ${file}, which does not exist` });
-    }
     const segments = file.split("/");
     // From the top, so that each folder on the way is judged too, and nothing beside the way is copied.
     const isOnTheWay = (source: string): boolean =>
@@ -38,6 +50,12 @@ export async function copyAdmittedFiles(root: string, clone: string, files: read
       filter: (source, target) => isOnTheWay(source) && filter(source, target),
     });
   }
+}
+
+export async function requireAdmittedFiles(root: string, files?: readonly string[]): Promise<void> {
+  for (const file of files ?? (await readPersonalSettings(root)).gates.files)
+    if (!(await lstat(join(root, file)).catch(ifMissing)))
+      throw refusal("bad-config", { file: SETTINGS_PATH, problem: `gates.files names ${file}, which does not exist` });
 }
 
 /** The full paths of the checkout's tracked files at or below these. */

@@ -26,7 +26,7 @@ export function baseRun(preflight: Preflight, setting: GateSetting): BaseRun {
   // The earlier steps run too, since a gate may need what they build.
   async function runThrough(last: number): Promise<GateClone> {
     if (!clone) await cloneAt(checkout, folder, base);
-    clone ??= await prepareGateClone(setting, folder);
+    clone ??= await prepareGateClone(setting, folder, "base");
     for (const step of stepsOf(config).slice(failures.length, last + 1))
       failures.push((await runLogged(step, clone, join(logs, "base.log"))).failure !== undefined);
     return clone;
@@ -60,7 +60,7 @@ export function baseRun(preflight: Preflight, setting: GateSetting): BaseRun {
       return alone;
     },
     async close() {
-      await clone?.files.close();
+      await clone?.close();
       await removeFolder(folder);
     },
   };

@@ -7,7 +7,8 @@ import type { Checkout } from "../git/checkout.ts";
 import { cloneAt } from "../git/clone.ts";
 import { removeFolder } from "../system/files.ts";
 import { endLeftoverCommand, runLogged } from "../system/run-logged.ts";
-import { gateProcessFile, prepareGateClone, sandboxFor, stepsOf } from "./gate-clone.ts";
+import { type GateClone, gateProcessFile, prepareGateClone, stepsOf } from "./gate-clone.ts";
+import { findSandbox } from "./sandbox.ts";
 import { whenGatesAreIdle } from "./turns.ts";
 
 export interface TestRun {
@@ -27,7 +28,7 @@ const MAX_RUNS_ACROSS_SLEEP = 3;
 export async function runTests({ checkout, config, clones, commit, log }: TestRun): Promise<TestResult> {
   const tests = testGates(config.gates);
   const gates = config.gates.slice(0, config.gates.findLastIndex((gate) => tests.includes(gate)) + 1);
-  const setting = { checkout, clones, bubblewrap: await sandboxFor(config) };
+  const setting = { checkout, clones, sandbox: await findSandbox(config) };
   const folder = join(clones, "preflight", "evidence");
   await mkdir(dirname(log), { recursive: true, mode: 0o700 });
 
@@ -35,7 +36,10 @@ export async function runTests({ checkout, config, clones, commit, log }: TestRu
     await endLeftoverCommand(gateProcessFile());
     await cloneAt(checkout, folder, commit);
     const clone = await prepareGateClone(setting, folder);
-    await clone.files.close();
+    return runSteps(clone).finally(clone.close);
+  }
+
+  async function runSteps(clone: GateClone): Promise<{ result: TestResult; hasSlept: boolean }> {
     let hasSlept = false;
     for (const [index, step] of stepsOf({ ...config, gates }).entries()) {
       const { failure, sleptThrough } = await runLogged(step, clone, log);

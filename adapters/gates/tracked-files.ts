@@ -1,7 +1,9 @@
 import { cp, lstat } from "node:fs/promises";
 import { join, relative } from "node:path";
 import type { Checkout } from "../git/checkout.ts";
+import { filtersFor } from "../git/fill.ts";
 import { git, nulSeparated } from "../git/git.ts";
+import { readOwnSettings } from "../git/settings.ts";
 import { removeFolder, writePrivate } from "../system/files.ts";
 
 /** Tells what the gates do to a clone's tracked files. */
@@ -19,7 +21,12 @@ const LARGE_FOLDERS = ["objects", "lfs", "modules", "hooks"];
 const DIFF = ["diff", "--no-ext-diff", "--no-textconv", "--no-color", "--no-renames", "--ignore-submodules=all"];
 
 /** A gate can write to its clone's git folder, so the files are compared through a copy that is made before any has run. */
-export async function watchTrackedFiles({ gitFolder }: Checkout, clone: string): Promise<TrackedFiles> {
+export async function watchTrackedFiles(
+  checkout: Checkout,
+  clone: string,
+  unappliedFilters: readonly string[],
+): Promise<TrackedFiles> {
+  const { root, gitFolder } = checkout;
   const [own, copy] = [join(clone, ".git"), `${clone}-index`];
   await removeFolder(copy);
   const filter = (path: string): boolean => !LARGE_FOLDERS.includes(relative(own, path));
@@ -31,7 +38,12 @@ export async function watchTrackedFiles({ gitFolder }: Checkout, clone: string):
 
   const options = {
     env: { GIT_DIR: copy, GIT_WORK_TREE: clone, GIT_LITERAL_PATHSPECS: "1" },
-    config: ["core.fsmonitor=false", "core.ignoreStat=false", "diff.autoRefreshIndex=true"],
+    config: [
+      "core.fsmonitor=false",
+      "core.ignoreStat=false",
+      "diff.autoRefreshIndex=true",
+      ...filtersFor(checkout, await readOwnSettings(root), unappliedFilters),
+    ],
   };
   const seen = new Set<string>();
   const files: TrackedFiles = {

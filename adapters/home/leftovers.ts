@@ -20,7 +20,10 @@ async function amongClones(...paths: string[]): Promise<string[]> {
 /** The clones and logs that one request made. */
 export async function filesLeftBy({ id, item }: ItemRequest): Promise<string[]> {
   const name = `${item}-${id}`;
-  const clones = await amongClones(join("collect", name), join("collect", `${name}-base`), join("sessions", name));
+  const gates = ["", "-base"].flatMap((clone) =>
+    ["", "-home", "-index"].map((part) => join("collect", name + clone + part)),
+  );
+  const clones = await amongClones(...gates, join("sessions", name));
   const logs = (await namesIn(requestPath(id))).filter((each) => LOGS.test(each));
   return [...clones, ...logs.map((each) => requestPath(id, each))];
 }

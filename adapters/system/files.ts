@@ -93,8 +93,10 @@ export async function logTail(file: string): Promise<string> {
   }
 }
 
-/** A file of the built package. The build puts every chunk in one folder, so this holds whichever chunk runs it. */
-export function builtFile(name: "abcd.js" | "workflows.js" | "build-id" | "cloud/abcd.mjs" | "demo-agent.js"): string {
+/** A file of the built package. */
+export function builtFile(
+  name: "abcd.js" | "workflows.js" | "build-id" | "cloud/abcd.mjs" | "demo-agent.js" | "sandbox.js",
+): string {
   return fileURLToPath(new URL(name, import.meta.url));
 }
 

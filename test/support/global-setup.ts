@@ -9,6 +9,8 @@ export default async function setup(project) {
     await condaTool("gh", "gh=2.102.0"),
     await condaTool("actionlint", "actionlint=1.7.12"),
     process.platform === "linux" ? await condaTool("bwrap", "bubblewrap=0.11.1") : undefined,
+    await condaTool("socat", "socat=1.8.1.3"),
+    await condaTool("rg", "ripgrep=15.2.0"),
   ];
   project.provide("hasBubblewrap", programs[2] !== undefined);
   project.provide("toolFolders", programs.filter(Boolean).map(dirname));

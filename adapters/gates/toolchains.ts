@@ -1,0 +1,89 @@
+import { type Dirent, existsSync, readdirSync, readlinkSync, realpathSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { isWithin } from "../../domain/path-folding.ts";
+
+// What a sandbox shows of the folders that it hides, so that the person's tools work and their logins do not.
+
+/** Version managers and tool installers, whose programs reach beyond their own folder. */
+// biome-ignore format: a table
+const MANAGERS = [
+  ".rustup", ".pyenv", ".rbenv", ".nodenv", ".goenv", ".jenv", ".nvm", ".volta", ".asdf", ".tool-versions", ".sdkman/candidates",
+  ".local/share/mise", ".local/share/fnm", ".local/share/uv/python", ".local/share/uv/tools", ".local/share/pipx", ".local/pipx",
+];
+const NAMES_A_TOOL =
+  /CERT|CA_BUNDLE|CAINFO|^(?:(?:JAVA|MAVEN|M2|GRADLE|RUSTUP|VOLTA|ANDROID|GEM)_HOME|(?:PYENV|RBENV|DOTNET)_ROOT|(?:NVM|ASDF|ASDF_DATA|MISE_DATA)_DIR|GOROOT|VIRTUAL_ENV|CONDA_PREFIX)$/;
+const LISTS_LIBRARIES = ["LD_LIBRARY_PATH", "PKG_CONFIG_PATH"];
+/** All that is shown beside a `bin` whose folder may hold anything. */
+const BESIDE_BIN = ["lib", "lib64", "libexec", "include", "pyvenv.cfg"];
+const MARKS_AN_INSTALLATION = /^(?:version|release|licen[cs]e.*|pyvenv\.cfg|conda-meta)$/i;
+const MAY_HOLD_A_LOGIN = /^\.|cred|token|secret|auth|login|session|passw|key(?!tool)|history|^config|\.pem$/i;
+const MOST_LINKS = 20;
+
+/** The files and folders that the tools on PATH need, of those that are `isHidden`. */
+export function toolPaths(
+  env: Readonly<Record<string, string>>,
+  home: string,
+  isHidden: (path: string) => boolean,
+): string[] {
+  const listed = (name: string): string[] => (env[name] ?? "").split(":").filter(isAbsolute);
+  const paths = new Set([
+    ...MANAGERS.map((folder) => join(home, folder)),
+    ...Object.entries(env).flatMap(([name, value]) => (NAMES_A_TOOL.test(name) ? [value] : [])),
+    ...LISTS_LIBRARIES.flatMap(listed),
+  ]);
+  const folders = new Set([...listed("PATH"), ...(env.VIRTUAL_ENV ? [join(env.VIRTUAL_ENV, "bin")] : [])]);
+  for (const folder of folders) {
+    if (!existsSync(folder)) continue;
+    paths.add(folder);
+    folders.add(realpathSync(folder));
+    if (isHidden(folder) && ["bin", "shims"].includes(basename(folder)))
+      for (const path of partsOf(dirname(folder), home)) paths.add(path);
+    // A program may be a link into an installation, as those of pipx and of a virtual environment are.
+    for (const target of linkTargets(folder).filter(isHidden)) {
+      paths.add(target);
+      if (basename(dirname(target)) === "bin") folders.add(dirname(target));
+      else for (const path of partsOf(dirname(target), home)) paths.add(path);
+    }
+  }
+  return [...paths]
+    .filter((path) => isAbsolute(path) && existsSync(path))
+    .flatMap((path) => [path, realpathSync(path)]);
+}
+
+/** What belongs to the tool whose programs are in this folder, or in its `bin`. */
+function partsOf(folder: string, home: string): string[] {
+  const steps = relative(isWithin(folder, home) ? home : "/", folder).split("/");
+  const entries = entriesOf(folder).filter(({ name }) => !MAY_HOLD_A_LOGIN.test(name));
+  const isShared = /^(?:\.local(?:\/(?:share|state))?|\.config|\.cache|)$/.test(steps.join("/"));
+  const isCheckout = steps.some((_, index) => existsSync(join(folder, "../".repeat(index), ".git")));
+  const isMarked = entries.some(({ name }) => MARKS_AN_INSTALLATION.test(name)) || /\d\.\d/.test(basename(folder));
+  // A tool's own dot-folder has its login in a file at the top.
+  const isDotFolder = /^(?:\.[^/]+|\.config\/[^/]+)$/.test(steps.join("/"));
+  const isOwn = isMarked || isDotFolder || (isWithin(folder, home) && steps.length > 1);
+  if (isShared || isCheckout || !isOwn) return BESIDE_BIN.map((name) => join(folder, name));
+  return entries
+    .filter((entry) => isMarked || !isDotFolder || entry.isDirectory())
+    .map(({ name }) => join(folder, name));
+}
+
+/** Each step of each link in the folder. */
+function linkTargets(folder: string): string[] {
+  return entriesOf(folder).flatMap((entry) => {
+    const steps: string[] = [];
+    try {
+      for (let path = join(folder, entry.name); entry.isSymbolicLink() && steps.length < MOST_LINKS; steps.push(path))
+        path = resolve(realpathSync(dirname(path)), readlinkSync(path));
+    } catch {
+      // The last step is no link.
+    }
+    return steps;
+  });
+}
+
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}
