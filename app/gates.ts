@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { planEvidence } from "../activities/evidence/activities.ts";
+import type { Preflight } from "../adapters/gates/gate-clone.ts";
 import type { PassedGates } from "../adapters/gates/preflight.ts";
 import { runPreflight } from "../adapters/gates/preflight.ts";
 import type { Checkout } from "../adapters/git/checkout.ts";
@@ -23,23 +24,17 @@ export async function preflightCommit(
 ): Promise<PassedGates> {
   const { root } = checkout;
   const { config } = await readPublishedProject(root, origin);
+  return runGatesHere({ checkout, config, commit, base: await forkPoint(root, origin.base, commit), next });
+}
+
+export async function runGatesHere(
+  run: Pick<Preflight, "checkout" | "config" | "commit" | "base" | "next" | "isRehearsal">,
+): Promise<PassedGates> {
   await ensureHome();
-  const clones = await clonesFolder(root, origin.base);
-  const clone = join(clones, "preflight", commit);
-  const base = await forkPoint(root, origin.base, commit);
+  const clones = await clonesFolder(run.checkout.root, run.base);
+  const clone = join(clones, "preflight", run.commit);
   const passed = await untilInterrupted(() =>
-    runPreflight({
-      checkout,
-      config,
-      commit,
-      base,
-      clone,
-      isCloneFresh: false,
-      clones,
-      logs: `${clone}-logs`,
-      next,
-      say: ui.note,
-    }),
+    runPreflight({ ...run, clone, isCloneFresh: false, clones, logs: `${clone}-logs`, say: ui.note }),
   );
   await removeFolder(clone);
   return passed;

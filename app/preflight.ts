@@ -1,18 +1,23 @@
+import { isDeepStrictEqual } from "node:util";
 import type { PassedGates } from "../adapters/gates/preflight.ts";
-import type { Checkout } from "../adapters/git/checkout.ts";
-import { fetchOrigin } from "../adapters/git/fetch.ts";
+import { type Checkout, openOwnCheckout } from "../adapters/git/checkout.ts";
+import { fetchOrigin, type Origin } from "../adapters/git/fetch.ts";
 import { gitIfAny } from "../adapters/git/git.ts";
 import { resolveCommit } from "../adapters/git/history.ts";
-import { hasUncommittedChanges } from "../adapters/git/porcelain.ts";
+import { hasUncommittedChanges } from "../adapters/git/status.ts";
+import { workingTree } from "../adapters/git/tree.ts";
 import { type Edit, editFolder, isSpent, readEditAt } from "../adapters/landing/edits.ts";
 import { readLandingTip } from "../adapters/landing/local-branch.ts";
 import { updateWorkRecord } from "../adapters/landing/work-records.ts";
+import { readProject, readPublishedProject } from "../adapters/project/project.ts";
 import { itemOf, LANDING_PREFIX, landingBranch } from "../domain/branches.ts";
+import type { Config } from "../domain/config.ts";
 import { type CommitId, ItemId } from "../domain/ids.ts";
+import { CONFIG_PATH } from "../domain/paths.ts";
 import { fullReason, ifRefused, isRefusal, reasonFor, refusal } from "../domain/refusal.ts";
 import { currentCheckout, currentRoot, itemIn } from "./checkout.ts";
 import { finishEdit } from "./edit.ts";
-import { preflightCommit } from "./gates.ts";
+import { preflightCommit, runGatesHere } from "./gates.ts";
 import { ui } from "./ui.ts";
 
 export async function preflightRevision(
@@ -38,11 +43,13 @@ export async function preflightRevision(
   if (name === "HEAD" && (await hasUncommittedChanges(root)))
     ui.note("Uncommitted changes are left out: the gates run on HEAD, in a clean clone.");
   const next = "Mend it, commit, and run `abcd preflight` again.";
+  const origin = await fetchOrigin(checkout);
+  const whose = await noteOnEditedGates(root, origin);
   try {
-    const passed = await preflightCommit(checkout, await fetchOrigin(checkout), commit, next);
+    const passed = await preflightCommit(checkout, origin, commit, [next, ...whose].join(" "));
     if (item)
       await updateWorkRecord(checkout, item, ({ breaks }) => ({ breaks: breaks?.trees.length ? breaks : undefined }));
-    return { commit, item, ...passed };
+    return { commit, item, ...passed, notes: [...whose, ...passed.notes] };
   } catch (error) {
     if (item && isRefusal(error, "gate-failed")) {
       const reason = reasonFor("breaks-gates", {
@@ -54,6 +61,34 @@ export async function preflightRevision(
     }
     throw error;
   }
+}
+
+async function noteOnEditedGates(root: string, origin: Origin): Promise<string[]> {
+  const onDisk = await readProject(workingTree(root)).catch(ifRefused());
+  const { config } = await readPublishedProject(root, origin);
+  const settings = ({ prepare, gates, sandbox, sandboxHosts }: Config): unknown => [
+    prepare,
+    gates,
+    sandbox,
+    sandboxHosts,
+  ];
+  return !onDisk || isDeepStrictEqual(settings(onDisk.config), settings(config))
+    ? []
+    : [
+        `These were the gates on origin's ${origin.defaultBranch}, and your ${CONFIG_PATH} has others. \`abcd preflight --edited\` runs those.`,
+      ];
+}
+
+/** Runs the gates of the working tree's configuration, which nobody has reviewed. It needs no origin. */
+export async function preflightEdited(named = "HEAD"): Promise<{ commit: CommitId; notes: string[] }> {
+  const root = await currentRoot();
+  const checkout = await openOwnCheckout(root);
+  const { config } = await readProject(workingTree(root));
+  const commit = await resolveCommit(root, await revisionFor(checkout, named));
+  if (!commit) throw refusal("unknown-commit", { name: named });
+  const next = "Mend the gate or the code, and run `abcd preflight --edited` again.";
+  const { notes } = await runGatesHere({ checkout, config, commit, base: commit, next, isRehearsal: true });
+  return { commit, notes };
 }
 
 /** The item's edit, if that is where the person has last worked on it. */

@@ -23,9 +23,10 @@ function describeChecks(checks: readonly Diagnosis[]): string {
   ]);
   const rows = columns(cells, [STATUS_WIDTH]);
   const failed = checks.filter(({ status }) => status === "fail").map(({ name }) => name);
+  const warned = checks.filter(({ status }) => status === "warn").map(({ name }) => name);
   const verdict =
     failed.length > 0
       ? `Next: mend ${failed.join(", ")}, then run \`abcd doctor\` again.`
-      : "Nothing fails.\nNext: `abcd ready` lists the open items that are ready, and `abcd doctor --gates` rehearses the gates.";
+      : `Nothing fails${warned.length > 0 ? `, but see the warning on ${warned.join(", ")}` : ""}.\nNext: \`abcd ready\` lists the open items that are ready, and \`abcd doctor --gates\` rehearses the gates.`;
   return `${rows.join("\n")}\n\n${verdict}`;
 }

@@ -1,9 +1,21 @@
-import { preflightRevision } from "../app/preflight.ts";
+import { preflightEdited, preflightRevision } from "../app/preflight.ts";
 import { shortId } from "../domain/commit.ts";
 import { NOTHING_CHECKED } from "../domain/hand-off/notes.ts";
+import { CONFIG_PATH } from "../domain/paths.ts";
 import type { Outcome } from "./output.ts";
 
-export async function run(named: string | undefined): Promise<Outcome> {
+export async function run(named: string | undefined, { edited }: { edited?: true }): Promise<Outcome> {
+  if (edited) {
+    const { commit, notes } = await preflightEdited(named);
+    const lines = [
+      `The gates in ${CONFIG_PATH} pass on ${shortId(commit)}. It has no receipt from this.`,
+      ...notes.map((text) => `Note: ${text}`),
+    ];
+    return {
+      json: { commit, receipt: null, notes },
+      text: [...lines, "Next: commit the configuration, and get it onto the default branch."].join("\n"),
+    };
+  }
   const { commit, receipt, notes, item } = await preflightRevision(named);
   const verdict = notes.includes(NOTHING_CHECKED)
     ? `${shortId(commit)} has a receipt, which names no gate.`

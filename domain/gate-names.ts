@@ -41,15 +41,30 @@ export function withDistinctNames(gates: readonly NamedGate[], taken: readonly s
   });
 }
 
-/** Gates for the commands that `declared` lacks. */
+export const PREPARE = "prepare";
+const USUAL_NAME = /^(?:prepare|format|lint|vet|typecheck|check|build|test)$|-/;
+
+/** `test=npm test` names its gate. `CI=1 npm test` only sets a variable, as in a shell. */
+function splitName(typed: string, declared: readonly NamedGate[]): { name?: string; run: string } {
+  const [, name = "", run = ""] = /^([^=]+)=(.*)$/s.exec(typed) ?? [];
+  const isNew =
+    /^[a-z][a-z0-9-]{0,39}$/.test(name) && (USUAL_NAME.test(name) || RUNNERS.has(commandWords(run)[0] ?? ""));
+  return isNew || declared.some((gate) => gate.name === name) ? { name, run: run.trim() } : { run: typed };
+}
+
+/** The gates that these words add to `declared`, or replace in it by name. */
 export function gatesFor(commands: readonly string[], declared: readonly NamedGate[] = []): NamedGate[] {
-  const fresh = [...new Set(commands.map((command) => command.trim()))].filter(
-    (command) => !declared.some(({ run }) => run === command),
-  );
-  return withDistinctNames(
-    fresh.map((run) => ({ name: gateName(run), run })),
-    declared.map(({ name }) => name),
-  );
+  const typed = [...new Set(commands.map((command) => command.trim()))].map((command) => splitName(command, declared));
+  const taken = [PREPARE, ...[...declared, ...typed].flatMap(({ name }) => name ?? [])];
+  const gates = new Map<string, NamedGate>();
+  for (const { name, run } of typed) {
+    if (!name && declared.some((gate) => gate.run === run)) continue;
+    const [gate] = name
+      ? [{ name, run }]
+      : withDistinctNames([{ name: gateName(run), run }], [...taken, ...gates.keys()]);
+    if (gate) gates.set(gate.name, gate);
+  }
+  return [...gates.values()];
 }
 
 export function describeGates({ prepare, gates }: { prepare?: string | null; gates: readonly NamedGate[] }): string {

@@ -1,9 +1,11 @@
 import { createHash } from "node:crypto";
 import type { Config } from "./config.ts";
+import type { NamedGate } from "./gate-names.ts";
 import type { CommitId } from "./ids.ts";
 import { oneLine, utcSeconds } from "./text.ts";
 
 export type Checks = Pick<Config, "prepare" | "gates">;
+export type Commands = { readonly prepare?: string; readonly gates: readonly NamedGate[] };
 
 /** The proof that some gates passed on one tree. */
 interface Receipt {
@@ -14,7 +16,7 @@ interface Receipt {
 }
 
 /** A gate is what it runs, after what prepares for it. Its name and its timeout may change. */
-export function gateDigests({ prepare, gates }: Checks): string[] {
+export function gateDigests({ prepare, gates }: Commands): string[] {
   return gates.map(({ run }) =>
     createHash("sha256")
       .update(JSON.stringify([prepare ?? "", run]))

@@ -1,6 +1,6 @@
 import { mkdir, rename } from "node:fs/promises";
 import { join } from "node:path";
-import { NOTHING_CHECKED, noteOnChangedFiles } from "../../domain/hand-off/notes.ts";
+import { NOTHING_CHECKED, noteOnChangedFiles, noteOnFilter } from "../../domain/hand-off/notes.ts";
 import { type Refusal, refusal } from "../../domain/refusal.ts";
 import { listSome } from "../../domain/text.ts";
 import { cloneAt } from "../git/clone.ts";
@@ -15,14 +15,14 @@ import {
   gateProcessFile,
   type Preflight,
   prepareGateClone,
-  sandboxFor,
   stepsOf,
 } from "./gate-clone.ts";
-import { recordFailure, recordPass } from "./receipts.ts";
+import { recordFailure, recordPass, recordSeenToPass } from "./receipts.ts";
+import { findSandbox } from "./sandbox.ts";
 import { inTurn } from "./turns.ts";
 
 export interface PassedGates {
-  /** The receipt's path. */
+  /** The receipt's path; empty after a rehearsal. */
   readonly receipt: string;
   /** What the person should know of this pass. */
   readonly notes: string[];
@@ -44,24 +44,27 @@ const CHANGED_FILES = "changed tracked files, so what it passed is not what woul
 /** Runs `prepare` and the gates on exactly one commit, one preflight at a time. Refuses unless they pass. */
 export async function runPreflight(preflight: Preflight): Promise<PassedGates> {
   const { checkout, config, commit, clone, clones, say } = preflight;
-  const bubblewrap = await sandboxFor(config);
-  if (config.gates.length > 0 && !bubblewrap)
+  const sandbox = await findSandbox(config);
+  if (config.gates.length > 0 && !sandbox)
     await say("The gates run without a sandbox, so they can read and change whatever you can.");
-  const setting = { checkout, clones, bubblewrap };
+  const setting = { checkout, clones, sandbox };
 
   async function runInTurn(): Promise<PassedGates> {
     await mkdir(preflight.logs, { recursive: true, mode: 0o700 });
     await endLeftoverCommand(gateProcessFile());
     for (let run = 1; ; run++) {
-      if (run > 1 || !preflight.isCloneFresh) await cloneAt(checkout, clone, commit);
+      if (run > 1 || !preflight.isCloneFresh) await cloneAt(checkout, clone, commit, { isOwn: preflight.isRehearsal });
       const [work, base] = [await prepareGateClone(setting, clone), baseRun(preflight, setting)];
       const outcome = await runSteps(preflight, work, base, run < MAX_RUNS_ACROSS_SLEEP).finally(() =>
-        Promise.all([work.files.close(), base.close()]),
+        Promise.all([work.close(), base.close()]),
       );
       if (outcome === "slept") await say("The computer slept during that gate, so the gates run again.");
       else if ("code" in outcome) {
-        await recordFailure(checkout, commit);
-        throw await refusalFor(preflight, outcome);
+        if (!preflight.isRehearsal) await recordFailure(checkout, commit);
+        throw await refusalFor(preflight, outcome, work.unappliedFilters);
+      } else if (preflight.isRehearsal) {
+        await recordSeenToPass(checkout, config);
+        return { receipt: "", notes: outcome };
       } else return { receipt: await recordPass(checkout, commit, config), notes: outcome };
     }
   }
@@ -75,7 +78,7 @@ async function runSteps(
   base: BaseRun,
   mayRunAgain: boolean,
 ): Promise<string[] | GateFailure | "slept"> {
-  const notes = config.gates.length === 0 ? [NOTHING_CHECKED] : [];
+  const notes = [...(config.gates.length === 0 ? [NOTHING_CHECKED] : []), ...work.unappliedFilters.map(noteOnFilter)];
   const hasWork = baseCommit !== commit;
   let hasSlept = false;
   for (const [index, step] of stepsOf(config).entries()) {
@@ -116,8 +119,14 @@ async function runSteps(
 async function refusalFor(
   { checkout, next }: Preflight,
   { code, step, outcome, log, changed }: GateFailure,
+  unappliedFilters: readonly string[],
 ): Promise<Refusal> {
   const tail = await maskAdmitted(checkout.root, await logTail(log));
-  const detail = [...(changed ? [`It changed: ${listSome(changed)}`] : []), `$ ${step.run}`, tail];
+  const detail = [
+    ...unappliedFilters.map(noteOnFilter),
+    ...(changed ? [`It changed: ${listSome(changed)}`] : []),
+    `$ ${step.run}`,
+    tail,
+  ];
   return refusal(code, { step: step.label, outcome, log, next }, detail.join("\n"));
 }

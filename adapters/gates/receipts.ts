@@ -1,13 +1,20 @@
 import { existsSync } from "node:fs";
 import { rm, stat } from "node:fs/promises";
 import { join } from "node:path";
-import type { CommitId } from "../../domain/ids.ts";
-import { type Checks, gateDigests, gatesNotRun, parseReceipt, renderReceipt } from "../../domain/receipt.ts";
+import { CommitId } from "../../domain/ids.ts";
+import {
+  type Checks,
+  type Commands,
+  gateDigests,
+  gatesNotRun,
+  parseReceipt,
+  renderReceipt,
+} from "../../domain/receipt.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { localPath, writableLocalPath } from "../git/checkout.ts";
 import { forkPoint, treeOf } from "../git/history.ts";
 import { readProjectAt } from "../project/project.ts";
-import { readText, writePrivate } from "../system/files.ts";
+import { createOnce, namesIn, readText, writePrivate } from "../system/files.ts";
 
 const FOLDER = "preflight-receipts";
 
@@ -63,6 +70,7 @@ export async function recordPass(checkout: Checkout, commit: CommitId, checks: C
   const file = await mintReceipt(checkout.root, commit, checks);
   const text = (await readText(file)) ?? "";
   await writePrivate(treeReceiptPath(checkout, parseReceipt(text).tree ?? commit), text);
+  await recordSeenToPass(checkout, checks);
   return file;
 }
 
@@ -98,4 +106,32 @@ export async function claimReceipt(
   if (text)
     await writePrivate(await writableLocalPath(root, FOLDER, commit), text.replace(/^commit .*/, `commit ${commit}`));
   return Boolean(text);
+}
+
+// That a gate has passed at all, on whatever commit, is what tells a sound set-up from one that was never tried.
+
+const MOST_RECEIPTS_READ = 20;
+
+function seenFolder({ gitFolder }: Checkout): string {
+  return join(gitFolder, "abcd-gates-seen");
+}
+
+export async function recordSeenToPass(checkout: Checkout, checks: Commands): Promise<void> {
+  await Promise.all(gateDigests(checks).map((digest) => createOnce(join(seenFolder(checkout), digest), "")));
+}
+
+/** The names of the gates that have never passed on this computer. */
+export async function gatesNeverSeen(
+  checkout: Checkout,
+  base: CommitId | undefined,
+  checks: Checks,
+): Promise<string[]> {
+  const seen = await namesIn(seenFolder(checkout));
+  // Earlier releases kept only the receipts.
+  for (const name of (await namesIn(localPath(checkout.root, FOLDER))).slice(0, MOST_RECEIPTS_READ)) {
+    const commit = CommitId.safeParse(name).data;
+    if (commit && base && gatesNotRun(seen, checks).length > 0)
+      seen.push(...((await gatesPassed(checkout.root, commit, base)) ?? []));
+  }
+  return gatesNotRun(seen, checks);
 }

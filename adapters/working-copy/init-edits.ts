@@ -1,13 +1,14 @@
 import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
-import { lstat, readFile } from "node:fs/promises";
+import { existsSync } from "node:fs";
+import { lstat } from "node:fs/promises";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import { hunkBetween, withoutHunk } from "../../domain/scaffold/hunk.ts";
 import { indented } from "../../domain/text.ts";
 import { ifMissing, readStored } from "../system/files.ts";
-import { jsonText, removeProjectFile, type WrittenFile, writeProjectFile } from "./project-files.ts";
+import { jsonText, readProjectFile, removeProjectFile, type WrittenFile, writeProjectFile } from "./project-files.ts";
 
 /** What `init` did to files that belong to the person. It is committed, so that `--undo` is exact in any clone. */
 export const EDITS_PATH = ".abcd/cloud.init.json";
@@ -26,7 +27,11 @@ const InitEntry = z.union([InitEdit, Replaced]);
 type InitEntry = z.infer<typeof InitEntry>;
 
 export async function readEdits(root: string): Promise<InitEntry[]> {
-  return (await readStored(join(root, EDITS_PATH), z.array(InitEntry))) ?? [];
+  const file = join(root, EDITS_PATH);
+  const sparse = !existsSync(file) && (await readProjectFile(root, EDITS_PATH));
+  return sparse
+    ? z.array(InitEntry).parse(JSON.parse(sparse.toString()))
+    : ((await readStored(file, z.array(InitEntry))) ?? []);
 }
 
 export async function readReplaced(root: string, setting: string): Promise<unknown> {
@@ -48,8 +53,7 @@ export async function editsFileSince(root: string, earlier: readonly InitEntry[]
 /** A file's exact text, or "" if it is missing. Undefined for a link, or bytes that would not survive an edit. */
 export async function editableText(root: string, path: string): Promise<string | undefined> {
   const stats = await lstat(join(root, path)).catch(ifMissing);
-  if (!stats) return "";
-  const bytes = stats.isFile() ? await readFile(join(root, path)) : undefined;
+  const bytes = !stats || stats.isFile() ? ((await readProjectFile(root, path)) ?? Buffer.alloc(0)) : undefined;
   return bytes && isUtf8(bytes) && !bytes.includes(0) ? bytes.toString() : undefined;
 }
 

@@ -1,11 +1,10 @@
 import { satisfies } from "semver";
-import { workingBubblewrap } from "../../adapters/gates/sandbox.ts";
+import { findSandbox } from "../../adapters/gates/sandbox.ts";
 import { requireIdentity } from "../../adapters/git/own-commits.ts";
 import { gitVersion } from "../../adapters/git/porcelain.ts";
 import { findProgram } from "../../adapters/system/processes.ts";
 import type { Config } from "../../domain/config.ts";
 import { commandWords } from "../../domain/gate-names.ts";
-import { refusal } from "../../domain/refusal.ts";
 import manifest from "../../package.json" with { type: "json" };
 import { type CheckResult, ok } from "./check.ts";
 
@@ -29,17 +28,16 @@ export async function checkGit(folder: string): Promise<CheckResult> {
   return ok(version);
 }
 
-export async function checkSandbox(setting: Config["sandbox"]): Promise<CheckResult> {
+export async function checkSandbox(config: Pick<Config, "sandbox" | "sandboxHosts">): Promise<CheckResult> {
   const unguarded = "The gates run an agent's code with your own rights.";
-  if (setting === "off")
+  if (config.sandbox === "off")
     return { status: "warn", detail: `It is switched off. ${unguarded}`, fix: 'Set "sandbox" to "auto".' };
-  const bubblewrap = await workingBubblewrap();
-  if (bubblewrap) return ok(bubblewrap);
-  if (setting === "required") throw refusal("sandbox-unavailable", {});
+  const sandbox = await findSandbox(config);
+  if (sandbox) return ok(sandbox.program);
   return {
     status: "warn",
     detail: `bubblewrap is missing, or cannot run here. ${unguarded}`,
-    fix: "On Linux, install bubblewrap. Elsewhere, `abcd init --collect manual` lets you read the work first.",
+    fix: "Install bubblewrap. Or run `abcd init --collect manual`, which lets you read the work first.",
   };
 }
 

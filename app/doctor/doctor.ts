@@ -13,9 +13,11 @@ import {
   checkBundle,
   checkConfiguration,
   checkConnectors,
+  checkGatesSeen,
   checkGh,
   checkGuard,
   checkLandingBranches,
+  checkWayBack,
 } from "./repository.ts";
 import { checkHandOffs, checkTemporal, checkWorker } from "./temporal.ts";
 
@@ -41,6 +43,7 @@ export async function diagnose({ gates, live }: { gates?: true; live?: true }): 
     runCheck("hand-offs", () => checkHandOffs(checkout?.originKey)),
     runCheck("origin", async () => ok(`reachable; its default branch is ${(await peeking).defaultBranch}`)),
     runCheck("landing branches", async () => (root ? checkLandingBranches(root) : [])),
+    runCheck("hand-back", async () => (checkout && origin && project ? checkWayBack(checkout, origin, project) : [])),
     runCheck("configuration", async () => checkConfiguration(await finding, await reading, origin)),
     runCheck("bundle", async () => (root && project ? checkBundle(root, origin) : dependsOn("configuration"))),
     runCheck("gh", async () =>
@@ -50,18 +53,19 @@ export async function diagnose({ gates, live }: { gates?: true; live?: true }): 
       checkout && project ? checkConnectors(checkout, project) : dependsOn(project ? "origin" : "configuration"),
     ),
     runCheck("gate tools", async () => (config ? checkGateTools(config) : dependsOn("configuration"))),
-    runCheck("sandbox", () => checkSandbox(config?.sandbox ?? "auto")),
+    runCheck("sandbox", () => checkSandbox(config ?? { sandbox: "auto" })),
     runCheck("guard", async () => (root && project ? checkGuard(root) : dependsOn("configuration"))),
     runCheck("reviewers", async () => (config ? diagnoseReviewers(config, live === true) : [])),
   ]);
   if (gates) rows.push(await runCheck("gates", async () => rehearse(await opening)));
+  else if (root && config) rows.push(await runCheck("gates", () => checkGatesSeen(root, origin, config)));
   return rows.flat();
 }
 
 async function rehearse(checkout: Checkout): Promise<CheckResult> {
   const origin = await fetchOrigin(checkout);
   const { base, defaultBranch } = origin;
-  const next = `Until it passes on ${defaultBranch}, only work that mends it can land. Mend it, or admit what it needs (docs/configuration.md).`;
+  const next = `Until it passes on ${defaultBranch}, only work that mends it can land. Mend it, or admit what it needs (docs/gates.md).`;
   const { notes } = await preflightCommit(checkout, origin, base, next);
   if (notes.includes(NOTHING_CHECKED))
     return { status: "warn", detail: NOTHING_CHECKED, fix: `Add your checks to "gates" in ${CONFIG_PATH}, and push.` };

@@ -1,22 +1,28 @@
 import { stat } from "node:fs/promises";
 import { join } from "node:path";
+import { requireSessionCanPush } from "../../activities/hand-off/way-back.ts";
 import { openForge } from "../../adapters/forges/registry.ts";
-import type { Checkout } from "../../adapters/git/checkout.ts";
+import { requireAdmittedFiles } from "../../adapters/gates/admitted.ts";
+import { gatesNeverSeen } from "../../adapters/gates/receipts.ts";
+import { type Checkout, openOwnCheckout } from "../../adapters/git/checkout.ts";
 import type { Origin } from "../../adapters/git/fetch.ts";
 import { resolveCommit } from "../../adapters/git/history.ts";
 import { commitTree } from "../../adapters/git/tree.ts";
 import { clonesFolder, sessionsFolder } from "../../adapters/home/home.ts";
 import { agentProgram } from "../../adapters/hosts/agent-registry.ts";
 import { branchInTheWay } from "../../adapters/landing/local-branch.ts";
+import { requireLastProbePassed } from "../../adapters/origin/probe.ts";
 import { type Project, readPublishedProject } from "../../adapters/project/project.ts";
 import { builtFile, ifMissing, namesIn, readText } from "../../adapters/system/files.ts";
 import { lastGuardCodes } from "../../adapters/working-copy/guard-log.ts";
+import { readProjectFile } from "../../adapters/working-copy/project-files.ts";
 import { readPersonalSettings } from "../../adapters/working-copy/settings.ts";
 import { LANDING_PREFIX } from "../../domain/branches.ts";
+import type { Config } from "../../domain/config.ts";
 import type { Diagnosis } from "../../domain/diagnosis.ts";
 import { BUNDLE_PATH, CONFIG_PATH } from "../../domain/paths.ts";
 import { isRefusal, refusal } from "../../domain/refusal.ts";
-import { pluralise } from "../../domain/text.ts";
+import { listSome, pluralise } from "../../domain/text.ts";
 import { type CheckResult, dependsOn, ok, resultOfError, runCheck } from "./check.ts";
 
 const LARGEST_BUNDLE_BYTES = 16 * 1024 ** 2;
@@ -48,7 +54,7 @@ export async function checkConfiguration(
 export async function checkBundle(root: string, origin: Origin | undefined): Promise<CheckResult> {
   const built = await readText(builtFile("cloud/abcd.mjs"));
   const isCurrent = (text: string | undefined): boolean => text?.replaceAll("\r\n", "\n") === built;
-  const here = await readText(join(root, BUNDLE_PATH));
+  const here = (await readProjectFile(root, BUNDLE_PATH))?.toString();
   const update = "Run `abcd init`, then commit and push.";
   if (!origin)
     return here ? dependsOn("origin") : { status: "fail", detail: `${BUNDLE_PATH} is missing.`, fix: update };
@@ -90,8 +96,37 @@ export async function checkConnectors(checkout: Checkout, { connectors }: Projec
 export async function checkLandingBranches(root: string): Promise<Diagnosis[]> {
   const branch = `${LANDING_PREFIX}<item>`;
   const other = await branchInTheWay(root, branch);
-  if (other) throw refusal("landing-branch-blocked", { item: "<item>", branch, other });
+  if (other) throw refusal("landing-branch-blocked", { branch, other, command: "the command again" });
   return [];
+}
+
+/** No row unless something is wrong. */
+export async function checkWayBack(
+  checkout: Checkout,
+  origin: Origin,
+  { config, connectors }: Project,
+): Promise<Diagnosis[]> {
+  await requireAdmittedFiles(checkout.root);
+  for (const connector of connectors) {
+    await requireSessionCanPush(checkout, origin, config, connector);
+    await requireLastProbePassed(checkout, connector.wipPrefix);
+  }
+  return [];
+}
+
+export async function checkGatesSeen(
+  root: string,
+  origin: Origin | undefined,
+  config: Config,
+): Promise<CheckResult | []> {
+  if (config.gates.length === 0) return [];
+  const unseen = await gatesNeverSeen(await openOwnCheckout(root), origin?.base, config);
+  if (unseen.length === 0) return ok("Each has passed on this computer.");
+  return {
+    status: "warn",
+    detail: `Never seen to pass on this computer: ${listSome(unseen)}. Work may fail them through no fault of its own.`,
+    fix: "Run `abcd doctor --gates`, or `abcd preflight --edited` for gates that are not on origin yet.",
+  };
 }
 
 const SESSIONS_SHOWN = 3;
@@ -99,7 +134,12 @@ const SESSIONS_SHOWN = 3;
 /** What the guard last said here and in this computer's sessions. A hosted session's log stays on its own machine. */
 export async function checkGuard(root: string): Promise<CheckResult> {
   const unhooked = await agentProgram.whyUnhooked(root);
-  if (unhooked) return { status: "warn", detail: unhooked, fix: "Run `abcd init`, and commit the result." };
+  if (unhooked)
+    return {
+      status: "warn",
+      detail: unhooked,
+      fix: "Sessions have no guard. Run `abcd init`, do as it says, and commit the result.",
+    };
   const places = [{ name: "this checkout", folder: root }, ...(await newestSessions(root))];
   const logs = await Promise.all(
     places.map(async ({ name, folder }) => ({ name, codes: await lastGuardCodes(folder) })),

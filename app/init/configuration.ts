@@ -29,10 +29,23 @@ export async function createConfig(
   return createUserFile(root, CONFIG_PATH, text);
 }
 
-export async function extendConfig(root: string, { gates, connector, collect }: Declarations): Promise<WrittenFile> {
-  if (gates.length === 0 && !connector && !collect) return { path: CONFIG_PATH, change: "kept" };
+export async function extendConfig(
+  root: string,
+  { prepare, gates, connector, collect }: Declarations,
+): Promise<WrittenFile> {
+  if (gates.length === 0 && !prepare && !connector && !collect) return { path: CONFIG_PATH, change: "kept" };
   const before = await editableText(root, CONFIG_PATH);
-  let after = before && withJsonItems(before, ["gates"], gates);
+  const names = (await readProject(workingTree(root))).config.gates.map(({ name }) => name);
+  let after =
+    before &&
+    withJsonItems(
+      before,
+      ["gates"],
+      gates.filter(({ name }) => !names.includes(name)),
+    );
+  for (const { name, run } of gates)
+    if (after && names.includes(name)) after = withJsonValue(after, ["gates", names.indexOf(name), "run"], run);
+  if (after && prepare) after = withJsonValue(after, ["prepare"], prepare);
   if (after && connector) after = withJsonValue(after, ["connectors", connector.kind], connector);
   if (after && collect) after = withJsonValue(after, ["collect"], collect);
   if (!before || !after) throw refusal("config-not-editable", { file: CONFIG_PATH });

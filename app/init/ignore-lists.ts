@@ -70,7 +70,7 @@ async function formatWithProjectTools(
 }
 
 /** Only settings are read. Any other name just counts as present. */
-const HOLDS_SETTINGS = /\.(?:jsonc?|toml|cfg|ini)$|makefile$|requirements.*\.txt$|^yarn\.lock$/i;
+const HOLDS_SETTINGS = /\.(?:jsonc?|toml|cfg|ini)$/i;
 const LARGEST_BYTES = 16 * 1024 ** 2;
 
 export async function readRootFiles(root: string): Promise<RootFiles> {

@@ -1,4 +1,4 @@
-import { workingBubblewrap } from "../../adapters/gates/sandbox.ts";
+import { findSandbox } from "../../adapters/gates/sandbox.ts";
 import { openCheckout } from "../../adapters/git/checkout.ts";
 import { readDefaultBranch } from "../../adapters/git/fetch.ts";
 import { hasPushHook, installPushHook, uninstallPushHook } from "../../adapters/git/install-hook.ts";
@@ -7,8 +7,8 @@ import { type Project, readProject } from "../../adapters/project/project.ts";
 import { editsFileSince, readEdits } from "../../adapters/working-copy/init-edits.ts";
 import type { WrittenFile } from "../../adapters/working-copy/project-files.ts";
 import type { Config } from "../../domain/config.ts";
-import { detectGates } from "../../domain/gate-detection.ts";
-import { gatesFor, type NamedGate } from "../../domain/gate-names.ts";
+import type { FailedCheck } from "../../domain/gate-failure.ts";
+import type { NamedGate } from "../../domain/gate-names.ts";
 import { CONFIG_PATH } from "../../domain/paths.ts";
 import { ifRefused, misuse } from "../../domain/refusal.ts";
 import { packageManifest } from "../../domain/scaffold/root-files.ts";
@@ -16,12 +16,12 @@ import { currentRoot } from "../checkout.ts";
 import { confirm, ui } from "../ui.ts";
 import { createConfig, extendConfig } from "./configuration.ts";
 import { askForConnector, type ConnectorOptions } from "./connector.ts";
+import { describeFailures, type GateOptions, planGates, settleGates } from "./gates.ts";
 import { readRootFiles } from "./ignore-lists.ts";
 import { commitCommands, type HookState, nextCommands } from "./next-steps.ts";
 import { existingDrainRule, undoScaffold, writeDrainRule, writeScaffold } from "./scaffold.ts";
 
-export interface InitOptions extends ConnectorOptions {
-  readonly gate?: readonly string[];
+export interface InitOptions extends ConnectorOptions, GateOptions {
   readonly collect?: Config["collect"];
   readonly drainRule?: true;
 }
@@ -33,6 +33,9 @@ interface InitResult {
   readonly notes: readonly string[];
   /** What they must still do for the connector. */
   readonly advice: readonly string[];
+  /** The guesses that did not pass, and the person's own commands that did not. */
+  readonly leftOut: readonly FailedCheck[];
+  readonly failing: readonly FailedCheck[];
 }
 
 const DRAIN_QUESTION = "Add a drain rule, so that `abcd drain` may take minor issues that state their remedy?";
@@ -48,7 +51,10 @@ export interface InitReport extends Omit<InitResult, "project"> {
 
 export async function init(options: InitOptions & { hooks?: true }): Promise<InitReport> {
   const root = await currentRoot();
-  const { project, files, notes, advice } = await initRepository(root, options);
+  const { project, files, notes, advice, leftOut, failing } = await initRepository(root, {
+    ...options,
+    check: options.check === false ? false : undefined,
+  });
   const hook = await setUpPushHook(root, options.hooks === true);
   const { prepare = null, gates } = project.config;
   return {
@@ -56,10 +62,25 @@ export async function init(options: InitOptions & { hooks?: true }): Promise<Ini
     prepare,
     gates: gates.map(({ name, run }) => ({ name, run })),
     connectors: project.connectors.map(({ name }) => name),
-    notes: [...notes, ...HOOK_NOTES[hook]],
+    leftOut,
+    failing,
+    notes: [
+      ...describeFailures({ leftOut, failing }, project.config),
+      ...mending(leftOut, failing),
+      ...notes,
+      ...HOOK_NOTES[hook],
+    ],
     advice,
     next: await nextCommands(root, project, files, hook),
   };
+}
+
+function mending(leftOut: readonly FailedCheck[], failing: readonly FailedCheck[]): string[] {
+  const again =
+    'Once a check that was left out can pass, `abcd init --detect` adds it. `abcd init --gate "<name>=<command>"` adds or replaces one as it is.';
+  const replace =
+    '`abcd init --gate "<name>=<command>"` replaces a gate, and `abcd preflight --edited` runs them again.';
+  return leftOut.length > 0 ? [again] : failing.length > 0 ? [replace] : [];
 }
 
 export async function undoInit(): Promise<Pick<InitReport, "files" | "notes" | "next">> {
@@ -77,35 +98,30 @@ export async function initRepository(root: string, options: InitOptions): Promis
   if (commands.some((command) => command.trim() === "") || options.agent?.trim() === "")
     throw misuse("init", "A command given to --gate or --agent is blank.");
   const existing = await readProject(workingTree(root)).catch(ifRefused("not-initialised"));
-  const rootFiles = await readRootFiles(root);
   // The ignore lists need it, so a broken one must refuse now.
-  packageManifest(rootFiles);
+  packageManifest(await readRootFiles(root));
   const earlierEdits = await readEdits(root);
-  const detected = existing ? undefined : detectGates(rootFiles);
-  const gates = detected && commands.length === 0 ? detected.gates : gatesFor(commands, existing?.config.gates);
+  const plan = await planGates(root, existing?.config, options);
   const { connector, notes, advice, warning } = await askForConnector(root, existing, options);
   if (warning) ui.note(`Warning: ${warning}`);
   const collect = options.collect ?? (existing ? undefined : await chooseCollect(options));
   const rule = await existingDrainRule(root);
   const wantsRule = !rule && (options.drainRule ?? (!options.yes && (await confirm(DRAIN_QUESTION))));
 
-  const config = await (existing ? extendConfig : createConfig)(root, {
-    prepare: detected?.prepare,
-    gates,
-    connector,
-    collect,
-  });
+  const { prepare, gates, leftOut, failing, notes: gateNotes } = await settleGates(root, plan);
+
+  const config = await (existing ? extendConfig : createConfig)(root, { prepare, gates, connector, collect });
   const project = await readProject(workingTree(root));
   const files = [config, ...(await writeScaffold(root, project))];
   if (rule || wantsRule) files.push(rule ?? (await writeDrainRule(root)));
   files.push(...(await editsFileSince(root, earlierEdits)));
   const skipped =
     rule || wantsRule ? [] : ["No drain rule was written. `abcd init --drain-rule` adds the strict baseline."];
-  return { project, files, notes: [...notes, ...skipped], advice };
+  return { project, files, notes: [...gateNotes, ...notes, ...skipped], advice, leftOut, failing };
 }
 
 async function chooseCollect({ yes }: InitOptions): Promise<Config["collect"]> {
-  if (await workingBubblewrap()) return "auto";
+  if (await findSandbox({ sandbox: "auto" })) return "auto";
   ui.note("There is no sandbox here (bubblewrap), so the gates would run an agent's code with your own rights.");
   if (yes || (await confirm("Run them by themselves as soon as work is handed back?"))) return "auto";
   ui.note("Work will wait for `abcd collect`. To change that, run `abcd init --collect auto`.");

@@ -33,14 +33,15 @@ function pushCommands(hook: HookState): string[] {
 
 /** Adds by name, so that none of the person's other changes is swept up. */
 export async function commitCommands(root: string, files: readonly WrittenFile[], subject: string): Promise<string[]> {
-  const named = files.map(({ path }) => path);
+  const named = files.flatMap(({ path, isForeign }) => (isForeign ? [] : [path]));
   if (named.length === 0) return [];
   const flags = ["--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored"];
   const entries = nulSeparated(await git(root, ["status", ...flags, "--", ...named]));
   if (entries.length === 0) return [];
   const paths = entries.map((entry) => shellWord(relative(process.cwd(), join(root, entry.slice(3)))));
   const force = entries.some((entry) => entry.startsWith("!!")) ? " -f" : "";
-  return [`git add${force} ${paths.join(" ")}`, `git commit -m "${subject}"`];
+  const sparse = (await gitIfAny(root, ["config", "--type=bool", "core.sparseCheckout"])) === "true" ? " --sparse" : "";
+  return [`git add${force}${sparse} ${paths.join(" ")}`, `git commit -m "${subject}"`];
 }
 
 export type HookState = "on" | "off" | "waiting";

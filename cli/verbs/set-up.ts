@@ -4,7 +4,12 @@ import { type Program, runs, verb } from "../program.ts";
 export function declareSetUpVerbs(program: Program): void {
   verb(program, "init", "set this repository up, or bring its bundle up to date")
     .option("-y, --yes", "ask nothing; a configuration that is there is kept")
-    .option("--gate <commands...>", "the checks that work must pass, in place of the detected ones")
+    .option(
+      "--gate <commands...>",
+      "the checks that work must pass, in place of the detected ones; `name=command` replaces that gate",
+    )
+    .option("--detect", "look for checks that the configuration lacks")
+    .option("--no-check", "do not run the gates first")
     .option("--connector <kind>", "declare this kind of connector")
     .option("--agent <command>", "the agent to run; without --connector, on this computer")
     .option("--hooks", "turn the push hook on in this checkout")
@@ -18,6 +23,7 @@ export function declareSetUpVerbs(program: Program): void {
     .addOption(
       new Option("--undo", "remove what init wrote").conflicts([
         "gate",
+        "detect",
         "connector",
         "agent",
         "collect",
@@ -34,6 +40,7 @@ export function declareSetUpVerbs(program: Program): void {
     .argument("[task]", "what the agent should do")
     .option("--agent <command>", "the agent to run")
     .option("--gate <commands...>", "the checks that work must pass, in place of the detected ones")
+    .option("--no-check", "do not run the gates first")
     .option("--allow-tooling-changes", "let the work change what the gates run")
     .addOption(new Option("--resume <trial>", "go on with an earlier trial").conflicts(["agent", "gate"]))
     .action(runs(() => import("../try.ts")));

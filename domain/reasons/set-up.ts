@@ -23,6 +23,10 @@ export const setUpReasons = {
     "Commit your files, then run the command again.",
     { exit: Exit.usage },
   ),
+  "gates-cannot-pass": blame.person(
+    "The checks fail on your untouched repository in a way that no agent can mend, so no session was started.",
+    'Mend the cause above, or name the checks with `--gate "<command>"`. `--no-check` starts the session regardless.',
+  ),
   "unknown-trial": blame.person(
     'abcd\'s home holds no trial named "{name}".',
     'Use the name that `abcd try` printed, or start anew with `abcd try "<task>"`.',

@@ -7,7 +7,10 @@ import { cliPath, fileMachine } from "../support/scratch.ts";
 const machine = fileMachine();
 const CONFIG = ".abcd/cloud.json";
 const RULES = ".abcd/development/decisions/adrs";
-const NPM = { "package.json": '{ "scripts": { "test": "node --test" } }', "package-lock.json": "{}" };
+const NPM = {
+  "package.json": '{ "scripts": { "test": "node --test" } }',
+  "package-lock.json": '{ "lockfileVersion": 3, "packages": {} }',
+};
 
 const read = (repository, path) => readFileSync(join(repository.root, path), "utf8");
 const status = (repository) => repository.git("status", "--porcelain", "--untracked-files=all");
@@ -18,7 +21,12 @@ async function init(repository, ...flags) {
 }
 
 test("detects the gates, and its commands commit its own files alone, from any folder", async () => {
-  const repository = machine.repository({ ...NPM, "src/a.js": "", ".gitignore": "scripts/\n" });
+  const repository = machine.repository({
+    ...NPM,
+    "src/a.js": "",
+    ".npmrc": "audit=false\nupdate-notifier=false\n",
+    ".gitignore": "scripts/\n",
+  });
   repository.write({ "notes.txt": "mine" });
   const cwd = join(repository.root, "src");
   const { json } = await repository.abcd(["init", "--yes", "--agent", "my-agent -p", "--json"], { cwd });

@@ -1,5 +1,10 @@
 import { editableText, keepReplaced, readReplaced } from "../../../working-copy/init-edits.ts";
-import { removeProjectFile, type WrittenFile, writeProjectFile } from "../../../working-copy/project-files.ts";
+import {
+  removeProjectFile,
+  type WrittenFile,
+  whyNotOurs,
+  writeProjectFile,
+} from "../../../working-copy/project-files.ts";
 import {
   Attribution,
   hasOurHooks,
@@ -13,6 +18,8 @@ const PATH = ".claude/settings.json";
 const ATTRIBUTION = `${PATH}: attribution`;
 
 async function readSettings(root: string): Promise<{ text: string } | { problem: string }> {
+  const foreign = await whyNotOurs(root, PATH);
+  if (foreign) return { problem: foreign };
   const found = await editableText(root, PATH);
   if (found === undefined) return { problem: "it is a link, or is not UTF-8" };
   const text = found.trim() === "" ? "{}" : found;
@@ -25,13 +32,18 @@ async function replacedAttribution(root: string): Promise<ReturnType<typeof thei
 }
 
 function leftAlone(problem: string, next: string): WrittenFile[] {
-  return [{ path: PATH, change: "kept", advice: `abcd cannot edit this, because ${problem}. ${next}` }];
+  return [
+    { path: PATH, change: "kept", advice: `abcd cannot edit this, because ${problem}. ${next}`, isForeign: true },
+  ];
 }
 
 export async function writeSettings(root: string): Promise<WrittenFile[]> {
   const found = await readSettings(root);
   if ("problem" in found)
-    return leftAlone(found.problem, "Mend it and run `abcd init` again. Until then, sessions have no guard.");
+    return leftAlone(
+      found.problem,
+      "Make it a plain JSON file of this repository, and run `abcd init` again. Until then, sessions have no guard.",
+    );
   await keepReplaced(root, ATTRIBUTION, theirAttribution(found.text, await replacedAttribution(root)));
   return [await writeProjectFile(root, PATH, withOurSettings(found.text))];
 }

@@ -67,7 +67,9 @@ test.for([
 ])("%j is left alone, with the cause", async ([text, cause]) => {
   const { folder } = repository(text);
   for (const edit of [writeSettings, undoSettings])
-    expect(await edit(folder)).toEqual([{ path: PATH, change: "kept", advice: expect.stringContaining(cause) }]);
+    expect(await edit(folder)).toEqual([
+      { path: PATH, change: "kept", isForeign: true, advice: expect.stringContaining(cause) },
+    ]);
   expect(readFileSync(join(folder, PATH))).toEqual(Buffer.from(text));
 });
 

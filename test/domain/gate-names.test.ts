@@ -1,0 +1,34 @@
+import { expect, test } from "vitest";
+import { gateName, gatesFor } from "../../domain/gate-names.ts";
+
+test.for([
+  ["npm test", "test"],
+  ["pnpm run test:unit", "test-unit"],
+  ["CI=1 X='a b' npx eslint .", "eslint"],
+  ["go vet ./...", "vet"],
+  ["node --test src/", "test"],
+  ["python3 -m pytest -q", "pytest"],
+  ["cd web && ./scripts/ci.sh", "ci"],
+  ["make", "make"],
+  [":", "gate"],
+])("names `%s` %s", ([command, name]) => expect(gateName(command)).toBe(name));
+
+test("new gates repeat no command and no name", () => {
+  expect(gatesFor(["npm test ", "make test", "make test"], [{ name: "test", run: "npm test" }])).toEqual([
+    { name: "test-2", run: "make test" },
+  ]);
+});
+
+// biome-ignore format: a table
+test.for([
+  ["types=mypy src", "types", "mypy src"],
+  ["lint=A=1 eslint .", "lint", "A=1 eslint ."],
+  ["e2e=npm run e2e", "e2e", "npm run e2e"],
+  ["prepare=npm ci", "prepare", "npm ci"],
+  ["CI=1 npm test", "test", "CI=1 npm test"],
+  ["debug=true npm test", "test", "debug=true npm test"],
+  ["npm run prepare", "prepare-2", "npm run prepare"],
+  ["jest --ci=true", "jest", "jest --ci=true"],
+])("`%s` is the gate %s", ([typed, name, run]) => {
+  expect(gatesFor([typed], [{ name: "types", run: "mypy ." }])).toEqual([{ name, run }]);
+});
