@@ -1,10 +1,9 @@
-#!/usr/bin/env node
 import type { Command } from "@commander-js/extra-typings";
 import { createProgram, type Program, runProgram, runs } from "./program.ts";
 import { declareProgram } from "./verbs/all.ts";
 
 const hasNoVerb = process.argv.slice(2).every((word) => word === "--json" || word === "--everywhere");
-await runProgram(hasNoVerb ? declareReturnList() : declareProgram());
+void runProgram(hasNoVerb ? declareReturnList() : declareProgram());
 
 /** `abcd` with no verb. As an action of the main program, it would turn each mistyped verb into an excess argument. */
 export function declareReturnList(): Program {

@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
-import { readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { copyFile, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { bundleWorkflowCode, DefaultLogger } from "@temporalio/worker";
 import { build } from "esbuild";
+import { asOneScript, writeCodeCache } from "./code-cache.mjs";
 import { leanProtobufs } from "./lean-protobufs.mjs";
 
 const base = {
@@ -35,18 +36,22 @@ const [workflows] = await Promise.all([
     workflowsPath: resolve("workflows/index.ts"),
     logger: new DefaultLogger("WARN"),
   }),
-  // Split, so that a verb loads only its own code. The externals load native code or files beside themselves.
+  // The externals load native code or files beside themselves.
   build({
     ...node,
-    entryPoints: { abcd: "cli/main.ts", "demo-agent": "app/demo/agent.ts" },
-    outdir: "dist",
-    splitting: true,
-    // Less to parse at each start. Names stay, for stack traces.
+    ...asOneScript,
+    define: { ...node.define, "import.meta.url": "moduleUrl" },
+    // Less to read at each start. Names stay, for stack traces.
     minifyWhitespace: true,
     lineLimit: 200,
     plugins: [leanProtobufs],
-    external: ["@temporalio/worker", "@temporalio/activity", "open", "undici"],
-    banner: { js: requireShim },
+    external: ["@temporalio/worker", "@temporalio/activity", "undici"],
+  }),
+  build({
+    ...node,
+    entryPoints: { abcd: "cli/start.ts", "demo-agent": "app/demo/agent.ts", sandbox: "adapters/gates/runtime-main.ts" },
+    outdir: "dist",
+    external: ["@anthropic-ai/sandbox-runtime"],
   }),
   build({
     ...node,
@@ -61,6 +66,9 @@ const [workflows] = await Promise.all([
   }),
 ]);
 await writeFile("dist/workflows.js", workflows.code);
+// `open` looks for this beside itself.
+await copyFile(new URL("xdg-open", import.meta.resolve("open")), "dist/xdg-open");
+await writeCodeCache();
 
 // A verb compares this with the running worker's, and replaces a worker from another build.
 const digest = createHash("sha256");
