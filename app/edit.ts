@@ -202,7 +202,7 @@ export async function finishEdit({ checkout, item }: LocatedItem): Promise<Passe
   const own = commits.flatMap(({ id }) => (edit.agents.includes(id) ? [] : [id]));
   await updateWorkRecord(checkout, item, (record) => ({ own: [...new Set([...record.own, ...own])] }));
   await rememberForm(checkout, item, { report: work.report, base: await forkPoint(root, origin.base, commit), commit });
-  const pushed = pushedLanding(origin.branches, item)?.tip;
+  const pushed = pushedLanding(origin, item)?.tip;
   if (pushed && replaces && (await isAncestor(root, pushed, replaces)) && !(await isAncestor(root, pushed, commit)))
     await supersedePushedLanding(root, item, pushed);
   await promoteLanding(checkout, item, { commit, replaces, taken });

@@ -74,14 +74,11 @@ export async function findWork(
 }
 
 /** A branch of origin, by any name that git would show for it. */
-async function fetchNamed(
-  checkout: Checkout,
-  { branches, others }: Origin,
-  typed: string,
-): Promise<[string, CommitId]> {
+async function fetchNamed(checkout: Checkout, origin: Origin, typed: string): Promise<[string, CommitId]> {
+  const { branches, others } = origin;
   for (const name of [typed, typed.trim().replace(/^(?:refs\/heads\/|(?:(?:refs\/)?remotes\/)?origin\/)/, "")]) {
     const tip = branches.get(name) ?? others.get(name);
-    if (tip && others.has(name)) await fetchOtherBranches(checkout, [name]);
+    if (tip && others.has(name)) await fetchOtherBranches(checkout, origin, [name]);
     if (tip) return [name, tip];
   }
   throw refusal("unknown-branch", { branch: JSON.stringify(oneLine(typed, 200)) });

@@ -3,12 +3,15 @@ import { pushHead } from "../activities/ship/push.ts";
 import type { Forge } from "../adapters/forges/forge.ts";
 import { openForge } from "../adapters/forges/registry.ts";
 import type { Checkout } from "../adapters/git/checkout.ts";
+import { fetchOrigin } from "../adapters/git/fetch.ts";
 import { resolveCommit } from "../adapters/git/history.ts";
+import { nameLanding } from "../adapters/git/landing-names.ts";
 import { readRequest, recordRequest } from "../adapters/home/requests.ts";
+import { shipFiles, shipsOf } from "../adapters/home/ships.ts";
 import { signLanding } from "../adapters/landing/local-branch.ts";
 import { branchToPush } from "../adapters/landing/pushed-branch.ts";
 import { readEarlyPush, rememberEarlyPush } from "../adapters/working-copy/settings.ts";
-import { landingBranch } from "../domain/branches.ts";
+import { landingBranch, landingNameOn } from "../domain/branches.ts";
 import type { Config } from "../domain/config.ts";
 import type { Draft, ShipRequest } from "../domain/hand-off/request.ts";
 import type { ItemId, RequestId } from "../domain/ids.ts";
@@ -17,13 +20,14 @@ import { describeReview, type ReviewStatus, SHIP_MEANING, type ShipRun } from ".
 import { formatDuration } from "../domain/text.ts";
 import { hintPushed, readOwnShip, startShip } from "../workers/client/ships.ts";
 import { locateItem } from "./checkout.ts";
+import { type ConventionOptions, checkedWording, requireFreeBranch, wantsSignoff } from "./conventions.ts";
 import { awaitClosing, type Narration, narrator } from "./follow.ts";
 import { readHandOff } from "./rows/hand-offs.ts";
 import { detailedShip, newestShip, type Ship } from "./rows/ships.ts";
 import { onTemporal, pollTemporal } from "./temporal.ts";
 import { confirm, ui } from "./ui.ts";
 
-export interface ShipOptions {
+export interface ShipOptions extends ConventionOptions {
   readonly draft?: true;
   readonly earlyPush?: boolean;
 }
@@ -52,10 +56,23 @@ async function draftShip(checkout: Checkout, item: ItemId, options: ShipOptions)
   if (row.state === "dropped") throw refusal("work-dropped", { item });
   const tip = await resolveCommit(root, `refs/heads/${landingBranch(item)}`);
   if (!tip) throw refusal("no-landing-branch", { item, branch: landingBranch(item) });
-  const { origin, config } = await requireShippable(checkout, item, tip);
+  const wording = (await checkedWording(checkout, options)) ?? (await unusedWording(checkout, item));
+  let { origin, config } = await requireShippable(checkout, item, tip);
+  if (options.branch !== undefined && options.branch !== landingNameOn(origin, item)) {
+    // The person may have pushed this very work there by hand.
+    await requireFreeBranch(checkout, options.branch, (theirs) => theirs === tip);
+    await nameLanding(checkout, item, options.branch);
+    origin = await fetchOrigin(checkout);
+  }
   const branch = await branchToPush(root, origin, item, tip);
   const pushesEarly = await mayPushEarly(root, forge, config, options.earlyPush);
-  const head = await signLanding(root, item, tip, [origin.base, origin.branches.get(branch) ?? origin.base]);
+  const head = await signLanding(
+    root,
+    item,
+    tip,
+    [origin.base, origin.branches.get(branch) ?? origin.base],
+    await wantsSignoff(checkout, options),
+  );
   // After a later attempt has failed, the row and the newest report are of other work than the landing branch's.
   const landing = row.landing?.branch === landingBranch(item) ? row.landing.commit : null;
   return {
@@ -68,7 +85,14 @@ async function draftShip(checkout: Checkout, item: ItemId, options: ShipOptions)
     gatesAt: origin.base,
     staysDraft: options.draft === true,
     pushesEarly,
+    wording,
   };
+}
+
+/** The words given to a ship that ended before its pull request. */
+async function unusedWording({ originKey }: Checkout, item: ItemId): Promise<ShipRequest["wording"]> {
+  const last = (await shipsOf(originKey, item)).at(-1);
+  return last && !(await shipFiles.read(last.id, "pull")) ? last.wording : undefined;
 }
 
 async function mayPushEarly(root: string, forge: Forge, config: Config, flag: boolean | undefined): Promise<boolean> {

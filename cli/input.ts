@@ -4,6 +4,7 @@ import { emitKeypressEvents } from "node:readline";
 import { createInterface } from "node:readline/promises";
 import { INPUT_MAX_MIB, readAtMost } from "../domain/bounded-read.ts";
 import { refusal } from "../domain/refusal.ts";
+import { decode } from "../domain/text.ts";
 
 /** The same as for a file in a commit. */
 export const SCANNED_MAX_MIB = 100;
@@ -55,4 +56,8 @@ export async function ask(question: string): Promise<string | undefined> {
   } finally {
     terminal.close();
   }
+}
+
+export async function readBody(file: string | undefined): Promise<string | undefined> {
+  return file === undefined ? undefined : decode(await readInput(file)).replaceAll("\r\n", "\n");
 }

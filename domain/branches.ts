@@ -39,9 +39,24 @@ interface PushedLanding {
   readonly successor: string;
 }
 
+interface OriginBranches {
+  readonly branches: ReadonlyMap<string, CommitId>;
+  /** The names that the person has given items' landing branches on origin. */
+  readonly landingNames: Readonly<Record<string, string>>;
+}
+
+export function landingNameOn({ landingNames }: OriginBranches, item: ItemId): string {
+  return landingNames[item] ?? landingBranch(item);
+}
+
+/** git keeps branches as files, so one's name cannot be another's folder. */
+export function blocksBranch(existing: string, wanted: string): boolean {
+  return wanted.startsWith(`${existing}/`) || existing.startsWith(`${wanted}/`);
+}
+
 /** The newest of an item's landing branches on origin: `collect/<item>`, then `collect/<item>-2`, and so on. */
-export function pushedLanding(branches: ReadonlyMap<string, CommitId>, item: ItemId): PushedLanding | undefined {
-  const first = landingBranch(item);
+export function pushedLanding(origin: OriginBranches, item: ItemId): PushedLanding | undefined {
+  const [first, { branches }] = [landingNameOn(origin, item), origin];
   const numbered = [...branches].flatMap(([name, tip]) => {
     const match = name.startsWith(first) ? /^(?:-([1-9]\d{0,3}))?$/.exec(name.slice(first.length)) : null;
     return match ? [{ name, tip, number: Number(match[1] ?? 1) }] : [];

@@ -62,5 +62,16 @@ export function otherIssuesClosedBy(messages: readonly string[], item: ItemId): 
 export function closingMessage(messages: readonly string[], item: ItemId): string | undefined {
   const [number, last] = [issueNumberOf(item), messages.at(-1)?.trimEnd()];
   if (!number || last === undefined || issuesClosedBy(messages).some((issue) => isItem(issue, item))) return undefined;
-  return `${last}${/\n[\w-]+: .*$/.test(last) ? "\n" : "\n\n"}Closes: #${number}\n`;
+  return withTrailer(last, `Closes: #${number}`);
+}
+
+/** Undefined for a message that has this sign-off already. */
+export function signedOff(message: string, { name, email }: Identity): string | undefined {
+  const line = `Signed-off-by: ${name} <${email}>`;
+  return message.split(/\r?\n/).includes(line) ? undefined : withTrailer(message, line);
+}
+
+function withTrailer(message: string, line: string): string {
+  const text = message.trimEnd();
+  return `${text}${/\n[\w-]+: .*$/.test(text) ? "\n" : "\n\n"}${line}\n`;
 }

@@ -3,6 +3,7 @@ import { standsForNoReport } from "./found-report.ts";
 import { CommitId, ItemId, RequestId } from "./ids.ts";
 import { isWithin } from "./path-folding.ts";
 import { HandBackKind } from "./report.ts";
+import { bookkeepingMessage } from "./skip-ci.ts";
 import { utcSeconds } from "./text.ts";
 
 const HOUR_MS = 60 * 60 * 1000;
@@ -152,8 +153,6 @@ export function endingOfWork(
 export function renderReservation(reservation: Reservation): string {
   const { item, footprint, expiresAt, isReleased, handBack } = reservation;
   const lines = [
-    `abcd reservation${isReleased ? " released" : ""}: ${item}`,
-    "",
     `Abcd-Reservation: ${item}`,
     `Abcd-Holder: ${reservation.holder}`,
     `Abcd-Copy: ${reservation.copy}`,
@@ -164,9 +163,8 @@ export function renderReservation(reservation: Reservation): string {
     ...(isReleased ? [`Abcd-Released-At: ${utcSeconds(expiresAt)}`] : []),
     ...(handBack ? [`Abcd-Handed-Back: ${handBack.kind}`, `Abcd-Record: ${handBack.record}`] : []),
     ...(reservation.ending ? endingLines(reservation.ending) : []),
-    "Assisted-by: abcd:dev",
   ];
-  const message = `${lines.join("\n")}\n`;
+  const message = bookkeepingMessage(`abcd reservation${isReleased ? " released" : ""}: ${item}`, lines);
   const fits = byteLength(message) <= RESERVATION_MAX_BYTES || footprint.length === 0;
   return fits ? message : renderReservation({ ...reservation, footprint: footprint.slice(0, -1) });
 }

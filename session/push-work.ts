@@ -2,7 +2,7 @@ import { readCommits } from "../adapters/git/commits.ts";
 import type { Origin } from "../adapters/git/fetch.ts";
 import { git } from "../adapters/git/git.ts";
 import { isAncestor, rememberedBase, resolveCommit } from "../adapters/git/history.ts";
-import { commitOwn, readIdentity, startCommit, tryPush } from "../adapters/git/own-commits.ts";
+import { commitOwn, pushSigningIfRefused, readIdentity, startCommit, tryPush } from "../adapters/git/own-commits.ts";
 import { rewriteCommits } from "../adapters/git/replay.ts";
 import { commitTree } from "../adapters/git/tree.ts";
 import { maskText } from "../adapters/scan/text.ts";
@@ -72,8 +72,13 @@ export async function pushReportAlone(workPush: WorkPush, draft: ReportDraft): P
 
 async function push({ root, session }: WorkPush, commit: CommitId, work: readonly Commit[]): Promise<PushResult> {
   const { branch, hostBranch } = session;
-  const { exitCode, stdout, stderr } = await tryPush(root, commit, branch, { hooks: true });
-  if (exitCode === 0) return { commit, branch };
+  const {
+    exitCode,
+    stdout,
+    stderr,
+    commit: pushed,
+  } = await pushSigningIfRefused(root, commit, (id) => tryPush(root, id, branch, { hooks: true }));
+  if (exitCode === 0) return { commit: pushed, branch };
   if (hostBranch && session.attempt && (await tryPush(root, commit, hostBranch, { hooks: true })).exitCode === 0)
     return { commit, branch: hostBranch };
   const own = [await readIdentity(root, "author"), await readIdentity(root, "committer")].flatMap(

@@ -19,11 +19,12 @@ import {
 } from "../../domain/collect.ts";
 import type { Commit } from "../../domain/commit.ts";
 import type { Config } from "../../domain/config.ts";
-import { noteOnAdoption, noteOnLaterCommits } from "../../domain/hand-off/notes.ts";
+import { noteOnAdoption, noteOnLaterCommits, SKIP_CI_REMOVED } from "../../domain/hand-off/notes.ts";
 import type { CommitId } from "../../domain/ids.ts";
 import { findCollision } from "../../domain/path-folding.ts";
 import { refusal } from "../../domain/refusal.ts";
 import { describeFindings, isHigh } from "../../domain/scan/finding.ts";
+import { withoutSkipCi } from "../../domain/skip-ci.ts";
 import { toolingAmong, toolingIn } from "../../domain/tooling.ts";
 import { type TidyWork, tidyWork, type UntidyBranch } from "./tidy.ts";
 
@@ -50,7 +51,7 @@ export async function checkWorkCommits(
   requireWithinLimits(commits, item);
   const tidy = await tidyWork(root, handedBack, commits);
   const isAdopted = handedBack.adopt || config.attribution === "adopt";
-  const { work, notes } = isAdopted ? await adoptWork(root, handedBack, tidy) : tidy;
+  const { work, notes } = await letCiRun(root, isAdopted ? await adoptWork(root, handedBack, tidy) : tidy);
   for (const commit of work) requireNoForbiddenPath(commit, item);
   // All of it may be on the pushed landing branch already.
   if (work.length === 0 && taken.length === 0) throw refusal("no-work", { item });
@@ -86,6 +87,21 @@ async function adoptWork(root: string, { item, branch, tip }: WorkToCollect, tid
   if (!head) return tidy;
   const note = noteOnAdoption(foreign.length, handedBackRef(item, tip));
   return { ...tidy, work: await readCommits(root, [head, `^${fork}`]), notes: [...tidy.notes, note] };
+}
+
+/** An agent may copy the mark from abcd's own commits. On the default branch it would stop the repository's CI. */
+async function letCiRun(root: string, tidy: TidyWork): Promise<TidyWork> {
+  if (!tidy.work.some(({ message }) => withoutSkipCi(message) !== undefined)) return tidy;
+  const copies = await rewriteCommits(
+    { root, committer: await requireIdentity(root, "committer") },
+    tidy.work,
+    (commit) => {
+      const message = withoutSkipCi(commit.message);
+      return message === undefined ? undefined : { message };
+    },
+  );
+  const work = await readCommits(root, [`${[...copies.values()].at(-1)}`, `^${tidy.work[0]?.parents[0]}`]);
+  return { ...tidy, work, notes: [...tidy.notes, SKIP_CI_REMOVED] };
 }
 
 /** The person cannot amend a session's commits, so the refusal names their way out. */

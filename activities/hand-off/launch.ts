@@ -4,6 +4,7 @@ import { isAncestor } from "../../adapters/git/history.ts";
 import { pushOwn, startCommit } from "../../adapters/git/own-commits.ts";
 import { attemptFiles, requireAttempt } from "../../adapters/home/attempts.ts";
 import { journal, workPath } from "../../adapters/home/request-files.ts";
+import { probeWipPrefix } from "../../adapters/origin/probe.ts";
 import { forgetTaken } from "../../adapters/origin/taken.ts";
 import { writePrivate } from "../../adapters/system/files.ts";
 import { environment, inScope } from "../../adapters/system/scope.ts";
@@ -31,6 +32,7 @@ export async function launch(request: SendRequest): Promise<Session | null> {
 async function launchFirstTime(request: SendRequest): Promise<AttemptFiles["launch"]> {
   const planned = await plannedSession(request);
   const briefFile = await writeBrief(request, planned);
+  await probeWipPrefix(planned.context.checkout, request.item, planned.context.branch, request.id);
   await planned.driver.prepare(planned.context);
   const undoStart = await openBranch(request, planned);
 
@@ -85,8 +87,7 @@ async function openBranch(
   const moveTo = async (to: CommitId, from: CommitId | undefined): Promise<CommitId> => {
     const commit =
       from && !(await isAncestor(checkout.root, from, to)) ? await startCommit(checkout.root, item, to, from) : to;
-    await pushOwn(checkout, commit, branch);
-    return commit;
+    return pushOwn(checkout, commit, branch);
   };
   if (!oldTip && !retry?.from && !retry?.carried) return undefined;
   const start = await moveTo(base, retry?.carried ? await moveTo(retry.carried, oldTip) : oldTip);

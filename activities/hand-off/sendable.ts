@@ -25,6 +25,7 @@ import { refusal } from "../../domain/refusal.ts";
 import { endingOfWork, reservationStateOf } from "../../domain/reservation.ts";
 import type { Embargo } from "../../domain/scan/embargo.ts";
 import { describeFindings } from "../../domain/scan/finding.ts";
+import { requireCollectable, requireSessionCanPush } from "./way-back.ts";
 
 export interface Sendable {
   readonly origin: Origin;
@@ -39,7 +40,7 @@ export interface Sendable {
 /** Every rule for sending an item. It starts nothing, and writes only remote-tracking refs. */
 export async function requireSendable(checkout: Checkout, draft: Draft<SendRequest>): Promise<Sendable> {
   const { root } = checkout;
-  const { origin, project, connector } = await requireSetUp(checkout, draft.connector);
+  const { origin, project, connector } = await requireSetUp(checkout, draft.connector, draft.item);
   const item = await trackerOf(draft.item).readSendable(checkout, origin, draft.item, draft.drain !== undefined);
   const { id } = item;
   if (item.openBlockers.length > 0) throw refusal("blocked", { item: id, blockers: item.openBlockers.join(", ") });
@@ -63,12 +64,15 @@ export async function requireSendable(checkout: Checkout, draft: Draft<SendReque
 export async function requireSetUp(
   checkout: Checkout,
   connectorName: string | undefined,
+  item?: ItemId,
 ): Promise<Pick<Sendable, "origin" | "project" | "connector">> {
   const origin = await fetchOrigin(checkout);
   const project = await readPublishedProject(checkout.root, origin);
   const connector = chooseConnector(project, connectorName);
   if (!project.hasBundle) throw refusal("setup-unpushed", { file: BUNDLE_PATH, branch: origin.defaultBranch });
   if (project.config.attribution === "adopt") await requireBundleKnowsAdoption(checkout.root, origin);
+  await requireCollectable(checkout, project.config, item);
+  await requireSessionCanPush(checkout, origin, project.config, connector, item);
   return { origin, project, connector };
 }
 

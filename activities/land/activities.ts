@@ -26,7 +26,7 @@ export const landActivities = {
 };
 
 async function planLand(request: LandRequest): Promise<{ items: ItemId[]; delivery: Delivery }> {
-  const plan = await makeLandPlan(await openCheckout(request.checkout), request.items);
+  const plan = await makeLandPlan(await openCheckout(request.checkout), request);
   const earlier = await landFiles.read(request.id, "plan");
   if (earlier && earlier.base !== plan.base)
     await journal(request.id, `${plan.defaultBranch} has moved on origin, so the work is stacked and checked again.`);

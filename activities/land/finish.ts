@@ -13,8 +13,9 @@ import { maskText } from "../../adapters/scan/text.ts";
 import { standsForNoReport } from "../../domain/found-report.ts";
 import type { LandRequest } from "../../domain/hand-off/request.ts";
 import { ifRefused, refusal } from "../../domain/refusal.ts";
-import { stackPullText } from "../../domain/ship/pull-text.ts";
+import { stackPullText, worded } from "../../domain/ship/pull-text.ts";
 import { publicEvidence } from "../evidence/words.ts";
+import { readConventions } from "../ship/conventions.ts";
 
 /** Tells other machines of work that they would not recognise on the default branch, such as what the person has rewritten. */
 export async function announceLanded(request: LandRequest): Promise<void> {
@@ -60,7 +61,14 @@ export async function openStackPull(request: LandRequest): Promise<Posted> {
       summary: summary && (await maskText(summary, embargo)),
       evidence: await publicEvidence(checkout, item, [tip], embargo),
     });
-  const text = stackPullText(items, { head, gates: (await readProjectAt(checkout.root, base)).config.gates });
+  const ours = stackPullText(items, { head, gates: (await readProjectAt(checkout.root, base)).config.gates });
+  const conventions = await readConventions(checkout.root, base, head, embargo);
+  const text = worded(
+    ours,
+    stacked.map(({ item }) => item),
+    conventions,
+    request.wording,
+  );
   const { number, url } = await post(
     checkout,
     { operation: "pr-create", ...text, head: branch, base: defaultBranch, draft: false },

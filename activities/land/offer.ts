@@ -6,6 +6,7 @@ import { resolveCommit, treeOf } from "../../adapters/git/history.ts";
 import type { Layer } from "../../adapters/home/lands.ts";
 import { landFiles } from "../../adapters/home/lands.ts";
 import { journal } from "../../adapters/home/request-files.ts";
+import { isCheckedOut } from "../../adapters/landing/local-branch.ts";
 import { rememberForm, updateWorkRecord } from "../../adapters/landing/work-records.ts";
 import { readProjectAt } from "../../adapters/project/project.ts";
 import { STACK_PREFIX } from "../../domain/branches.ts";
@@ -42,7 +43,10 @@ export async function offerStack(request: LandRequest): Promise<boolean> {
       }));
   }
 
-  const branch = layers.length > 0 ? await nameStack(root, head, id) : null;
+  const branch =
+    layers.length > 0
+      ? await (request.branch ? giveName(root, head, request.branch) : nameStack(root, head, id))
+      : null;
   await landFiles.write(id, "offer", { base: plan.base, branch, commit: head, layers: [...layers], verdicts });
   return branch !== null;
 }
@@ -74,5 +78,32 @@ async function nameStack(root: string, head: CommitId, id: RequestId): Promise<s
   if (tip)
     await journal(id, `Your commits on ${usual} are not in this stack. Commit on an item's own branch to land them.`);
   await git(root, ["update-ref", `refs/heads/${branch}`, head]);
+  return branch;
+}
+
+/** Where abcd last put a branch that the person has named. */
+export function namedStackRef(branch: string): string {
+  return `refs/abcd/stacks/${encodeURIComponent(branch)}`;
+}
+
+/** Refuses a name that a branch of the person's own has. */
+export async function requireStackName(root: string, branch: string): Promise<CommitId | undefined> {
+  const ref = `refs/heads/${branch}`;
+  const [tip, ours] = await Promise.all([resolveCommit(root, ref), resolveCommit(root, namedStackRef(branch))]);
+  if (tip && (tip !== ours || (await isCheckedOut(root, ref))))
+    throw refusal("branch-taken", { branch, where: "in this repository" });
+  return tip;
+}
+
+async function giveName(root: string, head: CommitId, branch: string): Promise<string> {
+  const tip = await requireStackName(root, branch);
+  const isPushedCopy =
+    tip &&
+    tip === (await resolveCommit(root, `refs/remotes/origin/${branch}`)) &&
+    (await treeOf(root, tip)) === (await treeOf(root, head));
+  if (!isPushedCopy)
+    await git(root, ["update-ref", "--stdin"], {
+      input: `update refs/heads/${branch} ${head}\nupdate ${namedStackRef(branch)} ${head}\n`,
+    });
   return branch;
 }

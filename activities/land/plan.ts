@@ -27,7 +27,10 @@ import { toolingIn } from "../../domain/tooling.ts";
 type Asked = LandRequest["items"][number];
 
 /** Holds each item's branch against the rules, on the default branch as it is now. It writes only remote-tracking refs. */
-export async function makeLandPlan(checkout: Checkout, items: readonly Asked[]): Promise<LandPlan> {
+export async function makeLandPlan(
+  checkout: Checkout,
+  { items, signoff }: Pick<LandRequest, "items" | "signoff">,
+): Promise<LandPlan> {
   const origin = await fetchOrigin(checkout);
   const { config } = await readPublishedProject(checkout.root, origin);
   const { base, defaultBranch } = origin;
@@ -35,6 +38,7 @@ export async function makeLandPlan(checkout: Checkout, items: readonly Asked[]):
     base,
     defaultBranch,
     committer: await requireIdentity(checkout.root, "committer"),
+    signoff,
     admitted: [],
     setAside: [],
   };

@@ -7,6 +7,7 @@ import { gitComplaint, tryGit } from "../../adapters/git/git.ts";
 import { isAncestor, resolveCommit, treeOf } from "../../adapters/git/history.ts";
 import { hasPushHook, installPushHook } from "../../adapters/git/install-hook.ts";
 import { signCommits, tryPush } from "../../adapters/git/own-commits.ts";
+import { noteOnOwnPushHook } from "../../adapters/git/own-hook.ts";
 import { landFiles } from "../../adapters/home/lands.ts";
 import { readProjectAt } from "../../adapters/project/project.ts";
 import type { LandRequest } from "../../domain/hand-off/request.ts";
@@ -15,7 +16,7 @@ import { commandFor, MOST_LAND_ROUNDS } from "../../domain/land/progress.ts";
 import { LANDING_VARIABLE } from "../../domain/push/verdict.ts";
 import type { Reason } from "../../domain/refusal.ts";
 import { ifRefused, Refusal, reasonFor, refusal } from "../../domain/refusal.ts";
-import { rememberLayers } from "./offer.ts";
+import { namedStackRef, rememberLayers } from "./offer.ts";
 
 /** Runs in the verb, through the person's hooks and with their key. It leaves the outcome for `readStackPush`. */
 export async function pushStack(request: LandRequest): Promise<string> {
@@ -47,6 +48,7 @@ export async function pushStack(request: LandRequest): Promise<string> {
     throw refusal("not-authorised", {});
   // A hook that an earlier release installed would refuse any push to the default branch.
   if (await hasPushHook(root)) await installPushHook(root);
+  const hookNotes = await noteOnOwnPushHook(checkout, head);
   const { exitCode, stdout, stderr } = await tryPush(root, head, branch, {
     hooks: true,
     env: { [LANDING_VARIABLE]: head },
@@ -56,11 +58,13 @@ export async function pushStack(request: LandRequest): Promise<string> {
       ? undefined
       : {
           reason: await whyRefused(checkout, request, branch, stack, stderr),
-          detail: gitComplaint(`${stdout}\n${stderr}`),
+          detail: [gitComplaint(`${stdout}\n${stderr}`), ...hookNotes].join("\n"),
         };
-  if (!refused && head !== commit) await tryGit(root, ["update-ref", `refs/heads/${stack}`, head, commit]);
+  if (!refused && head !== commit)
+    for (const ref of [`refs/heads/${stack}`, namedStackRef(stack)])
+      await tryGit(root, ["update-ref", ref, head, commit]);
   await landFiles.write(id, "push", { ...push, outcome: { refused } });
-  return refused ? "" : (stderr.match(/^pre-push:.*/gm) ?? []).join("\n");
+  return refused ? "" : [...(stderr.match(/^pre-push:.*/gm) ?? []), ...hookNotes].join("\n");
 }
 
 async function whyRefused(

@@ -3,7 +3,7 @@ import { changesAgainstFirstParent } from "../../adapters/git/changes.ts";
 import { readCommits } from "../../adapters/git/commits.ts";
 import { conflictsBetween } from "../../adapters/git/merge.ts";
 import type { Replayer } from "../../adapters/git/replay.ts";
-import { remake, replayBranch } from "../../adapters/git/replay.ts";
+import { remake, replayBranch, signOff } from "../../adapters/git/replay.ts";
 import { commitTree } from "../../adapters/git/tree.ts";
 import type { LandPlan, Layer } from "../../adapters/home/lands.ts";
 import { readProjectAt } from "../../adapters/project/project.ts";
@@ -41,7 +41,7 @@ export async function buildStack(
   const [layers, refused]: [Layer[], Stack["refused"][number][]] = [[], []];
   let head = plan.base;
   for (const admitted of plan.admitted.filter(({ item }) => items.includes(item))) {
-    const key = JSON.stringify([root, plan.base, plan.committer, head, admitted, squash]);
+    const key = JSON.stringify([root, plan.base, plan.committer, plan.signoff, head, admitted, squash]);
     const built = layersBuilt.get(key) ?? (await buildLayer(root, plan, head, admitted, squash));
     layersBuilt.set(key, built);
     if ("commit" in built) {
@@ -54,7 +54,7 @@ export async function buildStack(
 
 async function buildLayer(
   root: string,
-  { base, committer }: LandPlan,
+  { base, committer, signoff }: LandPlan,
   onto: CommitId,
   { item, tip, approved }: Admitted,
   squash: boolean,
@@ -81,7 +81,8 @@ async function buildLayer(
     if (!isRefusal(error)) throw error;
     return { reason: fullReason(error) };
   }
-  return { commit: await finishLayer(replayer, item, onto, head, squash) };
+  const commit = await finishLayer(replayer, item, onto, head, squash);
+  return { commit: signoff ? await signOff(replayer, commit, [onto]) : commit };
 }
 
 /** Squashes the layer if asked to. Its last message closes the item's issue, which a push would otherwise leave open. */

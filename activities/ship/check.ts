@@ -65,7 +65,7 @@ export async function requireShippable(
   );
   const commits = await readCommits(root, [head, "--not", origin.base]);
   // What the pushed landing branch has is public already.
-  const pushed = pushedLanding(origin.branches, id)?.tip;
+  const pushed = pushedLanding(origin, id)?.tip;
   const unpushed = pushed ? await readCommits(root, [head, "--not", origin.base, pushed]) : commits;
   const scanning = { tip: head, allow: config.scan.allow, embargo: await loadEmbargo(root, origin.base) };
   const high = (await scanCommits(root, unpushed, scanning)).filter(isHigh);

@@ -15,7 +15,7 @@ const MOST_FINDINGS = 20;
 
 /** The commit that was last shipped, while its branch on origin can still grow. */
 export async function shippedLanding(checkout: Checkout, origin: Origin, item: ItemId): Promise<CommitId | null> {
-  const branch = pushedLanding(origin.branches, item)?.name;
+  const branch = pushedLanding(origin, item)?.name;
   const ship = (await shipsOf(checkout.originKey, item)).findLast((each) => each.branch === branch);
   return ship && (await extendablePushedLanding(checkout, origin, item)) ? ship.landing : null;
 }
@@ -50,7 +50,7 @@ async function blockingFindings(
 }
 
 async function pullFeedback(checkout: Checkout, origin: Origin, item: ItemId): Promise<string[]> {
-  const pushed = pushedLanding(origin.branches, item);
+  const pushed = pushedLanding(origin, item);
   if (!pushed) return [];
   const read = async (forge: Forge): Promise<string[]> => {
     const pull = await forge.findOpenPull(pushed.name);

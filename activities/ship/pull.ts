@@ -10,12 +10,13 @@ import { maskText } from "../../adapters/scan/text.ts";
 import type { ShipRequest } from "../../domain/hand-off/request.ts";
 import { reasonFor, refusal } from "../../domain/refusal.ts";
 import { describeReview, type ShippedPull } from "../../domain/ship/progress.ts";
-import { newHeadComment, pullBody, pullTitle, stopComment } from "../../domain/ship/pull-text.ts";
+import { newHeadComment, pullBody, pullTitle, stopComment, worded } from "../../domain/ship/pull-text.ts";
 import { publicEvidence } from "../evidence/words.ts";
+import { readConventions } from "./conventions.ts";
 
 /** Opens a draft, unless the branch has an open pull request. That one is told of a head that it does not name. */
 export async function openPull(request: ShipRequest): Promise<ShippedPull> {
-  const { id, item, head, branch } = request;
+  const { id, item, head, branch, wording } = request;
   await shipFiles.require(id, "clock");
   const plan = await shipFiles.require(id, "plan");
   const checkout = await openCheckout(request.checkout);
@@ -24,7 +25,13 @@ export async function openPull(request: ShipRequest): Promise<ShippedPull> {
   const { gates } = (await readProjectAt(checkout.root, request.gatesAt)).config;
   const evidence = await publicEvidence(checkout, item, [head, request.landing], embargo);
   const facts = { item, head, gates, evidence, report: request.report && (await maskText(request.report, embargo)) };
-  const text = { title: pullTitle(item, await maskText(plan.title, embargo)), body: pullBody(facts) };
+  const ours = { title: pullTitle(item, await maskText(plan.title, embargo)), body: pullBody(facts) };
+  const text = worded(ours, [item], await readConventions(checkout.root, plan.base, head, embargo), wording);
+  const open = wording && (await forge.findOpenPull(branch));
+  if (open && wording.title)
+    await post(checkout, { operation: "pr-title", target: open.number, title: text.title }, "unattended");
+  if (open && wording.body)
+    await post(checkout, { operation: "pr-body", target: open.number, body: text.body }, "unattended");
   const draft = { operation: "pr-create", ...text, head: branch, base: plan.defaultBranch, draft: true } as const;
   const { number } = await post(checkout, draft, "unattended");
   if (!(await forge.readDescription(number)).includes(head))

@@ -2,6 +2,7 @@ import { openCheckout } from "../../adapters/git/checkout.ts";
 import { peekOrigin } from "../../adapters/git/fetch.ts";
 import { gitComplaint } from "../../adapters/git/git.ts";
 import { tryPush } from "../../adapters/git/own-commits.ts";
+import { noteOnOwnPushHook } from "../../adapters/git/own-hook.ts";
 import { readReviews, shipFiles, shipsOf } from "../../adapters/home/ships.ts";
 import type { ShipRequest } from "../../domain/hand-off/request.ts";
 import { Refusal, reasonFor, refusal } from "../../domain/refusal.ts";
@@ -15,14 +16,15 @@ export async function pushHead({ id, item, checkout, head, branch, pushesEarly }
   // Not under the fetch lock: the push hook fetches.
   return shipFiles.withLock(id, "push", async () => {
     if (await shipFiles.read(id, "push")) return "";
+    const hookNotes = await noteOnOwnPushHook(await openCheckout(checkout), head);
     const { exitCode, stdout, stderr } = await tryPush(checkout, head, branch, { hooks: true });
     const at = new Date().toISOString();
     const refused = {
       reason: reasonFor("ship-push-failed", { item, branch }),
-      detail: gitComplaint(`${stdout}\n${stderr}`),
+      detail: [gitComplaint(`${stdout}\n${stderr}`), ...hookNotes].join("\n"),
     };
     await shipFiles.write(id, "push", exitCode === 0 ? { at } : { at, refused });
-    return exitCode === 0 ? (stderr.match(/^pre-push:.*/gm) ?? []).join("\n") : "";
+    return exitCode === 0 ? [...(stderr.match(/^pre-push:.*/gm) ?? []), ...hookNotes].join("\n") : "";
   });
 }
 

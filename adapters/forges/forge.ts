@@ -50,7 +50,7 @@ export interface Forge extends ForgeAddress {
   /** Posts it unless an earlier try by any process did. With `replyTo` it answers that review comment. */
   postComment(number: number, body: string, replyTo?: number): Promise<Posted>;
 
-  /** The open pull request from this repository's own branch. A fork's branch of the same name is someone else's. */
+  /** The open pull request from origin's own branch. Another fork's branch of the same name is someone else's. */
   findOpenPull(branch: string): Promise<PullRequest | undefined>;
   readPull(number: number): Promise<PullRequest>;
   readDescription(number: number): Promise<string>;
@@ -69,6 +69,9 @@ export interface ForgeKind {
   readonly name: string;
   /** Undefined where origin is not of this kind. Makes no network call. */
   open(checkout: Checkout): Promise<Forge | undefined>;
+  /** Where a repository keeps its CI's files, and its template for a pull request. */
+  readonly ciFolder: string;
+  readonly pullTemplate: RegExp;
   /** The files that `init` writes for it. */
   readonly initParts: readonly InitPart[];
 }

@@ -2,7 +2,8 @@ import { join } from "node:path";
 import { isPerson } from "../../domain/attribution.ts";
 import type { Identity } from "../../domain/commit.ts";
 import { CommitId, type ItemId } from "../../domain/ids.ts";
-import { refusal } from "../../domain/refusal.ts";
+import { ifRefused, refusal } from "../../domain/refusal.ts";
+import { bookkeepingMessage } from "../../domain/skip-ci.ts";
 import { withLock } from "../system/lock.ts";
 import type { Environment } from "../system/scope.ts";
 import type { Checkout } from "./checkout.ts";
@@ -47,7 +48,7 @@ export async function commitOwn(
 
 /** A commit with `base`'s tree that also descends from `oldTip`, so that pushing it is a fast-forward. */
 export async function startCommit(root: string, item: ItemId, base: CommitId, oldTip: CommitId): Promise<CommitId> {
-  return commitOwn(root, `${base}^{tree}`, [base, oldTip], `abcd start: ${item}\n\nAssisted-by: abcd:dev\n`);
+  return commitOwn(root, `${base}^{tree}`, [base, oldTip], bookkeepingMessage(`abcd start: ${item}`));
 }
 
 /** Pushes one commit to one branch, fast-forward only, whatever else git is set to push along. */
@@ -62,11 +63,44 @@ export async function tryPush(
   return tryGit(root, args, options);
 }
 
-/** Pushes one of abcd's own commits, past no hook. */
-export async function pushOwn({ root, gitFolder }: Checkout, commit: CommitId, branch: string): Promise<void> {
-  // A push writes the tracking ref, which would fail a fetch under way.
-  const result = await withLock(join(gitFolder, "abcd-fetch"), () => tryPush(root, commit, branch));
-  if (result.exitCode === 0) return;
+/** In a local session's clone: the person signs, though the agent's own commits are made without. */
+export const SIGNS_ON_REFUSAL = "abcd.signOnRefusal";
+
+export async function isSet(root: string, setting: string): Promise<boolean> {
+  return (await gitIfAny(root, ["config", "--type=bool", "--get", setting])) === "true";
+}
+
+/**
+ * Pushes as it is first, since a key may ask for a passphrase or a touch. If origin refuses that, and git is set to sign, all that
+ * is new is signed and pushed again.
+ */
+export async function pushSigningIfRefused(
+  root: string,
+  commit: CommitId,
+  push: (commit: CommitId) => Promise<GitResult>,
+): Promise<GitResult & { readonly commit: CommitId }> {
+  const first = { ...(await push(commit)), commit };
+  const isByRule = /\[remote rejected\].*\((?!cannot lock|failed to (?:update|lock)|incorrect old)/.test(first.stderr);
+  if (!isByRule || !((await isSet(root, "commit.gpgSign")) || (await isSet(root, SIGNS_ON_REFUSAL)))) return first;
+  const signed = (await signAll(root, commit, ["--remotes=origin"], "").catch(ifRefused("signing-failed")))?.get(
+    commit,
+  );
+  return signed ? { ...(await push(signed)), commit: signed } : first;
+}
+
+/** Pushes one of abcd's own commits, past no hook, and gives its id on origin. `before` is told that id first. */
+export async function pushOwn(
+  { root, gitFolder }: Checkout,
+  commit: CommitId,
+  branch: string,
+  before?: (commit: CommitId) => Promise<void>,
+): Promise<CommitId> {
+  const result = await pushSigningIfRefused(root, commit, async (id) => {
+    await before?.(id);
+    // A push writes the tracking ref, which would fail a fetch under way.
+    return withLock(join(gitFolder, "abcd-fetch"), () => tryPush(root, id, branch));
+  });
+  if (result.exitCode === 0) return result.commit;
   // An origin that answered has refused this one branch. Any other failure would meet the next push too.
   const wasAnswered = /\[(?:remote )?rejected\]/.test(result.stderr);
   throw refusal("push-refused", { branch }, gitComplaint(result.stderr)).blaming(wasAnswered ? "item" : "machine");
@@ -82,8 +116,16 @@ export async function signCommits(
   published: readonly CommitId[],
   command: string,
 ): Promise<Map<CommitId, CommitId>> {
+  return (await isSet(root, "commit.gpgSign")) ? signAll(root, head, published, command) : new Map();
+}
+
+async function signAll(
+  root: string,
+  head: CommitId,
+  published: readonly string[],
+  command: string,
+): Promise<Map<CommitId, CommitId>> {
   const signed = new Map<CommitId, CommitId>();
-  if ((await gitIfAny(root, ["config", "--type=bool", "--get", "commit.gpgSign"])) !== "true") return signed;
   for (const { id, tree, parents, author, message } of await readCommits(root, [head, "--not", ...published])) {
     const date = await git(root, ["log", "-1", "--no-show-signature", "--format=%ad", "--date=raw", id, "--"]);
     const env = { GIT_AUTHOR_NAME: author.name, GIT_AUTHOR_EMAIL: author.email, GIT_AUTHOR_DATE: `@${date}` };

@@ -1,5 +1,5 @@
 import type { Commit, Identity } from "../../domain/commit.ts";
-import { subjectOf } from "../../domain/commit.ts";
+import { signedOff, subjectOf } from "../../domain/commit.ts";
 import type { CommitId } from "../../domain/ids.ts";
 import { readCommits } from "./commits.ts";
 import { forkPoint, isAncestor, treeOf } from "./history.ts";
@@ -83,6 +83,19 @@ export async function rewriteCommits(
     copies.set(commit.id, await remake(maker, commit.id, commit.tree, parents, changed?.message, changed?.author));
   }
   return copies;
+}
+
+/** Adds the committer's sign-off to each commit that `published` lack, and gives the new head. */
+export async function signOff(
+  maker: Pick<Replayer, "root" | "committer">,
+  head: CommitId,
+  published: readonly CommitId[],
+): Promise<CommitId> {
+  const copies = await rewriteCommits(maker, await readCommits(maker.root, [head, "--not", ...published]), (commit) => {
+    const message = signedOff(commit.message, maker.committer);
+    return message ? { message } : undefined;
+  });
+  return copies.get(head) ?? head;
 }
 
 /** A commit like `original`, on other parents. It is written byte for byte, so no setting or encoding changes its author or message. */

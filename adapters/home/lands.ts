@@ -12,6 +12,7 @@ const LandPlan = z.object({
   base: CommitId,
   defaultBranch: z.string(),
   committer: z.object({ name: z.string(), email: z.string() }),
+  signoff: z.boolean().optional(),
   /** The items that keep every rule, each with the tooling that it may change. */
   admitted: z.array(z.object({ item: ItemId, tip: CommitId, approved: z.array(z.string()) })),
   setAside: z.array(LandVerdict),

@@ -14,6 +14,7 @@ import { forkPoint, resolveCommit, treeOf } from "../git/history.ts";
 import { applyChange } from "../git/merge.ts";
 import type { Replayed, Replayer } from "../git/replay.ts";
 import { remake, replayCommits } from "../git/replay.ts";
+import { uncommittedPaths } from "../git/status.ts";
 import { homePath } from "../home/home.ts";
 import { readStored, writeStored } from "../system/files.ts";
 
@@ -131,7 +132,7 @@ export async function unmergedPaths(folder: string): Promise<string[]> {
 export async function whatIsUnfinished({ folder, conflicts }: Edit): Promise<string | undefined> {
   const unmerged = await unmergedPaths(folder);
   if (unmerged.length > 0) return `still has conflicts in ${listSome(unmerged)}`;
-  const changed = nulSeparated(await git(folder, STATUS)).map((line) => line.slice(3));
+  const changed = await uncommittedPaths(folder);
   if (changed.length > 0) return `has changes that are not committed: ${listSome(changed)}`;
   if (conflicts.length === 0) return undefined;
   const args = ["grep", "-lzE", "^(<{7}|>{7}) ", "HEAD", "--", ...conflicts];
@@ -143,7 +144,7 @@ export async function whatIsUnfinished({ folder, conflicts }: Edit): Promise<str
 
 /** Whether the worktree holds nothing but what abcd put there, or has made the landing branch. */
 export async function isSpent({ folder, made, finishedAt }: Edit): Promise<boolean> {
-  if ((await git(folder, STATUS)) !== "") return (await digestOf(folder)) === made.digest;
+  if ((await uncommittedPaths(folder)).length > 0) return (await digestOf(folder)) === made.digest;
   return [made.head, finishedAt].includes(await resolveCommit(folder, "HEAD"));
 }
 

@@ -7,7 +7,8 @@ import type { Checkout } from "../git/checkout.ts";
 import { git } from "../git/git.ts";
 import { isAncestor, readRefs, resolveCommit } from "../git/history.ts";
 import { landedAmong } from "../git/landed.ts";
-import { signCommits } from "../git/own-commits.ts";
+import { requireIdentity, signCommits } from "../git/own-commits.ts";
+import { signOff } from "../git/replay.ts";
 import type { WorkRecord } from "./work-records.ts";
 import { updateWorkRecord } from "./work-records.ts";
 
@@ -89,7 +90,7 @@ async function requireMovable(
   const current = await resolveCommit(root, ref);
   if (!current) {
     const other = await branchInTheWay(root, branch);
-    if (other) throw refusal("landing-branch-blocked", { item, branch, other });
+    if (other) throw refusal("landing-branch-blocked", { branch, other, command: `\`abcd collect ${item}\`` });
   } else if (current !== commit) {
     const losesNothing =
       current === replaces ||
@@ -129,17 +130,21 @@ export async function readPassedWork(root: string): Promise<Map<string, CommitId
 }
 
 /**
- * Where git is set to sign, remakes the landing branch's unpushed commits with the person's signature, and gives the
- * new head. Every tree stays as it is, so the receipt carries over.
+ * Remakes the landing branch's unpushed commits with the person's sign-off, if asked, and with their signature, where git is set
+ * to sign. Gives the new head. Every tree stays as it is, so the receipt carries over.
  */
 export async function signLanding(
   root: string,
   item: ItemId,
   head: CommitId,
   published: readonly CommitId[],
+  signoff: boolean,
 ): Promise<CommitId> {
-  const next = (await signCommits(root, head, published, `abcd ship ${item}`)).get(head);
-  if (!next) return head;
+  const worded = signoff
+    ? await signOff({ root, committer: await requireIdentity(root, "committer") }, head, published)
+    : head;
+  const next = (await signCommits(root, worded, published, `abcd ship ${item}`)).get(worded) ?? worded;
+  if (next === head) return head;
   await carryReceipt(root, head, next);
   await replaceLanding(root, item, head, next);
   return next;

@@ -4,6 +4,7 @@ import type { Config } from "../../domain/config.ts";
 import type { CommitId, ItemId } from "../../domain/ids.ts";
 import { refusal } from "../../domain/refusal.ts";
 import { describeFindings, isHigh } from "../../domain/scan/finding.ts";
+import { bookkeepingMessage } from "../../domain/skip-ci.ts";
 import { loadEmbargo } from "../embargo/store.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { readCommits, revList } from "../git/commits.ts";
@@ -66,7 +67,7 @@ export async function requirePublishable(
   if (high.length > 0) throw refusal("secret-on-branch", { item }, describeFindings(high));
 }
 
-const CARRIER = "Carry the earlier work\n\nAssisted-by: abcd:dev\n";
+const CARRIER = bookkeepingMessage("Carry the earlier work");
 
 /**
  * The commit that a session starts from to go on with `tip`. A session answers for every commit on its branch, so the
@@ -121,7 +122,7 @@ export async function agentsCommits(
   item: ItemId,
   { commits, own }: BranchWork,
 ): Promise<Commit[]> {
-  const pushed = pushedLanding(origin.branches, item);
+  const pushed = pushedLanding(origin, item);
   const shipped = new Set(pushed ? (await revList(root, [pushed.tip, `^${origin.base}`])).flat() : []);
   return commits.filter((commit) => !own.includes(commit) && !shipped.has(commit.id));
 }

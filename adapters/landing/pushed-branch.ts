@@ -1,4 +1,4 @@
-import { landingBranch, pushedLanding } from "../../domain/branches.ts";
+import { landingNameOn, pushedLanding } from "../../domain/branches.ts";
 import type { Commit } from "../../domain/commit.ts";
 import type { CommitId, ItemId } from "../../domain/ids.ts";
 import { refusal } from "../../domain/refusal.ts";
@@ -19,7 +19,7 @@ export async function extendablePushedLanding(
   item: ItemId,
 ): Promise<CommitId | undefined> {
   const { root } = checkout;
-  const tip = pushedLanding(origin.branches, item)?.tip;
+  const tip = pushedLanding(origin, item)?.tip;
   if (!tip || tip === (await resolveCommit(root, supersededRef(item)))) return undefined;
   if ((await landedAmong(root, origin.base, [{ item, tip }])).size > 0) return undefined;
   return (await mergeConflicts(root, origin.base, tip)).length > 0 ||
@@ -42,9 +42,16 @@ export async function supersedePushedLanding(root: string, item: ItemId, pushed:
 
 /** The branch on origin that takes `head` as a fast-forward. It is a new one only where collect gave up the old. */
 export async function branchToPush(root: string, origin: Origin, item: ItemId, head: CommitId): Promise<string> {
-  const pushed = pushedLanding(origin.branches, item);
-  if (!pushed) return landingBranch(item);
+  const pushed = pushedLanding(origin, item);
+  if (!pushed) return landingNameOn(origin, item);
   if (await isAncestor(root, pushed.tip, head)) return pushed.name;
   if (pushed.tip === (await resolveCommit(root, supersededRef(item)))) return pushed.successor;
   throw refusal("landing-behind", { item, branch: pushed.name });
+}
+
+/** By item, the tip of a landing branch that `prune` has deleted on origin. It may be all that shows that the work has landed. */
+export const PRUNED_LANDINGS = "refs/abcd/pruned/";
+
+export async function keepPrunedLanding(root: string, item: ItemId, tip: CommitId): Promise<void> {
+  await git(root, ["update-ref", PRUNED_LANDINGS + item, tip]);
 }

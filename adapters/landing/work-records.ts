@@ -70,3 +70,8 @@ export function rememberForm(checkout: Checkout, item: ItemId, form: WorkRecord[
     forms: [...forms.filter(({ commit }) => commit !== form.commit), form].slice(-MOST_FORMS),
   }));
 }
+
+export async function readProposedBranches(checkout: Checkout): Promise<{ item: ItemId; branch: string }[]> {
+  const records = Object.entries((await readStored(fileIn(checkout), WorkRecords)) ?? {});
+  return records.flatMap(([item, { pull }]) => (pull ? [{ item: ItemId.parse(item), branch: pull.branch }] : []));
+}

@@ -64,7 +64,7 @@ export async function searchOtherBranches(
   const lacking = moved.flatMap((branch) => (here.has(branch) ? [] : [branch[0]]));
   for (let from = 0; from < lacking.length; from += FETCHED_AT_ONCE)
     // One of them may have been deleted since it was listed.
-    await fetchOtherBranches(checkout, lacking.slice(from, from + FETCHED_AT_ONCE)).catch(
+    await fetchOtherBranches(checkout, origin, lacking.slice(from, from + FETCHED_AT_ONCE)).catch(
       ifRefused("origin-unreachable"),
     );
 

@@ -155,9 +155,7 @@ async function pushReservation(
   const parent = origin.branches.get(branch);
   const emptyTree = await git(checkout.root, ["hash-object", "-w", "-t", "tree", "/dev/null"]);
   const commit = await commitOwn(checkout.root, emptyTree, parent ? [parent] : [], renderReservation(reservation));
-  await remember?.(commit);
-  await pushOwn(checkout, commit, branch);
-  return { commit, reservation };
+  return { commit: await pushOwn(checkout, commit, branch, remember), reservation };
 }
 
 /** Releases on a workflow's way out, to which it is no fault that the item is another's by now. */

@@ -1,5 +1,6 @@
 import { signOfLifeBranch } from "../../domain/branches.ts";
 import type { ItemId } from "../../domain/ids.ts";
+import { bookkeepingMessage } from "../../domain/skip-ci.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { git, tryGit } from "../git/git.ts";
 import { commitOwn, pushOwn } from "../git/own-commits.ts";
@@ -12,7 +13,7 @@ export async function pushSignOfLife(
   attempt: string,
 ): Promise<void> {
   const emptyTree = await git(checkout.root, ["hash-object", "-w", "-t", "tree", "/dev/null"]);
-  const message = `abcd started: ${item} [skip ci]\n\nAssisted-by: abcd:dev\n`;
+  const message = bookkeepingMessage(`abcd started: ${item}`);
   await pushOwn(checkout, await commitOwn(checkout.root, emptyTree, [], message), signOfLifeBranch(wipBranch, attempt));
 }
 

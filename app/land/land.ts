@@ -1,9 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
+import { namedStackRef, requireStackName } from "../../activities/land/offer.ts";
 import { makeLandPlan } from "../../activities/land/plan.ts";
 import { pushStack } from "../../activities/land/push.ts";
 import { buildStack, verdictsOn } from "../../activities/land/stack.ts";
 import { openForge } from "../../adapters/forges/registry.ts";
 import type { Checkout } from "../../adapters/git/checkout.ts";
+import { resolveCommit } from "../../adapters/git/history.ts";
 import { ensureHome } from "../../adapters/home/home.ts";
 import { landFiles, withLandLock } from "../../adapters/home/lands.ts";
 import { readStoredReason } from "../../adapters/home/request-files.ts";
@@ -22,6 +24,7 @@ import type { Reason } from "../../domain/refusal.ts";
 import { describeReason, refusal } from "../../domain/refusal.ts";
 import { pluralise } from "../../domain/text.ts";
 import { cancelLand, hintLandPushed, readOwnLand, startLand } from "../../workers/client/lands.ts";
+import { type ConventionOptions, checkedWording, requireFreeBranch, wantsSignoff } from "../conventions.ts";
 import { narrator } from "../follow.ts";
 import { findOpenLand } from "../rows/runs.ts";
 import { onTemporal, pollTemporal } from "../temporal.ts";
@@ -29,7 +32,7 @@ import { ui } from "../ui.ts";
 import type { Choice } from "./choose.ts";
 import { chooseItems } from "./choose.ts";
 
-export interface LandOptions {
+export interface LandOptions extends ConventionOptions {
   readonly dryRun?: boolean;
   readonly squash: boolean;
   readonly delivery: Delivery;
@@ -64,10 +67,17 @@ export async function landItems(
   named: readonly ItemId[] | "all",
   options: LandOptions,
 ): Promise<LandResult> {
-  const { dryRun, ...how } = options;
+  const { dryRun, squash, delivery, branch } = options;
+  const [signoff, wording] = [await wantsSignoff(checkout, options), await checkedWording(checkout, options)];
+  const how = { squash, delivery, signoff, branch, wording };
+  if (branch !== undefined) {
+    const ours = await resolveCommit(checkout.root, namedStackRef(branch));
+    await requireFreeBranch(checkout, branch, (tip) => tip === ours);
+    await requireStackName(checkout.root, branch);
+  }
   // This shows a missing forge or login before any gate has run.
   if (how.delivery === "pull-request") await (await openForge(checkout)).isPublic();
-  if (dryRun) return planOnly(checkout, await chooseItems(checkout, named, how), how.squash);
+  if (dryRun) return planOnly(checkout, await chooseItems(checkout, named, how), how);
 
   await ensureHome();
   return withLandLock(
@@ -78,7 +88,10 @@ export async function landItems(
       const open = (await findOpenLand(checkout))?.request;
       const isSame =
         open?.checkout === checkout.root &&
-        isDeepStrictEqual([open.items, open.squash, open.delivery], [choice.items, how.squash, how.delivery]);
+        isDeepStrictEqual(
+          [open.items, open.squash, open.delivery, open.signoff === true, open.branch, open.wording],
+          [choice.items, squash, delivery, signoff, branch, wording],
+        );
       if (open && !isSame) {
         await endLand(checkout);
         choice = await chooseItems(checkout, named, how);
@@ -111,8 +124,12 @@ function withNothingToStack(choice: Choice): LandResult {
   };
 }
 
-async function planOnly(checkout: Checkout, choice: Choice, squash: boolean): Promise<LandResult> {
-  const plan = await makeLandPlan(checkout, choice.items);
+async function planOnly(
+  checkout: Checkout,
+  choice: Choice,
+  { squash, signoff }: Pick<LandRequest, "squash" | "signoff">,
+): Promise<LandResult> {
+  const plan = await makeLandPlan(checkout, { items: choice.items, signoff });
   const stack = await buildStack(checkout.root, plan, choice.order, squash);
   const items = inOrder(choice, [...plan.setAside, ...(await verdictsOn(checkout.root, plan, stack))]);
   return { ...NOTHING, state: "planned", items, notes: warningsOn(choice, items) };

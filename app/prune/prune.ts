@@ -1,6 +1,5 @@
 import { unlessGatesRun } from "../../adapters/gates/turns.ts";
 import { type Checkout, openCheckout } from "../../adapters/git/checkout.ts";
-import type { WorkBranch } from "../../adapters/origin/reports.ts";
 import { deleteSignsOfLife } from "../../adapters/origin/signs-of-life.ts";
 import { forgetTaken } from "../../adapters/origin/taken.ts";
 import { removeFolder } from "../../adapters/system/files.ts";
@@ -8,7 +7,7 @@ import { fullReason, isRefusal, refusal } from "../../domain/refusal.ts";
 import { indented } from "../../domain/text.ts";
 import { currentRoot } from "../checkout.ts";
 import { confirm } from "../ui.ts";
-import { deleteBranch, prunableBranches } from "./branches.ts";
+import { deleteBranch, type PrunableBranch, prunableBranches } from "./branches.ts";
 import { type PruneCandidate, surveyCaches, surveyHandOffs, surveyTrials } from "./survey.ts";
 
 export interface PruneOptions {
@@ -24,8 +23,8 @@ export async function prune(options: PruneOptions): Promise<PruneResult & { hasF
   const checkout = await openCheckout(root).catch((error: unknown) => {
     if (options.remote || !isRefusal(error, "no-origin")) throw error;
   });
-  const { candidates, finished } = checkout ? await surveyHandOffs(checkout) : { candidates: [], finished: [] };
-  const found = checkout && options.remote ? await prunableBranches(checkout, finished) : [];
+  const { candidates = [], finished = [], unfinished = [] } = checkout ? await surveyHandOffs(checkout) : {};
+  const found = checkout && options.remote ? await prunableBranches(checkout, finished, unfinished) : [];
   const spent = found.filter(({ isSpent }) => isSpent);
   const mayDelete = dryRun || options.yes || spent.length === 0 || (await askToDelete(spent));
 
@@ -54,15 +53,17 @@ export async function prune(options: PruneOptions): Promise<PruneResult & { hasF
   return { hasFailed, dryRun, freedBytes, removed, kept: all.filter(({ why }) => why), branches };
 }
 
-async function askToDelete(spent: readonly WorkBranch[]): Promise<boolean> {
+async function askToDelete(spent: readonly PrunableBranch[]): Promise<boolean> {
   const branches = indented(spent.map(({ name }) => name).join("\n"));
-  const answer = await confirm(`These branches on origin hold only work that has landed:\n${branches}\nDelete them?`);
+  const answer = await confirm(
+    `These branches on origin hold nothing, or only work that has landed:\n${branches}\nDelete them?`,
+  );
   if (answer === undefined) throw refusal("prune-unconfirmed", { branches });
   return answer;
 }
 
 /** One branch that origin protects never stops the rest. */
-async function whyNotDeleted(checkout: Checkout, branch: WorkBranch): Promise<string | null> {
+async function whyNotDeleted(checkout: Checkout, branch: PrunableBranch): Promise<string | null> {
   return deleteBranch(checkout, branch).then(
     () => null,
     (error: unknown) => fullReason(error).message,

@@ -3,7 +3,7 @@ import { plannedSession, sessionStatus } from "../../activities/hand-off/session
 import { type Checkout, openCheckout } from "../../adapters/git/checkout.ts";
 import { git } from "../../adapters/git/git.ts";
 import { resolveCommit } from "../../adapters/git/history.ts";
-import { hasUncommittedChanges } from "../../adapters/git/porcelain.ts";
+import { hasUncommittedChanges } from "../../adapters/git/status.ts";
 import { bytesIn, filesLeftBy, gateLeftovers, hasSessionClone } from "../../adapters/home/leftovers.ts";
 import { type ItemRequest, requestsFor } from "../../adapters/home/requests.ts";
 import { deliveredPath, isOfTrial, listTrials, type Trial, trialBranch } from "../../adapters/home/trials.ts";
@@ -33,7 +33,7 @@ async function candidateOf(what: string, paths: readonly string[], why: string |
 /** What this repository's hand-offs left, and the items that are done with. It refuses if either source cannot be read. */
 export async function surveyHandOffs(
   checkout: Checkout,
-): Promise<{ candidates: PruneCandidate[]; finished: ItemId[] }> {
+): Promise<{ candidates: PruneCandidate[]; finished: ItemId[]; unfinished: ItemId[] }> {
   // Listed first, so that a request made during the survey is never among them.
   const requests = (await requestsFor("all", ITEM_KINDS)).filter(({ originKey }) => originKey === checkout.originKey);
   const handOffs = await requireHandOffs(checkout);
@@ -57,7 +57,11 @@ export async function surveyHandOffs(
         )),
       );
   }
-  return { candidates, finished };
+  return {
+    candidates,
+    finished,
+    unfinished: handOffs.map(({ row }) => row.item).filter((item) => !finished.includes(item)),
+  };
 }
 
 async function whyKeep(checkout: Checkout, { row, remote }: HandOff, own: ItemRequest[]): Promise<string | null> {

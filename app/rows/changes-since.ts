@@ -6,6 +6,7 @@ import type { Origin } from "../../adapters/git/fetch.ts";
 import { isAncestor, readRefs, resolveCommit } from "../../adapters/git/history.ts";
 import { attemptFiles } from "../../adapters/home/attempts.ts";
 import { shipFiles, shipsOfLandings } from "../../adapters/home/ships.ts";
+import { PRUNED_LANDINGS } from "../../adapters/landing/pushed-branch.ts";
 import { readLanded } from "../../adapters/origin/landed.ts";
 import type { WorkBranch } from "../../adapters/origin/reports.ts";
 import { stateOfRecord } from "../../adapters/trackers/ledger/tracker.ts";
@@ -78,15 +79,16 @@ export async function readLandedWithAdditions(
 ): Promise<Map<ItemId, Landed>> {
   if (landings.size === 0) return new Map();
   const { root, originKey } = checkout;
-  const [ships, local] = await Promise.all([
+  const [ships, local, pruned] = await Promise.all([
     shipsOfLandings(originKey, landings),
     readRefs(root, `refs/heads/${LANDING_PREFIX}`),
+    readRefs(root, PRUNED_LANDINGS),
   ]);
   const grown: { item: ItemId; commit: CommitId }[] = [];
   for (const [item, built] of landings) {
     const head = ships.get(item)?.head ?? built;
     if (head !== built) grown.push({ item, commit: head });
-    for (const tip of new Set([pushedLanding(origin.branches, item)?.tip, local.get(item)])) {
+    for (const tip of new Set([pushedLanding(origin, item)?.tip ?? pruned.get(item), local.get(item)])) {
       if (tip && tip !== head && (await resolveCommit(root, head)) && (await isAncestor(root, head, tip)))
         grown.push({ item, commit: tip });
     }

@@ -64,6 +64,7 @@ export function declareHandOffVerbs(program: Program): void {
     .action(runs(() => import("../hand-off.ts"), "collect"));
   verb(program, "preflight", "run the gates on a commit, and mint its receipt")
     .argument("[commit]", "a commit, a branch, or an item for its landing branch (default: HEAD)")
+    .option("--edited", "run the gates of the configuration as it is on disk, and mint no receipt")
     .action(runs(() => import("../preflight.ts")));
   verb(program, "retry", "start a new attempt, telling the agent what went wrong")
     .argument("<items...>", ITEM)
@@ -90,6 +91,10 @@ export function declareLandingVerbs(program: Program): void {
     .option("--squash", "make one commit of each item")
     .addOption(new Option("--push", "fast-forward origin's default branch").conflicts("pullRequest"))
     .option("--pull-request", "open one pull request for the stack")
+    .option("--title <text>", "the pull request's title")
+    .option("--body-file <file>", "the pull request's description; - is standard input")
+    .option("--signoff", "add your Signed-off-by line to each commit; git's format.signOff does so too")
+    .addOption(new Option("--branch <name>", "the stack's branch, in place of land/<id>").conflicts("push"))
     .action(runs(() => import("../land.ts")));
 
   verb(program, "edit", "make a worktree with an item's work on today's default branch, for a fix of your own")
@@ -107,10 +112,14 @@ export function declareLandingVerbs(program: Program): void {
     .option("--draft", "leave the pull request a draft")
     .option("--early-push", "push before the local reviewers have run; remembered")
     .option("--no-early-push", "run the local reviewers first, and push only if none blocks; remembered")
+    .option("--title <text>", "the pull request's title")
+    .option("--body-file <file>", "the pull request's description; - is standard input")
+    .option("--signoff", "add your Signed-off-by line to each commit; git's format.signOff does so too")
+    .option("--branch <name>", "the branch on origin, in place of collect/<item>; remembered")
     .action(runs(() => import("../ship.ts")));
   verb(program, "prune", "remove the clones and logs of landed or dropped work, fetched trials and the gates' caches")
     .option("--dry-run", "say what would go, and remove nothing")
-    .option("--remote", "also offer to delete landed work-in-progress branches on origin")
+    .option("--remote", "also offer to delete abcd's branches on origin that hold nothing any more")
     .option("--yes", "delete those branches without asking")
     .action(runs(() => import("../prune.ts")));
 }

@@ -1,8 +1,9 @@
-import { listSome, pluralise, shellWord } from "../text.ts";
+import { listSome, oneLine, pluralise, shellWord } from "../text.ts";
 
 // What a row says beside its state. A step and a later reading may each find the same thing, and use the same words.
 
 export const NOTHING_CHECKED = "There were no gates, so nothing was checked.";
+export const SKIP_CI_REMOVED = "A mark that would keep CI from running was taken out of a commit message.";
 export const WAS_REVERTED =
   "This work was on the default branch, and has been reverted there. The item can be sent again.";
 export const EARLIER_WORK_LANDED =
@@ -39,6 +40,10 @@ export function noteOnLaterPush(branch: string, words: string): string {
 
 export function noteOnMovedBranches(item: string, branches: readonly string[]): string {
   return `Since it was sent, these branches have moved: ${listSome(branches)}. If one has its work, take that with a command like \`abcd collect ${item} --from ${shellWord(branches[0] ?? "")}\`.`;
+}
+
+export function noteOnFilter(filter: string): string {
+  return `abcd could not apply the git filter "${oneLine(filter, 60)}" in its clone, so the gates see those files as git stores them. To give them yours, name the files in gates.files (docs/gates.md).`;
 }
 
 export function noteOnPull(url: string): string {

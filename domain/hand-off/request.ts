@@ -78,6 +78,10 @@ export const DrainRequest = Common.extend({
 });
 export type DrainRequest = z.infer<typeof DrainRequest>;
 
+/** The person's own words for a pull request. */
+export const PullWording = z.object({ title: z.string().optional(), body: z.string().optional() });
+export type PullWording = z.infer<typeof PullWording>;
+
 export const ShipRequest = Common.extend({
   kind: z.literal("ship"),
   item: ItemId,
@@ -94,6 +98,7 @@ export const ShipRequest = Common.extend({
   staysDraft: z.boolean(),
   /** False keeps the work on this computer until the local reviewers have let it through. */
   pushesEarly: z.boolean(),
+  wording: PullWording.optional(),
 });
 export type ShipRequest = z.infer<typeof ShipRequest>;
 
@@ -114,6 +119,10 @@ export const LandRequest = Common.extend({
   ),
   squash: z.boolean(),
   delivery: Delivery,
+  signoff: z.boolean().optional(),
+  /** The stack's name, in place of `land/<id>`. */
+  branch: z.string().optional(),
+  wording: PullWording.optional(),
 });
 export type LandRequest = z.infer<typeof LandRequest>;
 

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { StoredReason } from "../hand-off/progress.ts";
-import type { Delivery } from "../hand-off/request.ts";
+import type { LandRequest } from "../hand-off/request.ts";
 import { ItemId, RequestId } from "../ids.ts";
 import type { Reason } from "../refusal.ts";
-import { markdownFacts } from "../text.ts";
+import { markdownFacts, shellWord } from "../text.ts";
 
 /** What became of one item that `land` was asked for. */
 export const LandVerdict = z.object({
@@ -67,11 +67,20 @@ export function commandFor({
   items,
   squash,
   delivery,
-}: {
-  items: readonly { item: ItemId }[];
-  squash: boolean;
-  delivery: Delivery;
-}): string {
-  const flags = [...(squash ? ["--squash"] : []), ...(delivery === "branch" ? [] : [`--${delivery}`])];
-  return ["abcd land", ...items.map(({ item }) => item), ...flags].join(" ");
+  signoff,
+  branch,
+  wording,
+}: { items: readonly { item: ItemId }[] } & Pick<
+  LandRequest,
+  "squash" | "delivery" | "signoff" | "branch" | "wording"
+>): string {
+  const flags = [
+    squash && "--squash",
+    delivery !== "branch" && `--${delivery}`,
+    signoff && "--signoff",
+    branch && `--branch ${shellWord(branch)}`,
+    wording?.title && `--title ${shellWord(wording.title)}`,
+    wording?.body && "--body-file <file>",
+  ];
+  return ["abcd land", ...items.map(({ item }) => item), ...flags.filter(Boolean)].join(" ");
 }

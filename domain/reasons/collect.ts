@@ -68,16 +68,16 @@ export const collectReasons = {
   ),
   "landing-branch-blocked": blame.machine(
     "git cannot make the branch {branch} while you have one named {other}.",
-    "Rename it with `git branch -m {other} <name>`, then run `abcd collect {item}`.",
+    "Rename it with `git branch -m {other} <name>`, then run {command}.",
   ),
   "gate-failed": blame.agent("{step} {outcome}. Its log is {log}", "Read the log. {next}"),
   "gate-fails-on-base": blame.item(
     "{step} {outcome}, and it also fails on the base, without this work. Its log is {log}",
-    "If the work should have mended it: {next} Otherwise mend the default branch, or admit what the gate needs (docs/configuration.md), and check again.",
+    "If the work should have mended it: {next} Otherwise mend the default branch, or admit what the gate needs (docs/gates.md), and check again.",
   ),
   "sandbox-unavailable": blame.machine(
-    'The configuration has "sandbox": "required", and bubblewrap does not work here. No gate ran.',
-    "Install bubblewrap, or collect on a Linux machine that has it.",
+    "The configuration has {setting}, which needs {programs}. That is missing or does not work here, so no gate ran.",
+    "Install {programs}, or run the command on a machine that has it.",
   ),
   "unknown-commit": blame.person('"{name}" names no commit here.', "Name a branch or a commit id.", {
     exit: Exit.usage,

@@ -42,6 +42,18 @@ export const handOffReasons = {
     "Do no work on it. In a session, hand back with `--state stopped`.",
     { exit: Exit.held },
   ),
+  "origin-branch-blocked": blame.person(
+    "git cannot make the branch {branch} on origin while that has one named {other}. Nothing was started.",
+    'Rename or delete {other} on origin, or give the connector another "wipPrefix".',
+  ),
+  "wip-prefix-refused": blame.person(
+    "origin refused a trial push below {prefix}, so a session could not hand its work back. Nothing was started.",
+    'Exempt {prefix}* from the rule that origin names, or give the connector a "wipPrefix" that origin takes, such as "fix/abcd-wip/". The next `abcd send` tries again.',
+  ),
+  "sender-not-person": blame.person(
+    "git's author here is a bot, and a session on this computer would commit under that name. Nothing was started.",
+    'Set user.name and user.email to your own, or set "attribution" to "any".',
+  ),
   "push-refused": blame.item(
     "origin did not take a push to {branch}.",
     "Check that you may push, and that no branch rule on origin covers {branch}.",

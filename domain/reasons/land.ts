@@ -12,7 +12,7 @@ export const landReasons = {
   ),
   "land-base-red": blame.machine(
     "The gates fail on {base} itself, without any of this work, so no item is to blame. {failure}",
-    "Mend the default branch, or admit what the gate needs (docs/configuration.md). Then run `{command}`.",
+    "Mend the default branch, or admit what the gate needs (docs/gates.md). Then run `{command}`.",
   ),
   "report-asks": blame.person(
     "Its report asks: {question}",

@@ -29,6 +29,15 @@ export const shipReasons = {
     "git is set to sign commits, and could not sign these. Nothing was pushed.",
     "Run `{command}` from a terminal in which `git commit -S` works.",
   ),
+  "bad-branch": blame.person(
+    '"{branch}" cannot name this branch.',
+    "Give `--branch` a name that git takes and abcd does not use, such as fix/total.",
+    { exit: Exit.usage },
+  ),
+  "branch-taken": blame.person(
+    "There is a branch {branch} {where} already, which is not this work's. Nothing was pushed.",
+    "Give `--branch` another name.",
+  ),
   "still-shipping": blame.person(
     "{item} is being shipped.",
     "Follow it with `abcd ship {item}`, or end it with `abcd cancel {item}`.",

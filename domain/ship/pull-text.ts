@@ -1,4 +1,6 @@
+import { closingMessage } from "../commit.ts";
 import type { Config } from "../config.ts";
+import type { PullWording } from "../hand-off/request.ts";
 import type { CommitId, ItemId } from "../ids.ts";
 import { issueNumberOf } from "../ids.ts";
 import { defused } from "../post/defuse.ts";
@@ -23,6 +25,31 @@ const REPORT_HEADING =
 
 export function pullTitle(item: ItemId, title: string): string {
   return oneLine(defused(title), LONGEST_TITLE) || item;
+}
+
+/** The subject of the work's only commit, and the repository's template. Both are masked already. */
+export interface Conventions {
+  readonly subject: string | undefined;
+  readonly template: string | undefined;
+}
+
+/** The person's words come before the repository's conventions, and those before abcd's own text. */
+export function worded(
+  ours: { title: string; body: string },
+  items: readonly ItemId[],
+  { subject, template }: Conventions,
+  { title, body }: PullWording = {},
+): { title: string; body: string } {
+  const closing = items.filter((item) => closingMessage([body ?? ""], item)).map(referenceTo);
+  return {
+    title: title ?? (oneLine(defused(subject ?? ""), LONGEST_TITLE) || ours.title),
+    body:
+      body === undefined
+        ? paragraphs([template?.trim() && `${template.replaceAll("\r\n", "\n").trim()}\n\n---`, ours.body])
+        : closing.length > 0
+          ? paragraphs([body.trimEnd(), ...closing])
+          : body,
+  };
 }
 
 export function pullBody(facts: PullFacts): string {

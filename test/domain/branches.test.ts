@@ -6,6 +6,6 @@ test.each([
   [["collect/iss-1"], "collect/iss-1", "collect/iss-1-2"],
   [["collect/iss-1-10", "collect/iss-1-9", "collect/iss-1"], "collect/iss-1-10", "collect/iss-1-11"],
 ])("among %j the newest landing branch is %s", (names, name, successor) => {
-  const pushed = pushedLanding(new Map(names.map((each) => [each, "tip"])), "iss-1");
+  const pushed = pushedLanding({ branches: new Map(names.map((each) => [each, "tip"])), landingNames: {} }, "iss-1");
   expect([pushed?.name, pushed?.successor]).toEqual([name, successor]);
 });

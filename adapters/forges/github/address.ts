@@ -45,14 +45,23 @@ function usesSsh(url: string): boolean {
 
 const SSH_TIMEOUT_MS = 5_000;
 
-export async function findGithubAddress({ root, originUrl }: Checkout): Promise<ForgeAddress | undefined> {
+export async function findGithubAddress(checkout: Checkout): Promise<ForgeAddress | undefined> {
   const override = environment().GH_REPO?.trim();
-  const address = override
-    ? addressInVariable(override, defaultHost())
-    : // The second spelling has been through `insteadOf`, which turns a shorthand such as gh:owner/name into a URL.
-      ((await forgeAt(originUrl)) ?? (await forgeAt(await git(root, ["ls-remote", "--get-url", "origin"]))));
+  const address = override ? addressInVariable(override, defaultHost()) : await addressOfOrigin(checkout);
   if (!address && override) throw refusal("no-forge", { source: "GH_REPO" });
   return address;
+}
+
+/** Origin as `owner/name`, where GH_REPO names another owner's repository on the same host. */
+export async function findFork(checkout: Checkout, upstream: ForgeAddress): Promise<string | undefined> {
+  const origin = environment().GH_REPO?.trim() ? await addressOfOrigin(checkout) : undefined;
+  const ownerOf = ({ repo }: ForgeAddress): string | undefined => repo.toLowerCase().split("/")[0];
+  return origin?.host === upstream.host && ownerOf(origin) !== ownerOf(upstream) ? origin.repo : undefined;
+}
+
+/** The second spelling has been through `insteadOf`, which turns a shorthand such as gh:owner/name into a URL. */
+async function addressOfOrigin({ root, originUrl }: Checkout): Promise<ForgeAddress | undefined> {
+  return (await forgeAt(originUrl)) ?? forgeAt(await git(root, ["ls-remote", "--get-url", "origin"]));
 }
 
 function defaultHost(): string {

@@ -5,7 +5,7 @@ import { isRefusal } from "../../../domain/refusal.ts";
 import type { ListedAdvisory } from "../../../domain/scan/embargo-state.ts";
 import { asRfc3339 } from "../../../domain/when.ts";
 import type { Forge, ForgeKind } from "../forge.ts";
-import { findGithubAddress } from "./address.ts";
+import { findFork, findGithubAddress } from "./address.ts";
 import { type GithubApi, githubApi, sendRequest } from "./api.ts";
 import { commentCalls } from "./comments.ts";
 import { issueCalls } from "./issues.ts";
@@ -14,11 +14,21 @@ import { requiredCheckPart } from "./required-check.ts";
 
 export const github: ForgeKind = {
   name: "github",
+  ciFolder: ".github/workflows",
+  pullTemplate: /^(?:\.github\/|docs\/)?pull_request_template(?:\.md|\.txt)?$/i,
   initParts: [requiredCheckPart],
   async open(checkout) {
     const address = await findGithubAddress(checkout);
     const api = address && githubApi(address);
-    return api && { ...address, ...accountCalls(api), ...issueCalls(api), ...commentCalls(api), ...pullCalls(api) };
+    return (
+      api && {
+        ...address,
+        ...accountCalls(api),
+        ...issueCalls(api),
+        ...commentCalls(api),
+        ...pullCalls(api, () => findFork(checkout, address)),
+      }
+    );
   },
 };
 

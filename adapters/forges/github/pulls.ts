@@ -26,7 +26,11 @@ const Readied = z.object({
 type PullCall =
   `${"findOpen" | "read" | "create" | "edit"}Pull` | `list${"Reviews" | "ReviewComments" | "Checks" | "FailedChecks"}`;
 
-export function pullCalls(api: GithubApi): Pick<Forge, PullCall | "readDescription" | "isMergedInto" | "markReady"> {
+/** `findFork` gives origin's `owner/name`, if that is a fork of this repository. */
+export function pullCalls(
+  api: GithubApi,
+  findFork: () => Promise<string | undefined>,
+): Pick<Forge, PullCall | "readDescription" | "isMergedInto" | "markReady"> {
   const listChecks = (commit: CommitId): Promise<Check[]> =>
     firstPages(
       MOST_CHECK_PAGES,
@@ -35,9 +39,13 @@ export function pullCalls(api: GithubApi): Pick<Forge, PullCall | "readDescripti
 
   return {
     async findOpenPull(branch) {
-      const filter = new URLSearchParams({ state: "open", head: `${api.repo.split("/")[0]}:${branch}` });
-      const pulls = await api.list(`pulls?${filter}`, RawPull);
-      const pull = pulls.find(({ head, base }) => head.ref === branch && head.repo?.id === base.repo?.id);
+      const fork = await findFork();
+      const filter = new URLSearchParams({ state: "open", head: `${(fork ?? api.repo).split("/")[0]}:${branch}` });
+      const isOrigins = ({ head, base }: z.infer<typeof RawPull>): boolean =>
+        fork ? head.repo?.full_name?.toLowerCase() === fork.toLowerCase() : head.repo?.id === base.repo?.id;
+      const pull = (await api.list(`pulls?${filter}`, RawPull)).find(
+        (each) => each.head.ref === branch && isOrigins(each),
+      );
       return pull && pullRequestOf(pull);
     },
     readPull: async (number) => pullRequestOf(await api.get(`pulls/${number}`, RawPull)),
@@ -46,8 +54,11 @@ export function pullCalls(api: GithubApi): Pick<Forge, PullCall | "readDescripti
       const { merged, base } = await api.get(`pulls/${number}`, Merging);
       return merged && base.ref === branch;
     },
-    createPull: ({ title, body, head, base, draft }) =>
-      api.send("POST", "pulls", { title, body, head, base, draft }, GithubPosted),
+    async createPull({ title, body, head: branch, base, draft }) {
+      const fork = await findFork();
+      const head = fork ? `${fork.split("/")[0]}:${branch}` : branch;
+      return api.send("POST", "pulls", { title, body, head, base, draft }, GithubPosted);
+    },
     editPull: (number, text) => api.send("PATCH", `pulls/${number}`, text, GithubPosted),
     // REST has no call for this. GraphQL answers 200 when it refuses, too.
     async markReady({ number, nodeId, isDraft }) {

@@ -102,7 +102,7 @@ export const GithubIssue = Written.extend({
 );
 
 /** Null once a fork has been deleted. */
-const Repository = z.object({ id: z.number() }).nullish();
+const Repository = z.object({ id: z.number(), full_name: z.string().optional() }).nullish();
 
 export const RawPull = z.object({
   number: z.number(),

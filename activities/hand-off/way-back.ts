@@ -1,0 +1,43 @@
+import { requireAdmittedFiles } from "../../adapters/gates/admitted.ts";
+import { findSandbox } from "../../adapters/gates/sandbox.ts";
+import type { Checkout } from "../../adapters/git/checkout.ts";
+import type { Origin } from "../../adapters/git/fetch.ts";
+import { requireIdentity } from "../../adapters/git/own-commits.ts";
+import type { Connector } from "../../adapters/hosts/host.ts";
+import { localHost } from "../../adapters/hosts/registry.ts";
+import { branchInTheWay } from "../../adapters/landing/local-branch.ts";
+import { isPerson } from "../../domain/attribution.ts";
+import { blocksBranch, landingBranch, reservationBranch } from "../../domain/branches.ts";
+import type { Config } from "../../domain/config.ts";
+import type { ItemId } from "../../domain/ids.ts";
+import { refusal } from "../../domain/refusal.ts";
+
+// What can be known before a session is paid for, and would stop its work from coming back. With no item, it holds for any.
+
+const ANY_ITEM = "<item>" as ItemId;
+
+export async function requireSessionCanPush(
+  { root }: Checkout,
+  { branches, others }: Origin,
+  { attribution }: Config,
+  { kind, wipPrefix }: Connector,
+  item = ANY_ITEM,
+): Promise<void> {
+  for (const branch of [wipPrefix + item, reservationBranch(item)]) {
+    const other = [...branches.keys(), ...others.keys()].find((name) => blocksBranch(name, branch));
+    if (other) throw refusal("origin-branch-blocked", { branch, other });
+  }
+  if (kind === localHost.kind && attribution === "person" && !isPerson(await requireIdentity(root, "author"), "author"))
+    throw refusal("sender-not-person", {});
+}
+
+export async function requireCollectable({ root }: Checkout, config: Config, item = ANY_ITEM): Promise<void> {
+  const branch = landingBranch(item);
+  const [other] = await Promise.all([
+    branchInTheWay(root, branch),
+    requireIdentity(root, "committer"),
+    requireAdmittedFiles(root),
+  ]);
+  if (other) throw refusal("landing-branch-blocked", { branch, other, command: "the command again" });
+  if (config.sandbox === "required" || config.sandboxHosts) await findSandbox(config);
+}
