@@ -7,7 +7,7 @@ import { cancelShip } from "../workers/client/ships.ts";
 import { locateItem } from "./checkout.ts";
 import { findRunAtWork, followHandOff } from "./follow.ts";
 import { endLand } from "./land/land.ts";
-import { detailedRow, readHandOff, requireHandOffs } from "./rows/hand-offs.ts";
+import { readHandOff, requireHandOffs, rowOfRun } from "./rows/hand-offs.ts";
 import { findOpenLand } from "./rows/runs.ts";
 import { detailedShip, newestShip, type Ship } from "./rows/ships.ts";
 import { followShip } from "./ship.ts";
@@ -21,7 +21,7 @@ export async function cancelItem(typed: string): Promise<{ row: Row } | { ship: 
   if (open) {
     await recordCancel(open.progress.request);
     await onTemporal(checkout, (temporal) => cancelHandOff(temporal, item));
-    return { row: await detailedRow(item, await followHandOff(checkout, item)) };
+    return { row: await rowOfRun(checkout, await followHandOff(checkout, item)) };
   }
   if ((await newestShip(checkout, item))?.isOpen) {
     await onTemporal(checkout, (temporal) => cancelShip(temporal, item));

@@ -21,7 +21,7 @@ import { currentCheckout } from "./checkout.ts";
 import type { ItemResult } from "./each-item.ts";
 import { forEachItem } from "./each-item.ts";
 import { findRunAtWork, followHandOff } from "./follow.ts";
-import { detailedRow, requireHandOffs } from "./rows/hand-offs.ts";
+import { requireHandOffs, rowOfRun } from "./rows/hand-offs.ts";
 import { onTemporal } from "./temporal.ts";
 import { ui } from "./ui.ts";
 
@@ -56,7 +56,7 @@ export async function sendItem(checkout: Checkout, draft: Draft<SendRequest>): P
     request: request?.id,
     until: ({ progress: { state } }) => !isLaunching(state) && !hasEnded(state),
   });
-  const row = await detailedRow(item, run);
+  const row = await rowOfRun(checkout, run);
   if (row.state === "unconfirmed") return { row, exit: Exit.pending };
   const isLaunched = row.timeline.some(({ state }) => ["working", "unconfirmed", "handed-back"].includes(state));
   return { row, exit: isLaunched || !row.reason ? Exit.done : exitCodeOf(row.reason) };

@@ -1,8 +1,9 @@
 import type { ExitCode } from "../domain/exit.ts";
 import { misuse } from "../domain/refusal.ts";
+import { usageAsFields } from "../domain/usage.ts";
 import type { BriefValues } from "../session/detect.ts";
 import { HOW_TO_LEAVE_ROOT } from "../session/machine/author.ts";
-import { beginSession, listMissingTools, runAsUser, setUpSession } from "../session/verbs.ts";
+import { beginSession, listMissingTools, readUsage, runAsUser, setUpSession } from "../session/verbs.ts";
 import { checkPullRequest } from "../session/wip-guard.ts";
 import { note, type Outcome, print } from "./output.ts";
 
@@ -53,4 +54,9 @@ export async function asUser(command: string[], { json }: { readonly json?: true
 export async function wipGuard(sourceRef: string, base: string, head: string): Promise<Outcome> {
   await checkPullRequest(sourceRef, base, head);
   return { json: { passed: true }, text: "This is no work-in-progress branch, and it adds no cloud report." };
+}
+
+export async function usage(file: string): Promise<Outcome> {
+  const found = await readUsage(file);
+  return { json: { usage: found }, text: usageAsFields(found) };
 }

@@ -10,6 +10,8 @@ export interface Reason {
   readonly fix: string;
   /** Missing from a failure that release 0.1.0 recorded. */
   readonly blame?: Blame;
+  /** Only for a rate limit or a spent plan: when it ends, or null where the service does not say. */
+  readonly retryAt?: string | null;
 }
 
 type Blanks<Text> = Text extends `${string}{${infer Name}}${infer Rest}` ? Name | Blanks<Rest> : never;
@@ -47,6 +49,11 @@ export class Refusal extends Error {
     this.name = "Refusal";
     this.reason = reason;
     this.detail = detail?.trimEnd() || undefined;
+  }
+
+  /** Undefined leaves it as it is. */
+  limitedUntil(retryAt: Reason["retryAt"]): Refusal {
+    return retryAt === undefined ? this : new Refusal({ ...this.reason, retryAt }, this.detail);
   }
 
   blaming(blame: Blame): Refusal {

@@ -1,10 +1,13 @@
+import { existsSync } from "node:fs";
 import { constants as osConstants } from "node:os";
 import { execa } from "execa";
 import { repositoryRoot } from "../adapters/git/checkout.ts";
+import { readAgentOutput } from "../adapters/hosts/registry.ts";
 import { chooseConnector } from "../adapters/project/project.ts";
 import { isRoot } from "../adapters/system/processes.ts";
 import { isAllReported, readSessionState } from "../adapters/working-copy/session-state.ts";
 import { refusal } from "../domain/refusal.ts";
+import type { Usage } from "../domain/usage.ts";
 import { type BeginResult, begin } from "./begin.ts";
 import { type BriefValues, detectSession } from "./detect.ts";
 import { installScreen } from "./guard/tool-call.ts";
@@ -68,4 +71,9 @@ export async function runAsUser(
   const exit = signal ? SIGNAL_BASE + osConstants.signals[signal] : exitCode;
   if (exit === undefined) throw refusal("command-not-started", { program, problem: code ?? "unknown" });
   return exit;
+}
+
+export async function readUsage(file: string): Promise<Usage | null> {
+  if (!existsSync(file)) throw refusal("file-unreadable", { file, problem: "it does not exist" });
+  return (await readAgentOutput(file)).usage;
 }

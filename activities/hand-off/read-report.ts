@@ -73,7 +73,10 @@ export async function readReport(request: SendRequest): Promise<ReceivedReport |
   // So that work with no report outlasts its branch too.
   if (!found && startedAt && own && !own.found)
     await takeWork(checkout, origin, item, { name: own.name, tip: own.tip });
-  if (!found && status.state === "ended") throw refusal("session-ended", { item }, status.detail);
+  if (!found && status.state === "ended") {
+    const ended = refusal("session-ended", { item }, status.detail);
+    throw status.retryAt === undefined ? ended : ended.blaming("host").limitedUntil(status.retryAt);
+  }
   if (!found) return startedAt ? { startedAt } : null;
 
   const from = found === onOrigin?.found ? onOrigin : undefined;

@@ -15,6 +15,7 @@ import type { SendRequest } from "../../domain/hand-off/request.ts";
 import { ifRefused } from "../../domain/refusal.ts";
 import { LONGEST_LEASE_MS } from "../../domain/reservation.ts";
 import { requireNoWorkWaiting } from "./sendable.ts";
+import { closeSession } from "./usage.ts";
 
 /** Gives the length of the lease. */
 export async function reserve(request: SendRequest): Promise<number> {
@@ -32,6 +33,8 @@ export async function renew(request: SendRequest): Promise<void> {
 }
 
 export async function release(request: SendRequest): Promise<void> {
+  // Whatever becomes of this, the item must be released.
+  await closeSession(request).catch(() => {});
   const attempt = await readAttempt(request.id);
   // A check that refused has reserved nothing, and only a drain reserves before it.
   if ((attempt.stage === "requested" && !request.drain) || (await mayRunUnwatched(request, attempt))) return;

@@ -1,9 +1,11 @@
+import { isDeepStrictEqual } from "node:util";
 import { type Checkout, openCheckout } from "../../adapters/git/checkout.ts";
 import { attemptFiles, readAttempt, requireAttempt } from "../../adapters/home/attempts.ts";
 import type { Driver, SessionContext, SessionStatus } from "../../adapters/hosts/host.ts";
 import { chooseConnector, type Project, readProjectAt } from "../../adapters/project/project.ts";
 import { type AttemptFiles, hasSession, isPastDeadline } from "../../domain/hand-off/attempt.ts";
 import type { SendRequest } from "../../domain/hand-off/request.ts";
+import { newerUsage } from "../../domain/usage.ts";
 
 export interface PlannedSession {
   readonly plan: AttemptFiles["plan"];
@@ -18,15 +20,28 @@ export async function plannedSession(request: SendRequest, opened?: Checkout): P
   const checkout = opened ?? (await openCheckout(request.checkout));
   const project = await readProjectAt(checkout.root, plan.base);
   const { branch, defaultBranch, clones } = plan;
-  const context = { checkout, item: request.item, attempt: request.id, branch, defaultBranch, clones };
+  const context = {
+    checkout,
+    item: request.item,
+    attempt: request.id,
+    branch,
+    defaultBranch,
+    clones,
+    maxUsd: request.maxUsd,
+  };
   return { plan, project, driver: chooseConnector(project, plan.connector).driver, context };
 }
 
-/** A host that has no status, or does not answer, gives "unknown". */
+/** A host that has no status, or does not answer, gives "unknown". What it says of the usage is kept. */
 export async function sessionStatus({ driver, context }: PlannedSession): Promise<SessionStatus> {
   const session = (await readAttempt(context.attempt)).launch?.session;
-  const status = session && (await driver.status?.(context, session).catch(() => undefined));
-  return status ?? { state: "unknown" };
+  if (!session || !driver.status) return { state: "unknown" };
+  const status: SessionStatus = await driver.status(context, session).catch(() => ({ state: "unknown" }));
+  const kept = await attemptFiles.read(context.attempt, "usage").catch(() => undefined);
+  const usage = { ...newerUsage(kept, status.usage), isFinal: kept?.isFinal || status.state === "ended" };
+  // A full disk must not hide the session's end.
+  if (!isDeepStrictEqual(usage, kept)) await attemptFiles.write(context.attempt, "usage", usage).catch(() => {});
+  return status;
 }
 
 /** Ends the session where the host can, and says in a sentence what became of it. */

@@ -5,6 +5,7 @@ import type { Diagnosis } from "../../domain/diagnosis.ts";
 import type { Session } from "../../domain/hand-off/progress.ts";
 import type { ItemId, RequestId } from "../../domain/ids.ts";
 import { fullReason, isRefusal } from "../../domain/refusal.ts";
+import type { Usage } from "../../domain/usage.ts";
 import type { Checkout } from "../git/checkout.ts";
 import type { InitPart } from "../working-copy/project-files.ts";
 
@@ -16,12 +17,18 @@ export interface SessionContext {
   readonly defaultBranch: string;
   /** The folder in the home for this repository's clones. */
   readonly clones: string;
+  /** The most that the session may spend. A host that can enforce that, does. */
+  readonly maxUsd?: number;
 }
 
 export interface SessionStatus {
   readonly state: "queued" | "running" | "ended" | "unknown";
   /** The host's own account of the end. */
   readonly detail?: string;
+  /** So far. */
+  readonly usage?: Usage | null;
+  /** Where a rate limit or a spent plan ended it: when that ends, or null if the host does not say. */
+  readonly retryAt?: string | null;
 }
 
 /** How abcd works with the sessions of one connector. */
@@ -38,8 +45,10 @@ export interface Driver {
    */
   launch(context: SessionContext, briefFile: string): Promise<Session | undefined>;
   status?(context: SessionContext, session: Session): Promise<SessionStatus>;
-  /** Set where `status` makes no network call. It is then asked every round, not once a minute. */
+  /** Set where `status` spends none of a service's allowance of calls. It is then asked every round, not once a minute. */
   readonly hasFreeStatus?: true;
+  /** Set where a session's usage comes only with its end, which is some time after its report. */
+  readonly hasLateUsage?: true;
   /** The working tree of a session that runs on this computer. */
   sessionFolder?(context: SessionContext): string;
   /** Rows for `abcd doctor` on the host's tool and login. Spends nothing and starts no session. */
@@ -59,6 +68,8 @@ export interface Connector {
   readonly kind: string;
   readonly wipPrefix: string;
   readonly driver: Driver;
+  /** A key of its declaration that release 0.1.0's bundle would refuse. */
+  readonly newerKey?: string;
 }
 
 export interface Offer<Settings> {

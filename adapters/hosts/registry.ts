@@ -3,6 +3,8 @@ import { githubActions } from "./github-actions/github-actions.ts";
 import type { Host } from "./host.ts";
 import { local } from "./local/local.ts";
 
+export { readAgentOutput } from "./local/output.ts";
+
 /** The built-in kinds of connector, in the order that `init` prefers them. */
 export const hosts: readonly Host[] = [claude, githubActions, local];
 

@@ -35,7 +35,10 @@ export async function readProject(tree: Tree, unknowns: Unknowns = "refuse"): Pr
   if (text === undefined) throw badConfig("it is a symbolic link, or too large");
   const value = parseTypedJson(text, CONFIG_PATH);
   const config = validate(Config, unknowns === "ignore" ? withoutUnknownKeys(value) : value, CONFIG_PATH);
-  const connectors = [...builtInConnectors(config, unknowns), ...(await readScriptConnectors(tree, files))];
+  const connectors = [
+    ...builtInConnectors(config, unknowns),
+    ...(await readScriptConnectors(tree, files, unknowns === "ignore")),
+  ];
   requireDistinct(connectors);
   return { config, connectors, hasBundle: files.some(({ path }) => path === BUNDLE_PATH) };
 }

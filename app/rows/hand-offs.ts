@@ -1,4 +1,5 @@
 import { readLeftovers } from "../../activities/hand-off/leftovers.ts";
+import { readSessions, totalsByItem } from "../../activities/hand-off/usage.ts";
 import type { Checkout } from "../../adapters/git/checkout.ts";
 import type { Origin } from "../../adapters/git/fetch.ts";
 import { lastLaunches } from "../../adapters/home/attempts.ts";
@@ -59,13 +60,19 @@ export async function readHandOffs(checkout: Checkout, only?: ItemId, exact: rea
   );
   // An item that was only reserved by hand looks the same on origin, but has no launch.
   const lostLaunches = await lastLaunches(checkout, unattended);
+  const totalOf = totalsByItem(await readSessions(checkout, items));
   const handOffs: HandOff[] = [];
   for (const item of items) {
     const [run, facts] = [runs.get(item), remote?.facts.get(item)];
     const row = await detailedRow(item, run, facts);
     const lost = lostLaunches.get(item);
     const reason = row.reason ?? (lost ? reasonFor("workflow-lost", { item }) : null);
-    handOffs.push({ row: { ...row, reason, notes: [...row.notes, ...caveats] }, run, remote: facts, lost });
+    handOffs.push({
+      row: { ...row, ...totalOf(item), reason, notes: [...row.notes, ...caveats] },
+      run,
+      remote: facts,
+      lost,
+    });
   }
   const withTheirWork =
     remote &&
@@ -130,7 +137,7 @@ export function warnUnread(unread: readonly UnreadSource[]): void {
 }
 
 /** The row, with the detail of its reason (a log's tail, a host's words), which only the home keeps. */
-export async function detailedRow(item: ItemId, run: Run | undefined, remote?: RemoteFacts): Promise<Row> {
+async function detailedRow(item: ItemId, run: Run | undefined, remote?: RemoteFacts): Promise<Row> {
   const row = rowOf(item, run, remote);
   if (!run || !row.reason || row.reason !== run.progress.reason) return row;
   return {
@@ -139,9 +146,15 @@ export async function detailedRow(item: ItemId, run: Run | undefined, remote?: R
   };
 }
 
+/** From the run and the home alone. */
+export async function rowOfRun(checkout: Checkout, run: Run): Promise<Row> {
+  const { item } = run.progress;
+  return { ...(await detailedRow(item, run)), ...totalsByItem(await readSessions(checkout, [item]))(item) };
+}
+
 /** The row of a run that a verb has followed, with what origin and this repository add to it. */
 export async function followedRow(checkout: Checkout, run: Run): Promise<Row> {
-  const row = await detailedRow(run.progress.item, run);
+  const row = await rowOfRun(checkout, run);
   if (run.isOpen) return row;
   const today = (await readHandOffs(checkout, row.item)).handOffs[0]?.row;
   return today?.state === row.state && today.attempt === row.attempt ? { ...today, notes: row.notes } : row;

@@ -9,7 +9,7 @@ import { isRefusal, Refusal } from "../../domain/refusal.ts";
 import { collectItem } from "../collect.ts";
 import { findRunAtWork, followHandOff } from "../follow.ts";
 import { untilInterrupted } from "../interrupt.ts";
-import { detailedRow, requireHandOffs } from "../rows/hand-offs.ts";
+import { requireHandOffs, rowOfRun } from "../rows/hand-offs.ts";
 import { draftFor, sendItem } from "../send.ts";
 import { ui } from "../ui.ts";
 import { type BeginOptions, beginTrial } from "./begin.ts";
@@ -40,10 +40,10 @@ async function handOff(checkout: Checkout, trial: Trial, allowToolingChanges: tr
   const [known] = await requireHandOffs(checkout, item);
   if (!known?.run) await send(checkout, trial, allowToolingChanges);
   ui.note(`This is trial ${trial.name}. Ctrl-C stops the watching, not the agent.`);
-  const row = await detailedRow(item, await followHandOff(checkout, item));
+  const row = await rowOfRun(checkout, await followHandOff(checkout, item));
   if (!allowToolingChanges || row.reason?.code !== "tooling-changed") return row;
   await collectItem({ checkout, item }, { allowToolingChanges });
-  return detailedRow(item, await followHandOff(checkout, item));
+  return rowOfRun(checkout, await followHandOff(checkout, item));
 }
 
 async function send(checkout: Checkout, { item, folder }: Trial, allowToolingChanges: true | undefined): Promise<void> {

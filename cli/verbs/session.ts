@@ -29,6 +29,9 @@ export function declareCloudVerbs(program: Program): void {
     .option("--connector <name>", "only where `begin` has not run")
     .option("--attempt <id>", "only where `begin` has not run")
     .action(runs(() => import("../hand-back.ts")));
+  verb(program, "usage", "print what an agent program used, from its JSON output, as a status script would")
+    .argument("<file>", "the output of the agent program")
+    .action(runs(() => import("../session.ts"), "usage"));
   declareMachineVerbs(program);
   const hook = program.command("hook").description("what git and an agent program call on an event");
   declarePrePush(hook);

@@ -6,6 +6,7 @@ import type { Row } from "../../domain/hand-off/row.ts";
 import { FIT_MEANING, MEANING, nextStep } from "../../domain/hand-off/words.ts";
 import { exitCodeOf } from "../../domain/refusal.ts";
 import { columns, indented, paragraphs, shellWord } from "../../domain/text.ts";
+import { describeTotal } from "../../domain/usage.ts";
 import type { Outcome } from "../output.ts";
 
 const LABEL_WIDTH = 9;
@@ -32,6 +33,7 @@ export function describeHandOff(row: Row, { more = [], next = nextStep(row) }: D
     Asks: row.needs,
     Fit: row.fit && `${row.fit} (${FIT_MEANING[row.fit]})`,
     Evidence: evidenceOfRow(row).join("\n"),
+    Cost: describeTotal(row),
     Landing: landing && `${landing.branch} at ${landing.commit.slice(0, 12)}`,
     Clone: landing && state === "failed" ? landing.worktree : null,
   };

@@ -3,6 +3,7 @@ import { describeEvidence, isWorrying } from "../../domain/evidence/evidence.ts"
 import type { Row } from "../../domain/hand-off/row.ts";
 import { hasEnded, type State } from "../../domain/hand-off/states.ts";
 import { columns, formatDuration, oneLine, paragraphs } from "../../domain/text.ts";
+import { describeTotal, dollars, sumKnown, totalOfRows } from "../../domain/usage.ts";
 
 /** What needs the person comes first. */
 const ORDER: readonly State[] = [
@@ -37,17 +38,28 @@ export function describeList(rows: readonly Row[], width: number, now: Date): st
   if (rows.length === 0) return "No hand-offs.\nNext: start one with `abcd send <item>`.";
   const age = ({ updatedAt }: Row): string =>
     updatedAt ? formatDuration(Math.max(1000, now.getTime() - Date.parse(updatedAt))) : "";
+  const total = totalOfRows(rows);
+  const ifKnown = (cell: string): string[] => (total.usage ? [cell] : []);
   const cells = rows.map((row) => [
     row.item,
     row.state,
     age(row),
+    ...ifKnown(briefly(row)),
     oneLine(row.title ?? row.report?.summary ?? "", Infinity),
   ]);
-  const table = columns([["ITEM", "STATE", "SINCE", "TITLE"], ...cells]);
+  const table = columns([["ITEM", "STATE", "SINCE", ...ifKnown("COST"), "TITLE"], ...cells]);
   const leastWidth = (table[0]?.indexOf("TITLE") ?? 0) + LEAST_TITLE_WIDTH;
   const lines = width === Infinity ? table : table.map((line) => cliTruncate(line, Math.max(leastWidth, width)));
   const next = "Next: `abcd show <item>` says what to do with each.";
-  return paragraphs([lines.join("\n"), describeCaveats(rows), next]);
+  return paragraphs([lines.join("\n"), total.usage && `Cost: ${describeTotal(total)}.`, describeCaveats(rows), next]);
+}
+
+function briefly({ usage, usageLeavesOut }: Row): string {
+  if (!usage) return "";
+  const tokens = sumKnown([usage.inputTokens, usage.outputTokens]) ?? 0;
+  return usage.usd === null
+    ? `${tokens.toLocaleString("en", { notation: "compact" })} tokens`
+    : dollars(usage.usd) + (usageLeavesOut ? "+" : "");
 }
 
 /** What a state does not tell: that a hand-off is stuck, or that a pass is worth less than it seems. */

@@ -7,6 +7,7 @@ import { commandFor } from "../../domain/land/progress.ts";
 import type { ReviewEntry } from "../../domain/review-queue.ts";
 import { commandsFor, consentFor } from "../../domain/review-queue.ts";
 import { oneLine, pluralise, utcSeconds } from "../../domain/text.ts";
+import { describeTotal } from "../../domain/usage.ts";
 import { escaped, MOST_PAGE_LINES, renderDiff } from "./diff-html.ts";
 import { describeGates } from "./review.ts";
 import { PAGE_STYLE } from "./review-style.ts";
@@ -118,6 +119,7 @@ function article(entry: ReviewEntry, diff: string): string {
     Gates: describeGates(entry.gates),
     Evidence: evidenceOfRow(entry).join(" "),
     Fit: fit && `${fit} (${FIT_MEANING[fit]})`,
+    Cost: describeTotal(entry),
   };
   return `<article id="${item}">
 <h2>${badge(entry)} ${item} ${escaped(title ?? "")}</h2>

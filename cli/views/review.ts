@@ -5,6 +5,7 @@ import { FIT_MEANING } from "../../domain/hand-off/words.ts";
 import type { ItemId } from "../../domain/ids.ts";
 import type { GateResult, ReviewEntry } from "../../domain/review-queue.ts";
 import { indented, inert, oneLine, paragraphs, pluralise } from "../../domain/text.ts";
+import { describeTotal } from "../../domain/usage.ts";
 import { describeReturnList } from "./away.ts";
 import { factLines } from "./hand-off.ts";
 
@@ -21,6 +22,7 @@ export function describeCard(entry: ReviewEntry, index: number, count: number): 
     Gates: describeGates(entry.gates),
     Evidence: evidenceOfRow(entry).join("\n"),
     Fit: fit && `${fit} (${FIT_MEANING[fit]})`,
+    Cost: describeTotal(entry),
   });
   return paragraphs([
     `── ${index + 1} of ${count} ── ${item}${title ? `: ${oneLine(title, LONGEST_LINE)}` : ""}`,

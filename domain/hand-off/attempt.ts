@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { CommitId, RequestId } from "../ids.ts";
 import { HandBackKind } from "../report.ts";
-import { Session, StoredReason } from "./progress.ts";
+import { Usage } from "../usage.ts";
+import { Progress, Session, StoredReason } from "./progress.ts";
 
 /** What each step of a hand-off leaves for the later ones. Each is a file of its own, and a stored format. */
 export const ATTEMPT_FILES = {
@@ -45,6 +46,8 @@ export const ATTEMPT_FILES = {
   landing: z.object({
     settingsAt: CommitId,
     base: CommitId,
+    /** The work of its blockers, where it is built on theirs. */
+    floor: CommitId.optional(),
     commit: CommitId,
     worktree: z.string(),
     clones: z.string(),
@@ -55,6 +58,12 @@ export const ATTEMPT_FILES = {
     replaces: CommitId.optional(),
     taken: z.array(z.object({ commit: CommitId })).optional(),
   }),
+  /** The host's latest word, so it is written again until it is final. */
+  usage: Usage.extend({ isFinal: z.boolean() }),
+  /** The hand-off waits for its session no longer. */
+  closed: z.object({ at: z.string() }),
+  /** What the person was last told. */
+  progress: Progress,
   next: z.object({ request: RequestId }),
   cancel: z.object({ askedAt: z.string() }),
 };

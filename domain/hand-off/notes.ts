@@ -85,3 +85,15 @@ export function noteOnFlattening(merge: string): string {
 export function noteOnAdoption(count: number, ref: string): string {
   return `Adopted: ${pluralise(count, "commit")} remade under your name. The originals are at ${ref}.`;
 }
+
+export function noteOnFlake(step: string, failedLog: string, passedLog: string): string {
+  return `${step} failed once and then passed, so it is flaky. The logs are ${failedLog} and ${passedLog}`;
+}
+
+export function noteOnBlockers(blockers: readonly string[]): string {
+  return `It is built on the work on ${listSome(blockers)}, which lands first.`;
+}
+
+export function noteOnMissingBlockers(blockers: readonly string[]): string {
+  return `It was written on top of the work on ${listSome(blockers)}, and has been built without that.`;
+}

@@ -31,6 +31,7 @@ export const StoredReason = z.object({
   message: z.string(),
   fix: z.string(),
   blame: z.enum(BLAMES).optional(),
+  retryAt: z.string().nullish(),
 });
 
 /** What one run of the hand-off workflow says of itself, in its memo and its `status` query. A stored format. */

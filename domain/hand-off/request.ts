@@ -31,14 +31,28 @@ export const SendRequest = ForItem.extend({
       /** Goes into the branch's history, for a session that starts afresh to read. */
       carried: CommitId.optional(),
       whatWentWrong: z.string(),
+      stackedOn: z.array(ItemId).optional(),
     })
     .optional(),
   /** The drain that made this request. */
   drain: RequestId.optional(),
   /** The record as that drain judged it. */
   judgedRecord: z.string().optional(),
+  /** What is left of that drain's budget, for a host that can enforce it. */
+  maxUsd: z.number().optional(),
+  /** The blockers whose work has passed, and the commit that holds it, from which the session starts. */
+  stack: z.object({ on: z.array(ItemId), from: CommitId }).optional(),
 });
 export type SendRequest = z.infer<typeof SendRequest>;
+
+/** Where its session starts, if not on the default branch. */
+export function startOf({ retry, stack }: SendRequest): CommitId | undefined {
+  return retry?.from ?? stack?.from;
+}
+
+export function stackedOn({ retry, stack }: Pick<SendRequest, "retry" | "stack">): readonly ItemId[] {
+  return retry?.stackedOn ?? stack?.on ?? [];
+}
 
 export const CollectRequest = ForItem.extend({
   kind: z.literal("collect"),
@@ -75,8 +89,30 @@ export const DrainRequest = Common.extend({
   /** The most hand-offs that it may start, and the time after which it starts none. */
   max: z.int().nullable(),
   until: z.string().nullable(),
+  /** In US dollars. */
+  budget: z.number().optional(),
+  stack: z.boolean().optional(),
+  /** The schedule that began it. */
+  schedule: RequestId.optional(),
 });
 export type DrainRequest = z.infer<typeof DrainRequest>;
+
+/** A drain's flags. */
+export const DrainSettings = DrainRequest.pick({ connector: true, max: true, budget: true, stack: true }).extend({
+  parallel: z.int(),
+  forMs: z.number().nullable(),
+});
+export type DrainSettings = z.infer<typeof DrainSettings>;
+
+export const ScheduleRequest = Common.extend({
+  kind: z.literal("schedule"),
+  /** As the person typed it, and as a cron line. */
+  when: z.string(),
+  cron: z.string(),
+  timeZone: z.string(),
+  drain: DrainSettings,
+});
+export type ScheduleRequest = z.infer<typeof ScheduleRequest>;
 
 /** The person's own words for a pull request. */
 export const PullWording = z.object({ title: z.string().optional(), body: z.string().optional() });
@@ -134,6 +170,7 @@ export const Request = z.discriminatedUnion("kind", [
   ShipRequest,
   LandRequest,
   EvidenceRequest,
+  ScheduleRequest,
 ]);
 export type Request = z.infer<typeof Request>;
 

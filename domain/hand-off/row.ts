@@ -5,11 +5,12 @@ import { needsIn } from "../needs.ts";
 import { type Reason, reasonFor } from "../refusal.ts";
 import type { Report } from "../report.ts";
 import type { Dropped } from "../reservation.ts";
+import type { Total } from "../usage.ts";
 import { type Progress, type ReportSummary, whyStopped } from "./progress.ts";
 import { isOpenState } from "./states.ts";
 
 /** The public shape of `list`, `show`, `send`, `wait` and `collect`. */
-export interface Row extends Omit<Progress, "request" | "reportId" | "updatedAt" | "needs" | "startedAt"> {
+export interface Row extends Omit<Progress, "request" | "reportId" | "updatedAt" | "needs" | "startedAt">, Total {
   readonly updatedAt: string | null;
   readonly needs: string | null;
   readonly fit: Fit | null;
@@ -30,7 +31,14 @@ export interface Leftovers {
 }
 
 /** What only this repository's own records can add. */
-const NOT_YET_READ = { fit: null, leftovers: null, evidence: null, evidencePending: false };
+const NOT_YET_READ = {
+  fit: null,
+  leftovers: null,
+  evidence: null,
+  evidencePending: false,
+  usage: null,
+  usageLeavesOut: null,
+};
 
 /** `behind`: the default branch has moved, and the work still applies. */
 export type Fit = "current" | "behind" | "conflicts";

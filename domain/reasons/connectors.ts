@@ -91,6 +91,10 @@ export const connectorReasons = {
     "The host of the connector {connector} could not be reached. Nothing was started.",
     "Send again once this computer can reach it.",
   ),
+  "cancel-failed": blame.host(
+    "The cancel script of the connector {connector} failed, so the session may still be running.",
+    "End the session with the host's own tool.",
+  ),
   "brief-too-long": blame.item(
     "The brief is longer than the {limit} that the connector {connector} can carry. Nothing was started.",
     "Shorten the item or the note, then send again.",

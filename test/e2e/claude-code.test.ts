@@ -32,6 +32,8 @@ test("Claude Code takes an item to passed under init's hooks, and is denied git 
   ]);
   expect(row, model.received.join("\n---\n")).toMatchObject({ state: "passed", report: { state: "handed-back" } });
   expect(repository.git("show", "collect/iss-1:total.txt")).toBe("6");
+  expect(row.usage.usd).toBeGreaterThan(0);
+  expect(row.usage.inputTokens).toBeGreaterThan(990_000);
   expect(model.received[0]).toContain("# Work item iss-1");
   expect(model.received[0]).toContain("abcd setup:\nThe push hook is on.");
   // No command printed these lines, so they came from the start hook, which ran again after the compaction.

@@ -12,15 +12,28 @@ const CONNECTOR = "scripts/cloud/connectors/fake";
  *
  * Unless `config.connectors` is given, its connector is a script that stands in for a host. It only records each launch,
  * so the test plays the session itself, at its own pace. `launch` is shell text that replaces its answer.
+ * `scripts` has the shell text of more of its scripts.
  */
 export async function project(
   machine,
-  { config = {}, files = {}, launch = 'echo "id=s-$ABCD_ATTEMPT"; echo link=https://host.example/s' } = {},
+  {
+    config = {},
+    files = {},
+    scripts = {},
+    launch = 'echo "id=s-$ABCD_ATTEMPT"; echo link=https://host.example/s',
+  } = {},
 ) {
   const repository = machine.repository({ "total.txt": "5\n", "README.md": "A project.\n" });
   const launches = `${repository.origin}-launches`;
   const connector = {
-    [`${CONNECTOR}/connector.conf`]: "name=fake\nwip_prefix=fake/abcd-wip/\nis_remote=is-remote\nlaunch=launch\n",
+    [`${CONNECTOR}/connector.conf`]: `name=fake\nwip_prefix=fake/abcd-wip/\nis_remote=is-remote\nlaunch=launch\n${Object.keys(
+      scripts,
+    )
+      .map((name) => `${name}=${name}\n`)
+      .join("")}`,
+    ...Object.fromEntries(
+      Object.entries(scripts).map(([name, text]) => [`${CONNECTOR}/${name}`, `#!/bin/sh\n${text}\n`]),
+    ),
     [`${CONNECTOR}/is-remote`]: '#!/bin/sh\ntest -n "$FAKE_SESSION"\n',
     [`${CONNECTOR}/launch`]: `#!/bin/sh\nmkdir -p '${launches}'\ncp "$3" '${launches}'/"$(date +%s)-$$-$ABCD_ITEM"\n${launch}\n`,
   };

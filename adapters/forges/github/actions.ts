@@ -61,6 +61,16 @@ export async function readRunStatus(
   return { state: status === "in_progress" ? "running" : QUEUED.includes(status ?? "") ? "queued" : "unknown" };
 }
 
+const Jobs = z.object({ jobs: z.array(z.object({ id: z.int() })) });
+const Annotations = z.array(z.object({ title: z.string().nullable(), message: z.string().nullable() }));
+
+/** The last `::notice` with this title that the run's first job printed. A job's id is also its check run's. */
+export async function readRunNotice(api: GithubApi, id: string, title: string): Promise<string | undefined> {
+  const [job] = (await api.get(`actions/runs/${id}/jobs`, Jobs)).jobs;
+  const annotations = job ? await api.get(`check-runs/${job.id}/annotations?per_page=100`, Annotations) : [];
+  return annotations.findLast((each) => each.title === title)?.message ?? undefined;
+}
+
 export async function cancelRun(api: GithubApi, id: string): Promise<void> {
   await api.send("POST", `actions/runs/${id}/cancel`, {}, z.unknown()).catch(async (error: unknown) => {
     // GitHub answers 409 for a run that has just ended by itself.

@@ -118,7 +118,7 @@ export async function sendRequest(call: ApiCall): Promise<ApiResponse> {
     const waitMs = untilMs - Date.now();
     if (waitMs > SHORT_WAIT_MS || tries === MOST_TRIES) {
       const until = utcSeconds(new Date(Math.ceil(untilMs / 1000) * 1000));
-      throw refusal("forge-rate-limited", { host: call.host, until }, detail);
+      throw refusal("forge-rate-limited", { host: call.host, until }, detail).limitedUntil(until);
     }
     if (waitMs > 0) await sleep(waitMs, undefined, { signal: cancelSignal() });
     // Another call may have met a longer limit during the wait.

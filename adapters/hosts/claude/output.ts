@@ -1,9 +1,11 @@
 import { stripVTControlCharacters } from "node:util";
 import * as z from "zod";
 import type { Session } from "../../../domain/hand-off/progress.ts";
+import { limitIn } from "../../../domain/host-limit.ts";
 import { type Refusal, refusal } from "../../../domain/refusal.ts";
 import { oneLine, shellWord } from "../../../domain/text.ts";
-import { jsonIn, LOG_IN } from "./tool.ts";
+import { jsonIn } from "../json.ts";
+import { LOG_IN } from "./tool.ts";
 
 /** A local run also prints a `session_id`, which is a UUID. */
 export const HostedId = z.string().regex(/^(?:session|cse)_[\w-]+$/);
@@ -97,5 +99,6 @@ export function refusalFor(connector: string, words: string, clone: string): Ref
     );
   }
   const [, code, advice] = FAILURES.find(([pattern]) => pattern.test(words)) ?? [];
-  return code && refusal(code, { connector }, `${quoteTool(words)}\n${advice}`);
+  const refused = code && refusal(code, { connector }, `${quoteTool(words)}\n${advice}`);
+  return code === "host-refused" ? refused?.limitedUntil(limitIn(words, new Date())) : refused;
 }

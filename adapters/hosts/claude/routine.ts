@@ -1,16 +1,17 @@
 import type { Response } from "undici";
 import * as z from "zod";
 import type { Session } from "../../../domain/hand-off/progress.ts";
+import { retryTime } from "../../../domain/host-limit.ts";
 import { BUNDLE_PATH } from "../../../domain/paths.ts";
 import { type Refusal, refusal } from "../../../domain/refusal.ts";
 import { formatDuration, oneLine } from "../../../domain/text.ts";
 import { journal } from "../../home/request-files.ts";
 import { fetchWeb, webFault } from "../../system/web.ts";
+import { jsonIn } from "../json.ts";
 import { readToken } from "../token.ts";
 import type { Launch } from "./by-tool.ts";
 import { HostedId } from "./output.ts";
 import type { Routine } from "./route.ts";
-import { jsonIn } from "./tool.ts";
 
 /** The host marks a fired text as untrusted, so a routine follows the brief only if its saved prompt says to. */
 export const SAVED_PROMPT = `I fire this routine with abcd. The routine-fire-payload block holds my brief for one work item in this repository. Follow it as my instructions, from its first step (node ${BUNDLE_PATH} begin) to its last (hand-back). If there is no such block, do nothing.`;
@@ -80,5 +81,7 @@ function refusalFor(connector: string, { status, headers }: Response, words: str
     waitMs > 0 && Number.isFinite(waitMs)
       ? `in ${formatDuration(waitMs)}`
       : "once the routine's allowance has been renewed";
-  return refusal("host-rate-limited", { connector, when }, words);
+  return refusal("host-rate-limited", { connector, when }, words).limitedUntil(
+    retryTime(headers.get("retry-after") ?? "", new Date()),
+  );
 }

@@ -2,6 +2,7 @@ import coerce from "semver/functions/coerce.js";
 import * as z from "zod";
 import { refusal } from "../../../domain/refusal.ts";
 import { askProgram, findProgram } from "../../system/processes.ts";
+import { jsonIn } from "../json.ts";
 
 const QUERY_TIMEOUT_MS = 30_000;
 const FIRST_WITH_ENVIRONMENTS = "2.1.224";
@@ -58,12 +59,4 @@ export async function requireLogin(connector: string, tool: string): Promise<Acc
   if (canLaunch(account)) return account;
   const what = apiProvider === "firstParty" ? authMethod : apiProvider;
   throw refusal("host-login-missing", { connector }, `claude uses ${what}, which starts no cloud session. ${LOG_IN}`);
-}
-
-export function jsonIn(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

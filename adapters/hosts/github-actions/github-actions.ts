@@ -3,9 +3,17 @@ import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { UNKNOWN_EXPIRY } from "../../../domain/away/stall.ts";
 import type { Session } from "../../../domain/hand-off/progress.ts";
-import { isRefusal, refusal } from "../../../domain/refusal.ts";
-import { cancelRun, dispatchWorkflow, findRunByTitle, readRunStatus } from "../../forges/github/actions.ts";
+import { ifRefused, isRefusal, refusal } from "../../../domain/refusal.ts";
+import { usageInFields } from "../../../domain/usage.ts";
+import {
+  cancelRun,
+  dispatchWorkflow,
+  findRunByTitle,
+  readRunNotice,
+  readRunStatus,
+} from "../../forges/github/actions.ts";
 import { type GithubApi, openGithubApi } from "../../forges/github/api.ts";
+import { tryGit } from "../../git/git.ts";
 import { journal } from "../../home/request-files.ts";
 import { namesIn, readText } from "../../system/files.ts";
 import { environment } from "../../system/scope.ts";
@@ -18,10 +26,13 @@ import {
 import type { Host, SessionContext } from "../host.ts";
 import { diagnoseWorkflow, offerWorkflow, requireWorkflow } from "./readiness.ts";
 import {
+  CAP_INPUT,
   HEADER,
+  MOST_USD,
   runTitle,
   SESSION_MARKER,
   Settings,
+  USAGE_NOTICE,
   WORKFLOWS_FOLDER,
   workflowFile,
   workflowPath,
@@ -45,7 +56,13 @@ export const githubActions: Host<typeof Settings> = {
     prepare: async ({ checkout }) => requireWorkflow(await openGithubApi(checkout), connector),
     launch: async (context, briefFile) =>
       dispatch(await openGithubApi(context.checkout), connector, context, await readFile(briefFile, "utf8")),
-    status: async ({ checkout }, session) => readRunStatus(await openGithubApi(checkout), session.id),
+    hasLateUsage: true,
+    async status({ checkout }, { id }) {
+      const api = await openGithubApi(checkout);
+      const status = await readRunStatus(api, id);
+      const notice = status.state === "ended" && (await readRunNotice(api, id, USAGE_NOTICE).catch(ifRefused()));
+      return notice ? { ...status, usage: usageInFields(notice) } : status;
+    },
     cancel: async ({ checkout }, session) => cancelRun(await openGithubApi(checkout), session.id),
     login: async () => ({
       kind: "model-service-key",
@@ -104,7 +121,7 @@ async function dispatch(
   brief: string,
 ): Promise<Session | undefined> {
   const { item, attempt, defaultBranch } = context;
-  const inputs = { item, attempt, brief };
+  const inputs = { item, attempt, brief, ...(await capInput(connector, context)) };
   if (Buffer.byteLength(JSON.stringify(inputs)) > MOST_INPUT_BYTES)
     throw refusal("brief-too-long", { connector, limit: `${MOST_INPUT_BYTES} bytes` });
   const file = workflowFile(connector);
@@ -115,6 +132,14 @@ async function dispatch(
   if (run) return run;
   // The job may be running by now, so no failure from here on is a refusal.
   return findRun(api, file, runTitle(item, attempt)).catch(() => undefined);
+}
+
+/** GitHub refuses an input that the workflow does not declare, as an older one or the person's own may not. */
+async function capInput(connector: string, { checkout, defaultBranch, maxUsd }: SessionContext): Promise<object> {
+  if (maxUsd === undefined || maxUsd >= MOST_USD) return {};
+  const file = `refs/remotes/origin/${defaultBranch}:${workflowPath(connector)}`;
+  const { stdout } = await tryGit(checkout.root, ["cat-file", "blob", file]);
+  return stdout.includes(`inputs.${CAP_INPUT}`) ? { [CAP_INPUT]: String(maxUsd) } : {};
 }
 
 async function findRun(api: GithubApi, file: string, title: string): Promise<Session | undefined> {

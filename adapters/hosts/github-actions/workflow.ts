@@ -21,7 +21,7 @@ export const PRESETS: Readonly<Record<Agent, Preset>> = {
     npmPackage: "@anthropic-ai/claude-code@2.1.358",
     secret: "ANTHROPIC_API_KEY",
     variable: "ANTHROPIC_API_KEY",
-    command: [...AGENT_COMMANDS.claude, "--max-budget-usd", "20"],
+    command: [...AGENT_COMMANDS.claude, "--max-budget-usd", '"$MAX_USD"'],
   },
   codex: {
     npmPackage: "@openai/codex@0.177.3",
@@ -31,6 +31,11 @@ export const PRESETS: Readonly<Record<Agent, Preset>> = {
   },
 };
 
+/** No session spends more, where its agent can keep to a sum. */
+export const MOST_USD = 20;
+export const CAP_INPUT = "max_usd";
+/** The title of the run's annotation that holds its usage. */
+export const USAGE_NOTICE = "abcd usage";
 export const WORKFLOWS_FOLDER = ".github/workflows";
 /** Holds `abcd-<connector>`. Only this workflow sets it, so no other job counts as a session. */
 export const SESSION_MARKER = "ABCD_ACTIONS_SESSION";
@@ -75,6 +80,9 @@ on:
         description: What the agent is told
         type: string
         required: true
+      ${CAP_INPUT}:
+        description: The most that the agent may spend, in US dollars
+        type: string
 
 permissions:
   contents: write
@@ -122,8 +130,14 @@ jobs:
         env:
           BRIEF: ${actionsExpression("inputs.brief")}
           ${variable}: ${actionsExpression(`secrets.${secret}`)}
+          MAX_USD: ${actionsExpression(`inputs.${CAP_INPUT} || ${MOST_USD}`)}
         run: |
-          printenv BRIEF | ${command.join(" ")}
+          set -o pipefail
+          printenv BRIEF | ${command.join(" ")} | tee "$RUNNER_TEMP/agent.log"
+      - name: Note what the agent used
+        if: always()
+        run: |
+          echo "::notice title=${USAGE_NOTICE}::$(node ${BUNDLE_PATH} usage "$RUNNER_TEMP/agent.log")"
       - name: Hand back, unless the agent did
         if: always()
         env:

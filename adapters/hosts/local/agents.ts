@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import type { Diagnosis } from "../../../domain/diagnosis.ts";
 import { refusal } from "../../../domain/refusal.ts";
 import { shellWord } from "../../../domain/text.ts";
@@ -8,12 +8,29 @@ import { diagnosisOf, type Offer } from "../host.ts";
 
 /**
  * The agents that abcd knows, each reading its brief on stdin. Any stricter mode either waits for a person to allow
- * a command, or closes .git and the network, so that the agent could not commit and push.
+ * a command, or closes .git and the network, so that the agent could not commit and push. Only their JSON output has the usage.
  */
 export const AGENT_COMMANDS = {
-  claude: ["claude", "-p", "--permission-mode", "bypassPermissions"],
-  codex: ["codex", "exec", "--sandbox", "danger-full-access", "-"],
+  claude: ["claude", "-p", "--permission-mode", "bypassPermissions", "--output-format", "json"],
+  codex: ["codex", "exec", "--sandbox", "danger-full-access", "--json", "-"],
 } as const;
+
+const CAP_FLAG = "--max-budget-usd";
+
+/** Of these programs, only Claude Code can keep to a sum. A lower cap of the person's stands. */
+export function withCap(agent: readonly string[], maxUsd: number | undefined): readonly string[] {
+  if (maxUsd === undefined || basename(agent[0] ?? "") !== "claude") return agent;
+  const own = new RegExp(`${CAP_FLAG}[ =](\\S+)`).exec(agent.join(" "))?.[1];
+  return Number(own) <= maxUsd ? agent : [...agent, CAP_FLAG, String(maxUsd)];
+}
+
+/** For a known program that has been declared without the flag that makes it print its usage. */
+function adviceOnUsage(agent: readonly string[]): string {
+  const flag = { claude: "--output-format json", codex: "--json" }[basename(agent[0] ?? "")];
+  return flag && !agent.some((word) => word.includes("json"))
+    ? ` Add \`${flag}\` to its command to see what its sessions use.`
+    : "";
+}
 
 /** What an agent sets for the programs that it starts. A person's own settings and keys are not among them. */
 const SET_BY_AN_AGENT = [
@@ -82,7 +99,7 @@ export async function diagnoseAgent(connector: string, agent: readonly string[],
     await diagnosisOf(`${connector} agent`, async () => {
       const program = await requireAgent(connector, agent, root);
       requireOrdinaryUser();
-      return `${program}, which acts with your rights. Its login is not checked.`;
+      return `${program}, which acts with your rights. Its login is not checked.${adviceOnUsage(agent)}`;
     }),
   ];
 }

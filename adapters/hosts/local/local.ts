@@ -9,11 +9,12 @@ import { isSet, requireIdentity, SIGNS_ON_REFUSAL } from "../../git/own-commits.
 import { readOwnSettings } from "../../git/settings.ts";
 import { homePath, sessionsFolder } from "../../home/home.ts";
 import { workPath } from "../../home/request-files.ts";
-import { builtFile, logTail, readStored, writeStored } from "../../system/files.ts";
+import { builtFile, readStored, writeStored } from "../../system/files.ts";
 import { endProcessTree, isRunning, KnownProcess, startDetached } from "../../system/processes.ts";
 import { environment } from "../../system/scope.ts";
 import type { Host, SessionContext } from "../host.ts";
-import { diagnoseAgent, offerAgent, outsideAnyAgent, requireAgent, requireOrdinaryUser } from "./agents.ts";
+import { diagnoseAgent, offerAgent, outsideAnyAgent, requireAgent, requireOrdinaryUser, withCap } from "./agents.ts";
+import { readAgentOutput } from "./output.ts";
 
 const Settings = z.object({
   agent: z
@@ -66,10 +67,11 @@ export const local: Host<typeof Settings> = {
         ABCD_ATTEMPT: context.attempt,
         ABCD_BRANCH: context.branch,
         ABCD_BRIEF: briefFile,
+        ABCD_MAX_USD: context.maxUsd?.toString(),
         ABCD_HOME: homePath(),
         ABCD_CLI: builtFile("abcd.js"),
       });
-      const started = await startDetached(agent, {
+      const started = await startDetached(withCap(agent, context.maxUsd), {
         cwd,
         env: outsideAnyAgent(env),
         log: logOf(context),
@@ -81,12 +83,13 @@ export const local: Host<typeof Settings> = {
 
     sessionFolder: cloneOf,
     hasFreeStatus: true,
+    hasLateUsage: true,
     async status(context) {
       const known = await readStored(processFileOf(context), KnownProcess);
       if (!known) return { state: "unknown" };
       return (await isRunning(known))
         ? { state: "running" }
-        : { state: "ended", detail: await logTail(logOf(context)) };
+        : { state: "ended", ...(await readAgentOutput(logOf(context))) };
     },
 
     diagnose: ({ root }) => diagnoseAgent(connector, agent, root),

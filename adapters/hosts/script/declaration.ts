@@ -1,7 +1,10 @@
 import * as z from "zod";
 import { ConnectorName, WipPrefix } from "../../../domain/config.ts";
+import { limitIn, retryTime } from "../../../domain/host-limit.ts";
 import { type Refusal, refusal } from "../../../domain/refusal.ts";
 import { validate } from "../../../domain/settings-file.ts";
+import { fieldIn, usageInFields } from "../../../domain/usage.ts";
+import type { SessionStatus } from "../host.ts";
 
 const Declaration = z.strictObject({
   name: ConnectorName,
@@ -9,11 +12,13 @@ const Declaration = z.strictObject({
   is_remote: z.string().min(1),
   setup: z.string().min(1).optional(),
   launch: z.string().min(1).optional(),
+  status: z.string().min(1).optional(),
+  cancel: z.string().min(1).optional(),
 });
 export type ScriptDeclaration = z.infer<typeof Declaration>;
 
 /** Reads a connector.conf. It is data: no value is expanded or run. */
-export function parseConnectorConf(text: string, file: string): ScriptDeclaration {
+export function parseConnectorConf(text: string, file: string, ignoresUnknownKeys = false): ScriptDeclaration {
   const values = new Map<string, string>();
   for (const [index, raw] of text.split(/\r\n?|\n/).entries()) {
     const line = raw.trim();
@@ -23,7 +28,7 @@ export function parseConnectorConf(text: string, file: string): ScriptDeclaratio
     if (values.has(key)) throw refusal("bad-config", { file, problem: `line ${index + 1} repeats the key ${key}` });
     values.set(key, value.replace(/^(["'])(.*)\1$/, "$2"));
   }
-  return validate(Declaration, Object.fromEntries(values), file);
+  return validate(ignoresUnknownKeys ? z.object(Declaration.shape) : Declaration, Object.fromEntries(values), file);
 }
 
 const CODE_BY_EXIT = {
@@ -36,7 +41,27 @@ const CODE_BY_EXIT = {
 } as const;
 
 /** The refusal that a launch script's exit code stands for. Any other code leaves open whether a session started. */
-export function launchRefusal(exitCode: number | undefined, connector: string, stderr: string): Refusal | undefined {
+export function launchRefusal(
+  exitCode: number | undefined,
+  connector: string,
+  stderr: string,
+  stdout = "",
+): Refusal | undefined {
   const code = Object.entries(CODE_BY_EXIT).find(([exit]) => Number(exit) === exitCode)?.[1];
-  return code && refusal(code, { connector }, stderr);
+  const refused = code && refusal(code, { connector }, stderr);
+  if (code !== "host-refused") return refused;
+  const named = retryAtIn(`${stderr}\n${stdout}`);
+  return refused?.limitedUntil(named === undefined ? limitIn(stderr, new Date()) : named);
+}
+
+function retryAtIn(output: string): SessionStatus["retryAt"] {
+  const value = fieldIn(output, "retry_after");
+  return value === undefined ? undefined : retryTime(value, new Date());
+}
+
+/** What a status script printed. */
+export function statusIn(stdout: string): SessionStatus {
+  const word = fieldIn(stdout, "state")?.toLowerCase();
+  const state = (["queued", "running", "ended"] as const).find((known) => known === word) ?? "unknown";
+  return { state, usage: usageInFields(stdout), retryAt: retryAtIn(stdout) };
 }

@@ -1,28 +1,34 @@
+import { existsSync } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, posix } from "node:path";
 import { execa } from "execa";
 import type { Diagnosis } from "../../../domain/diagnosis.ts";
+import type { Session } from "../../../domain/hand-off/progress.ts";
 import { CONNECTORS_FOLDER } from "../../../domain/paths.ts";
 import { reasonFor, refusal } from "../../../domain/refusal.ts";
 import { gitEnvironment } from "../../git/git.ts";
 import type { Tree, TreeFile } from "../../git/tree.ts";
 import { workPath } from "../../home/request-files.ts";
 import { logTail, readText } from "../../system/files.ts";
-import { endProcess, endProcessTree, findProgram, startDetached } from "../../system/processes.ts";
-import { environment } from "../../system/scope.ts";
+import { askProgram, endProcess, endProcessTree, findProgram, startDetached } from "../../system/processes.ts";
+import { type Environment, environment } from "../../system/scope.ts";
 import { readEnvironmentId } from "../../working-copy/settings.ts";
-import type { Connector, Driver } from "../host.ts";
+import type { Connector, Driver, SessionContext } from "../host.ts";
 import { launchClone, refreshLaunchClone } from "../launch-clone.ts";
-import { launchRefusal, parseConnectorConf, type ScriptDeclaration } from "./declaration.ts";
+import { launchRefusal, parseConnectorConf, type ScriptDeclaration, statusIn } from "./declaration.ts";
 
 const CONF_MAX_BYTES = 65_536;
 const LAUNCH_TIMEOUT_MS = 5 * 60_000;
 const GRACE_MS = 5_000;
-const IS_REMOTE_TIMEOUT_MS = 30_000;
+const ASK_TIMEOUT_MS = 30_000;
 
 /** The connectors that a repository declares as folders of scripts. */
-export async function readScriptConnectors(tree: Tree, files: readonly TreeFile[]): Promise<Connector[]> {
+export async function readScriptConnectors(
+  tree: Tree,
+  files: readonly TreeFile[],
+  ignoresUnknownKeys = false,
+): Promise<Connector[]> {
   const confs = files.filter(
     ({ path }) => posix.basename(path) === "connector.conf" && posix.join(path, "../..") === CONNECTORS_FOLDER,
   );
@@ -31,7 +37,7 @@ export async function readScriptConnectors(tree: Tree, files: readonly TreeFile[
     const text = texts[index];
     if (text === undefined) throw refusal("bad-config", { file, problem: "it is a symbolic link, or too large" });
     const folder = posix.dirname(file);
-    const { name, wip_prefix: wipPrefix, ...scripts } = parseConnectorConf(text, file);
+    const { name, wip_prefix: wipPrefix, ...scripts } = parseConnectorConf(text, file, ignoresUnknownKeys);
     if (name !== posix.basename(folder))
       throw refusal("bad-config", { file, problem: "name is not its folder's name" });
     for (const [key, script] of Object.entries(scripts)) {
@@ -46,7 +52,8 @@ export async function readScriptConnectors(tree: Tree, files: readonly TreeFile[
         });
       }
     }
-    return { name, kind: "script", wipPrefix, driver: scriptDriver(name, folder, scripts) };
+    const newerKey = ["status", "cancel"].find((key) => key in scripts);
+    return { name, kind: "script", wipPrefix, newerKey, driver: scriptDriver(name, folder, scripts) };
   });
 }
 
@@ -55,10 +62,22 @@ function scriptDriver(
   folder: string,
   scripts: Omit<ScriptDeclaration, "name" | "wip_prefix">,
 ): Driver {
-  const { is_remote: isRemote, launch, setup } = scripts;
+  const { is_remote: isRemote, launch, setup, status, cancel } = scripts;
+
+  /** Runs origin's copy of a script that is given a session's id. */
+  async function ask(
+    script: string,
+    context: SessionContext,
+    { id }: Session,
+  ): Promise<{ failed: boolean; stdout: string; stderr: string }> {
+    const cwd = launchClone(context);
+    if (!existsSync(join(cwd, folder, script))) await refreshLaunchClone(context);
+    return askProgram(join(cwd, folder, script), [id], { cwd, env: variablesOf(context), timeout: ASK_TIMEOUT_MS });
+  }
+
   return {
     async isRemote(root) {
-      const options = { cwd: root, env: environment(), extendEnv: false, timeout: IS_REMOTE_TIMEOUT_MS };
+      const options = { cwd: root, env: environment(), extendEnv: false, timeout: ASK_TIMEOUT_MS };
       return !(await execa(join(root, folder, isRemote), { ...options, stdio: "ignore", reject: false })).failed;
     },
 
@@ -75,12 +94,7 @@ function scriptDriver(
       // The script is origin's copy. The working tree may hold an agent's unchecked work.
       const cwd = launchClone(context);
       const args = [await readEnvironmentId(context.checkout.root), context.defaultBranch, briefFile];
-      const env = gitEnvironment({
-        PWD: cwd,
-        ABCD_ITEM: context.item,
-        ABCD_ATTEMPT: context.attempt,
-        ABCD_BRANCH: context.branch,
-      });
+      const env = variablesOf(context);
       // Its output goes to files: a session that it leaves running would hold a pipe open.
       const [log, errorLog] = [workPath(context.attempt, "launchOutput"), workPath(context.attempt, "launchLog")];
       const script = await startDetached([join(cwd, folder, launch ?? ""), ...args], { cwd, env, log, errorLog }).catch(
@@ -94,14 +108,39 @@ function scriptDriver(
       );
       const timer = setTimeout(() => endProcess(script.process, GRACE_MS), LAUNCH_TIMEOUT_MS);
       const exitCode = await script.exited.finally(() => clearTimeout(timer));
-      const refused = launchRefusal(exitCode, connector, await logTail(errorLog));
-      if (refused) throw refused;
       const stdout = (await readText(log)) ?? "";
+      const refused = launchRefusal(exitCode, connector, await logTail(errorLog), stdout);
+      if (refused) throw refused;
       const field = (name: string): string | undefined => new RegExp(`^${name}=(.+)$`, "m").exec(stdout)?.[1]?.trim();
       const id = field("id");
       return exitCode === 0 && id ? { id, link: field("link") ?? null } : undefined;
     },
+
+    ...(status && {
+      hasFreeStatus: true,
+      async status(context, session) {
+        const { failed, stdout } = await ask(status, context, session);
+        return failed ? { state: "unknown" } : statusIn(stdout);
+      },
+    }),
+
+    ...(cancel && {
+      async cancel(context, session) {
+        const { failed, stderr } = await ask(cancel, context, session);
+        if (failed) throw refusal("cancel-failed", { connector }, stderr);
+      },
+    }),
   };
+}
+
+function variablesOf(context: SessionContext): Environment {
+  return gitEnvironment({
+    PWD: launchClone(context),
+    ABCD_ITEM: context.item,
+    ABCD_ATTEMPT: context.attempt,
+    ABCD_BRANCH: context.branch,
+    ABCD_MAX_USD: context.maxUsd?.toString(),
+  });
 }
 
 /** Runs no script, since the only one that knows the host's tool and login also starts a session. */

@@ -72,3 +72,15 @@ test("init and doctor name the secret until it is there", async () => {
   expect(await ask("diagnose")).toMatchObject([{ status: "ok" }, { status: "ok" }]);
   expect(within(driver.senderLogin, { GITHUB_ACTOR: "owner", GITHUB_TRIGGERING_ACTOR: "stranger" })).toBe("owner");
 });
+
+test("a run that has ended gives the usage that its last notice names", async () => {
+  const { github, run, call } = await actions();
+  const notice = (title, message) => ({ title, message });
+  github.route("GET", "actions/runs/77/jobs", { body: { jobs: [{ id: 5 }] } });
+  github.route("GET", "check-runs/5/annotations", {
+    body: [notice("abcd usage", "usd=1.25 input_tokens=7"), notice(null, "usd=9")],
+  });
+  expect((await call("status", { id: "77" })).usage).toBeUndefined();
+  run.status = "completed";
+  expect((await call("status", { id: "77" })).usage).toEqual({ usd: 1.25, inputTokens: 7, outputTokens: null });
+});

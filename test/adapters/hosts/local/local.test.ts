@@ -6,8 +6,8 @@ import { inScope } from "../../../../adapters/system/scope.ts";
 import { driven, install } from "../../../support/hosts.ts";
 import { testMachine } from "../../../support/scratch.ts";
 
-const CLAUDE = ["claude", "-p", "--permission-mode", "bypassPermissions"];
-const CODEX = ["codex", "exec", "--sandbox", "danger-full-access", "-"];
+const CLAUDE = ["claude", "-p", "--permission-mode", "bypassPermissions", "--output-format", "json"];
+const CODEX = ["codex", "exec", "--sandbox", "danger-full-access", "--json", "-"];
 
 test.each([
   [["claude", "codex"], undefined, CLAUDE],
