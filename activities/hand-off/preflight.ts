@@ -21,7 +21,8 @@ export async function preflight(request: HandOffRequest): Promise<CheckedWork> {
   const { id, item, checkout } = request;
   const branch = landingBranch(item);
   const { landing } = await requireAttempt(id, "landing");
-  const { settingsAt, base, commit, worktree, clones, branch: built = branch } = landing;
+  const base = landing.floor ?? landing.base;
+  const { settingsAt, commit, worktree, clones, branch: built = branch } = landing;
   const { config } = await readProjectAt(checkout, settingsAt);
   const kept = built === branch ? "" : ` ${branch} still has the earlier work, which passed.`;
   const opened = await openCheckout(checkout);
@@ -33,6 +34,7 @@ export async function preflight(request: HandOffRequest): Promise<CheckedWork> {
     clone: worktree,
     isCloneFresh: await markGatesStarted(id),
     clones,
+    runsAgain: true,
     logs: workPath(id, "gateLogs"),
     next: `Run \`abcd retry ${item}\` to send the failure back to the agent, \`abcd edit ${item}\` to mend it yourself, or \`abcd collect ${item}\` to check again.${kept}`,
     say: (text) => journal(id, text),

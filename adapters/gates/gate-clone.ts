@@ -123,6 +123,8 @@ export interface Preflight {
   /** What to do about a failed gate, as a sentence. */
   readonly next: string;
   readonly say: (text: string) => Promise<void> | void;
+  /** A gate that fails, and passes on the base, is run once more. */
+  readonly runsAgain?: true;
   /** For a caller that looks for a failure's cause itself. The failed gate is then not tried on the base. */
   readonly whenFailed?: () => Promise<"run-again" | "give-up">;
 }

@@ -1,6 +1,6 @@
 import { mkdir, rename } from "node:fs/promises";
 import { join } from "node:path";
-import { NOTHING_CHECKED, noteOnChangedFiles, noteOnFilter } from "../../domain/hand-off/notes.ts";
+import { NOTHING_CHECKED, noteOnChangedFiles, noteOnFilter, noteOnFlake } from "../../domain/hand-off/notes.ts";
 import { type Refusal, refusal } from "../../domain/refusal.ts";
 import { listSome } from "../../domain/text.ts";
 import { cloneAt } from "../git/clone.ts";
@@ -9,6 +9,7 @@ import { logTail } from "../system/files.ts";
 import { endLeftoverCommand, runLogged } from "../system/run-logged.ts";
 import { maskAdmitted } from "./admitted.ts";
 import { type BaseRun, baseRun } from "./base-run.ts";
+import { recordFlake } from "./flakes.ts";
 import {
   type GateClone,
   type GateStep,
@@ -38,7 +39,7 @@ interface GateFailure {
   readonly changed?: readonly string[];
 }
 
-const MAX_RUNS_ACROSS_SLEEP = 3;
+const MOST_SLEEPS = 2;
 const CHANGED_FILES = "changed tracked files, so what it passed is not what would land";
 
 /** Runs `prepare` and the gates on exactly one commit, one preflight at a time. Refuses unless they pass. */
@@ -52,31 +53,46 @@ export async function runPreflight(preflight: Preflight): Promise<PassedGates> {
   async function runInTurn(): Promise<PassedGates> {
     await mkdir(preflight.logs, { recursive: true, mode: 0o700 });
     await endLeftoverCommand(gateProcessFile());
-    for (let run = 1; ; run++) {
+    const failedOnce = new Map<string, GateFailure>();
+    for (let [run, sleeps] = [1, 0]; ; run++) {
       if (run > 1 || !preflight.isCloneFresh) await cloneAt(checkout, clone, commit, { isOwn: preflight.isRehearsal });
       const [work, base] = [await prepareGateClone(setting, clone), baseRun(preflight, setting)];
-      const outcome = await runSteps(preflight, work, base, run < MAX_RUNS_ACROSS_SLEEP).finally(() =>
+      const outcome = await runSteps(preflight, work, base, sleeps < MOST_SLEEPS, failedOnce).finally(() =>
         Promise.all([work.close(), base.close()]),
       );
-      if (outcome === "slept") await say("The computer slept during that gate, so the gates run again.");
-      else if ("code" in outcome) {
+      if (outcome === "slept") {
+        sleeps++;
+        await say("The computer slept during that gate, so the gates run again.");
+      } else if (Array.isArray(outcome)) {
+        if (preflight.isRehearsal) await recordSeenToPass(checkout, config);
+        return { receipt: preflight.isRehearsal ? "" : await recordPass(checkout, commit, config), notes: outcome };
+      } else if (!failedOnce.has(outcome.step.label) && (await mayBeFlaky(preflight, outcome))) {
+        // In a fresh clone, so that nothing passes on what its own failure left behind.
+        await say(`${outcome.step.label} may be flaky, so the gates run once more.`);
+        const log = outcome.log.replace(/\.log$/, "-first.log");
+        await rename(outcome.log, log);
+        failedOnce.set(outcome.step.label, { ...outcome, log });
+      } else {
         if (!preflight.isRehearsal) await recordFailure(checkout, commit);
         throw await refusalFor(preflight, outcome, work.unappliedFilters);
-      } else if (preflight.isRehearsal) {
-        await recordSeenToPass(checkout, config);
-        return { receipt: "", notes: outcome };
-      } else return { receipt: await recordPass(checkout, commit, config), notes: outcome };
+      }
     }
   }
   return inTurn(runInTurn);
 }
 
+async function mayBeFlaky({ whenFailed, runsAgain }: Preflight, { code, changed }: GateFailure): Promise<boolean> {
+  if (code !== "gate-failed" || changed) return false;
+  return whenFailed ? (await whenFailed()) === "run-again" : runsAgain === true;
+}
+
 /** Gives the notes on a pass, or the first failure. */
 async function runSteps(
-  { config, commit, base: baseCommit, logs, say, whenFailed }: Preflight,
+  { checkout, config, commit, base: baseCommit, logs, say, whenFailed }: Preflight,
   work: GateClone,
   base: BaseRun,
-  mayRunAgain: boolean,
+  maySleep: boolean,
+  failedOnce: ReadonlyMap<string, GateFailure>,
 ): Promise<string[] | GateFailure | "slept"> {
   const notes = [...(config.gates.length === 0 ? [NOTHING_CHECKED] : []), ...work.unappliedFilters.map(noteOnFilter)];
   const hasWork = baseCommit !== commit;
@@ -84,19 +100,12 @@ async function runSteps(
   for (const [index, step] of stepsOf(config).entries()) {
     const log = join(logs, `${index + 1}-${step.name.replace(/[^\w.-]+/g, "-")}.log`);
     await say(`Running ${step.name}: ${step.run}`);
-    let { failure, sleptThrough } = await runLogged(step, work, log);
-    if (failure && !sleptThrough && (await whenFailed?.()) === "run-again") {
-      await say(`${step.label} did not pass. Running it once more.`);
-      const firstLog = log.replace(/\.log$/, "-first.log");
-      await rename(log, firstLog);
-      ({ failure, sleptThrough } = await runLogged(step, work, log));
-      if (!failure)
-        notes.push(`${step.label} failed once and then passed, so it may be flaky. The first log is ${firstLog}`);
-    }
+    const { failure, sleptThrough } = await runLogged(step, work, log);
+    const first = failedOnce.get(step.label);
     hasSlept ||= sleptThrough;
-    if (failure && hasSlept && mayRunAgain) return "slept";
+    if (failure && hasSlept && maySleep) return "slept";
     if (failure) {
-      const triesBase = hasWork && !whenFailed;
+      const triesBase = hasWork && !whenFailed && !first;
       if (triesBase) await say(`${step.label} did not pass. Trying it on the base, without this work.`);
       return {
         code: triesBase && (await base.fails(index)) ? "gate-fails-on-base" : "gate-failed",
@@ -105,6 +114,9 @@ async function runSteps(
         log,
       };
     }
+    if (first) notes.push(noteOnFlake(step.label, first.log, log));
+    // Counted on the run after its failure alone, however many others fail once too.
+    if (first && [...failedOnce.values()].at(-1) === first) await recordFlake(checkout, step.name);
 
     const paths = await work.files.newlyChanged();
     if (paths.length === 0) continue;
