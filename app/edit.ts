@@ -11,6 +11,7 @@ import { replayBranch } from "../adapters/git/replay.ts";
 import { readAttempt } from "../adapters/home/attempts.ts";
 import { ensureHome } from "../adapters/home/home.ts";
 import { readRequest } from "../adapters/home/requests.ts";
+import { layFloor } from "../adapters/landing/chains.ts";
 import { hasDroppedCommits } from "../adapters/landing/dropped-commits.ts";
 import {
   editFolder,
@@ -24,6 +25,7 @@ import {
   whatIsUnfinished,
   writeEdit,
 } from "../adapters/landing/edits.ts";
+import { findFloor } from "../adapters/landing/floors.ts";
 import { isCheckedOut, markPassed, promoteLanding, readLandingTip } from "../adapters/landing/local-branch.ts";
 import { agentsCommits, readBranchWork, requirePublishable } from "../adapters/landing/own-work.ts";
 import { supersedePushedLanding } from "../adapters/landing/pushed-branch.ts";
@@ -135,7 +137,9 @@ async function replayBuilt(
     item,
     await readBranchWork(checkout, origin.base, item, tip),
   );
-  return { replayed: await replayBranch(replayer, origin.base, tip), agents };
+  const floor = await findFloor(checkout, origin.base, item, tip);
+  const today = await layFloor(checkout, origin, item, floor?.on ?? []);
+  return { replayed: await replayBranch(replayer, today.commit, tip, floor?.commit), agents };
 }
 
 /** Work that has no landing branch, as after a conflict. It must keep every rule of collect first. */
@@ -160,10 +164,10 @@ async function replayHandedBack(
   // Whole first, so that one conflict holds all that is left.
   const whole = gathered.earlier && (await assembleWork(replayer, gathered.earlier, gathered));
   const replayed = !whole
-    ? await assembleWork(replayer, origin.base, gathered)
+    ? await assembleWork(replayer, gathered.floor, gathered)
     : whole.conflict
       ? whole
-      : await replayBranch(replayer, origin.base, whole.head);
+      : await replayBranch(replayer, gathered.floor, whole.head, gathered.earlierFloor);
   // The commits have been held to the rules just now, with an approval that only this hand-off knows of.
   return { replayed, agents: allowToolingChanges ? [] : gathered.work };
 }

@@ -6,6 +6,7 @@ import { lastLaunches, readAttempt } from "../adapters/home/attempts.ts";
 import { logsOf, readJournal } from "../adapters/home/request-files.ts";
 import { requestsFor } from "../adapters/home/requests.ts";
 import { shipsOf } from "../adapters/home/ships.ts";
+import { findFloor } from "../adapters/landing/floors.ts";
 import { logTail } from "../adapters/system/files.ts";
 import type { Progress } from "../domain/hand-off/progress.ts";
 import { type AttemptSummary, attemptsOf } from "../domain/hand-off/row.ts";
@@ -47,7 +48,10 @@ export async function rangeOfWork(
 ): Promise<WorkRange | undefined> {
   const work =
     (await builtWork(checkout.root, handOff)) ?? pushedWork(origin ?? (await fetchOrigin(checkout)), handOff);
-  return work && { base: await forkPoint(checkout.root, work.defaultTip, work.commit), commit: work.commit };
+  if (!work) return undefined;
+  const { commit, defaultTip } = work;
+  const floor = await findFloor(checkout, defaultTip, handOff.row.item, commit);
+  return { base: floor?.commit ?? (await forkPoint(checkout.root, defaultTip, commit)), commit };
 }
 
 interface Work {

@@ -38,7 +38,10 @@ export function consentFor({ state, reason, leftovers }: Row): "accept" | keyof 
   if (reason?.code === "tooling-changed") return "approve";
   if (reason?.code === "attribution") return "adopt";
   if (leftovers || reason?.code === "merge-in-work") return "salvage";
-  if (state === "handed-back" || reason?.code === "no-landing-branch" || reason?.code === "base-dropped")
+  if (
+    state === "handed-back" ||
+    ["no-landing-branch", "base-dropped", "blocker-dropped", "blocker-redone"].includes(reason?.code ?? "")
+  )
     return "collect";
   return state === "passed" && !reason ? "accept" : undefined;
 }

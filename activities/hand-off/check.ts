@@ -2,6 +2,7 @@ import { type Checkout, openCheckout } from "../../adapters/git/checkout.ts";
 import type { Origin } from "../../adapters/git/fetch.ts";
 import { attemptFiles } from "../../adapters/home/attempts.ts";
 import { clonesFolder } from "../../adapters/home/home.ts";
+import { forgetFloors } from "../../adapters/landing/floors.ts";
 import { forgetPassed } from "../../adapters/landing/local-branch.ts";
 import { markSent } from "../../adapters/landing/own-work.ts";
 import { otherTipsOf } from "../../adapters/origin/other-branches.ts";
@@ -35,6 +36,7 @@ export async function check(request: SendRequest): Promise<CheckedItem> {
   const earlier = (await readWorkBranches(checkout.root, origin, [item.id])).find(({ name }) => name === branch);
   if (!request.retry) await forgetPassed(checkout.root, item.id);
   if (!request.retry) await markSent(checkout, item.id);
+  if (!request.retry && !request.stack) await forgetFloors(checkout, item.id);
   const reportId = earlier?.found?.id ?? null;
   await attemptFiles.write(request.id, "plan", {
     base: origin.base,

@@ -93,12 +93,13 @@ async function buildOn(
   try {
     const commit = await buildCommit(checkout, origin, gathered, pushed, worktree);
     const base = await forkPoint(root, origin.base, commit);
-    await checkLandingTree(root, { ...handedBack, base }, commit, approved);
+    const floor = gathered.floor === origin.base ? undefined : gathered.floor;
+    await checkLandingTree(root, { ...handedBack, base: floor ?? base }, commit, approved);
     const notes = [...gathered.notes, ...(await notesOn(checkout, handedBack, work, attempt ?? id))];
     const build = { ...gathered.build, commit };
     const published = await publishLanding(checkout, item, build, origin.base);
     await journal(id, `The gates will run this code, from ${branch}:\n${await diffstat(root, base, commit)}`);
-    return { ...build, settingsAt: origin.base, base, worktree, clones, branch: published, notes };
+    return { ...build, settingsAt: origin.base, base, floor, worktree, clones, branch: published, notes };
   } catch (error) {
     if (!isRefusal(error, "conflict")) await removeFolder(worktree);
     throw error;
@@ -114,10 +115,10 @@ async function buildCommit(
   clone: string,
 ): Promise<CommitId> {
   const { root } = checkout;
-  const { handedBack, work, earlier, later } = gathered;
+  const { handedBack, work, earlier, later, floor } = gathered;
   const isSessionsAlone = !earlier && later.length === 0;
   const committer = await requireIdentity(root, "committer");
-  const assembling = assembleWork({ root, base, committer }, pushed ?? base, gathered, pushed !== undefined);
+  const assembling = assembleWork({ root, base, committer }, pushed ?? floor, gathered, pushed !== undefined);
   const built = await (isSessionsAlone ? assembling.catch(ifRefused("git-cannot-merge")) : assembling);
   if (built && !built.conflict) {
     await recordOwnCopies(checkout, gathered, built);
@@ -136,7 +137,7 @@ async function buildCommit(
   }
   // This is also how a git older than 2.39 builds it.
   const picks = built?.conflict?.commits ?? (pushed ? await commitsMissingFrom(root, pushed, work) : work);
-  await cloneAt(checkout, clone, built?.head ?? pushed ?? base, { others: [work.at(-1)?.id ?? handedBack.tip, base] });
+  await cloneAt(checkout, clone, built?.head ?? pushed ?? floor, { others: [work.at(-1)?.id ?? handedBack.tip, base] });
   const commit = await cherryPick(clone, picks, committer, names);
   await fetchCommits(root, clone, [commit]);
   return commit;

@@ -5,7 +5,9 @@ import { changedPaths, forkPoint, rememberedBase } from "../../adapters/git/hist
 import { keepExisting } from "../../adapters/git/objects.ts";
 import type { Replayed, Replayer } from "../../adapters/git/replay.ts";
 import { replayBranch, replayCommits } from "../../adapters/git/replay.ts";
+import { layFloor } from "../../adapters/landing/chains.ts";
 import { knownBases } from "../../adapters/landing/dropped-commits.ts";
+import { findFloor } from "../../adapters/landing/floors.ts";
 import type { Build } from "../../adapters/landing/local-branch.ts";
 import { readLandingTip } from "../../adapters/landing/local-branch.ts";
 import { readBranchWork, requirePublishable } from "../../adapters/landing/own-work.ts";
@@ -14,6 +16,7 @@ import type { WorkRecord } from "../../adapters/landing/work-records.ts";
 import { readWorkRecord, updateWorkRecord } from "../../adapters/landing/work-records.ts";
 import { readPublishedProject } from "../../adapters/project/project.ts";
 import type { Commit } from "../../domain/commit.ts";
+import { noteOnMissingBlockers } from "../../domain/hand-off/notes.ts";
 import type { CommitId } from "../../domain/ids.ts";
 import type { WorkToCollect } from "./collect-rules.ts";
 import { checkWorkCommits } from "./collect-rules.ts";
@@ -23,6 +26,9 @@ export interface GatheredWork {
   readonly handedBack: WorkToCollect;
   /** A branch with commits of the person's, which the session's work continues. */
   readonly earlier: CommitId | undefined;
+  /** What the work goes on: the default branch, with the work of any blockers that the session began from. */
+  readonly floor: CommitId;
+  readonly earlierFloor: CommitId | undefined;
   /** The session's commits that are new, each of which keeps the rules. */
   readonly work: readonly Commit[];
   /** What had to be done to make them fit. */
@@ -68,17 +74,22 @@ export async function gatherWork(
   const own = [...(earlier === local ? onBranch : await ownOn(earlier)), ...later];
   await requirePublishable(root, base, config, item, own);
 
+  const sentOn = await findFloor(checkout, base, item, tip);
+  const earlierFloor = earlier && (await findFloor(checkout, base, item, earlier));
+  const floor = await layFloor(checkout, origin, item, pushed ? [] : ((sentOn ?? earlierFloor)?.on ?? []));
   const { work, notes } = await checkWorkCommits(
     root,
     handedBack,
-    [pushed, earlier && taken?.commit].flatMap((commit) => commit ?? []),
+    [pushed, earlier && taken?.commit, sentOn?.commit].flatMap((commit) => commit ?? []),
   );
   const before = earlier ? await changedPaths(root, await forkPoint(root, base, earlier), earlier) : [];
   return {
     handedBack,
     earlier,
+    floor: floor.commit,
+    earlierFloor: earlierFloor?.commit,
     work,
-    notes,
+    notes: [...notes, ...(floor.without.length > 0 ? [noteOnMissingBlockers(floor.without)] : [])],
     later,
     own,
     approved: new Set([...before, ...later.flatMap(({ paths }) => paths)]),
@@ -108,10 +119,10 @@ async function lastTaken(
 export async function assembleWork(
   replayer: Replayer,
   onto: CommitId,
-  { earlier, work, later }: GatheredWork,
+  { earlier, earlierFloor, work, later }: GatheredWork,
   isPushed = false,
 ): Promise<Replayed> {
-  const first = await replayBranch(replayer, onto, earlier ?? onto);
+  const first = await replayBranch(replayer, onto, earlier ?? onto, earlierFloor);
   if (first.conflict) return first;
   const picks = isPushed ? await commitsMissingFrom(replayer.root, onto, work) : work;
   const rest = await replayCommits(replayer, first.head, [...picks, ...later]);

@@ -10,7 +10,7 @@ import { writePrivate } from "../../adapters/system/files.ts";
 import { environment, inScope } from "../../adapters/system/scope.ts";
 import type { AttemptFiles } from "../../domain/hand-off/attempt.ts";
 import type { Session } from "../../domain/hand-off/progress.ts";
-import type { SendRequest } from "../../domain/hand-off/request.ts";
+import { type SendRequest, stackedOn, startOf } from "../../domain/hand-off/request.ts";
 import type { CommitId } from "../../domain/ids.ts";
 import { asRefusal, isRefusal, Refusal } from "../../domain/refusal.ts";
 import { oneLine } from "../../domain/text.ts";
@@ -68,28 +68,37 @@ async function writeBrief(request: SendRequest, { plan, project }: PlannedSessio
 
   const reservation = (await requireAttempt(id, "reservation")).reservation.commit;
   const whatWentWrong = retry?.whatWentWrong ?? plan.earlierAttempt;
-  const facts = { ...plan, item, attempt: id, reservation, config: project.config, note, whatWentWrong };
+  const facts = {
+    ...plan,
+    item,
+    attempt: id,
+    reservation,
+    config: project.config,
+    note,
+    whatWentWrong,
+    stackedOn: stackedOn(request),
+  };
   const { brief } = await checkedBrief(facts, plan.title, await loadEmbargo(request.checkout, plan.base));
   const file = workPath(id, "brief");
   await writePrivate(file, brief);
   return file;
 }
 
-/** A later attempt opens with a start commit. Gives the way to put the earlier work back, should the host refuse. */
+/** A later attempt, or one on top of its blockers, opens with a start commit. Gives the way to put the earlier work back, should the host refuse. */
 async function openBranch(
-  { item, retry }: SendRequest,
+  request: SendRequest,
   { context }: PlannedSession,
 ): Promise<(() => Promise<void>) | undefined> {
-  const { checkout, branch } = context;
+  const [{ item, retry }, { checkout, branch }] = [request, context];
   const origin = await fetchOrigin(checkout);
   const oldTip = origin.branches.get(branch);
-  const base = retry?.from ?? origin.base;
+  const base = startOf(request) ?? origin.base;
   const moveTo = async (to: CommitId, from: CommitId | undefined): Promise<CommitId> => {
     const commit =
       from && !(await isAncestor(checkout.root, from, to)) ? await startCommit(checkout.root, item, to, from) : to;
     return pushOwn(checkout, commit, branch);
   };
-  if (!oldTip && !retry?.from && !retry?.carried) return undefined;
+  if (!oldTip && !startOf(request) && !retry?.carried) return undefined;
   const start = await moveTo(base, retry?.carried ? await moveTo(retry.carried, oldTip) : oldTip);
   return oldTip && (async () => void (await moveTo(oldTip, start)));
 }

@@ -15,7 +15,7 @@ import { hasSessionClone } from "../../adapters/home/leftovers.ts";
 import type { WorkBranch } from "../../adapters/origin/reports.ts";
 import { changesMade } from "../../domain/collect.ts";
 import type { Commit } from "../../domain/commit.ts";
-import type { SendRequest } from "../../domain/hand-off/request.ts";
+import { type SendRequest, startOf } from "../../domain/hand-off/request.ts";
 import type { Leftovers } from "../../domain/hand-off/row.ts";
 import type { CommitId, ItemId } from "../../domain/ids.ts";
 import { LOCAL_FOLDER, REPORTS_FOLDER } from "../../domain/paths.ts";
@@ -42,7 +42,7 @@ export async function readPushedWork(
     const line: Commit[] = [];
     for (
       let commit = byId.get(branch?.tip);
-      commit && commit.id !== launched?.retry?.from;
+      commit && commit.id !== (launched && startOf(launched));
       commit = byId.get(commit.parents[0])
     )
       line.push(commit);

@@ -1,15 +1,19 @@
 import { loadEmbargo } from "../../adapters/embargo/store.ts";
 import { maskAdmitted } from "../../adapters/gates/admitted.ts";
 import { type Checkout, openCheckout } from "../../adapters/git/checkout.ts";
-import type { Origin } from "../../adapters/git/fetch.ts";
+import { fetchOrigin, type Origin } from "../../adapters/git/fetch.ts";
 import { forkPoint, isAncestor, resolveCommit } from "../../adapters/git/history.ts";
 import { mergeConflicts } from "../../adapters/git/merge.ts";
 import { attemptFiles, lastLaunches, requireAttempt } from "../../adapters/home/attempts.ts";
+import { withTurnsLock } from "../../adapters/home/drains.ts";
 import { homePath } from "../../adapters/home/home.ts";
-import { readStoredReason } from "../../adapters/home/request-files.ts";
+import { journal, readStoredReason } from "../../adapters/home/request-files.ts";
 import { recordRequest } from "../../adapters/home/requests.ts";
+import { conflictsOnFloor, readChain, startOnBlockers } from "../../adapters/landing/chains.ts";
 import { hasDroppedCommits } from "../../adapters/landing/dropped-commits.ts";
+import { findFloor } from "../../adapters/landing/floors.ts";
 import { markSent, readBranchWork, startingPoint } from "../../adapters/landing/own-work.ts";
+import { readWorkRecord } from "../../adapters/landing/work-records.ts";
 import type { WorkBranch } from "../../adapters/origin/reports.ts";
 import { readReservationTip } from "../../adapters/origin/reservation-tips.ts";
 import { readProjectAt } from "../../adapters/project/project.ts";
@@ -23,6 +27,7 @@ import type { Reason } from "../../domain/refusal.ts";
 import type { Report } from "../../domain/report.ts";
 import { endingOfWork } from "../../domain/reservation.ts";
 import { paragraphs, pluralise } from "../../domain/text.ts";
+import { readAllowance } from "./budget.ts";
 
 interface EarlierAttempt {
   readonly number: number;
@@ -50,9 +55,18 @@ export async function retryAfter(
   const [{ root }, { base }] = [checkout, origin];
   const { reason, report, tip, handedBack, landing, feedback = [] } = earlier;
   const built = landing && (await resolveCommit(root, landing.commit));
-  const conflicts = built ? await mergeConflicts(root, base, built) : [];
+  const blockers = (await readWorkRecord(checkout, item)).floors?.at(-1)?.on;
+  const today = blockers && (await fetchOrigin(checkout));
+  const chain = today && built ? await readChain(checkout, today, item, built) : undefined;
+  const stack = today && (await startOnBlockers(checkout, today, item, blockers));
+  const conflicts = !built
+    ? []
+    : today && chain
+      ? await conflictsOnFloor(checkout, today, built, chain.floor)
+      : await mergeConflicts(root, base, built);
   const isUsable =
     built &&
+    !chain?.reason &&
     conflicts.length === 0 &&
     !(await isAncestor(root, built, base)) &&
     !(await hasDroppedCommits(checkout, item, built, origin));
@@ -61,8 +75,9 @@ export async function retryAfter(
   const hasOwn = built && !from && (await readBranchWork(checkout, base, item, built)).own.length > 0;
   const carried = hasOwn
     ? await startingPoint(checkout, base, item, built)
-    : (handedBack ?? (conflicts.length > 0 ? (built ?? undefined) : undefined));
-  const range = carried && `${await forkPoint(root, base, carried)}..${carried}`;
+    : (handedBack ?? (conflicts.length > 0 || chain?.reason ? (built ?? undefined) : undefined));
+  const floor = carried && (await findFloor(checkout, base, item, carried));
+  const range = carried && `${floor?.commit ?? (await forkPoint(root, base, carried))}..${carried}`;
   const isOnOrigin = tip && [...(origin.branches ?? [])].some(([name, at]) => at === tip && parseWipBranch(name));
   await markSent(checkout, item);
   const conflicted = conflicts.slice(0, MOST_CONFLICTS).map((path) => `conflict in ${path}`);
@@ -70,7 +85,7 @@ export async function retryAfter(
   const account = paragraphs([
     from
       ? "Your branch starts with the earlier attempt's work. Mend it with new commits."
-      : "Your branch starts again from the default branch.",
+      : `Your branch starts again from the ${stack ? "work of its blockers" : "default branch"}.`,
     !from &&
       !carried &&
       isOnOrigin &&
@@ -91,8 +106,9 @@ export async function retryAfter(
   const withoutPaths = ownPaths.reduce((text, [path, name]) => (path ? text.replaceAll(path, name) : text), account);
   return {
     number: earlier.number + 1,
-    from,
+    from: from ?? stack?.from ?? null,
     carried,
+    stackedOn: stack?.on,
     whatWentWrong: await maskText(withoutPaths, await loadEmbargo(root, base)),
   };
 }
@@ -147,10 +163,27 @@ export async function nextAttempt(request: SendRequest): Promise<RequestId | nul
   if (!reason || !landing || number >= config.maxAttempts) return null;
   const checkout = await openCheckout(request.checkout);
   const earlier = { number, reason, report: undefined, tip: undefined, landing };
-  const retry = await retryAfter(checkout, item, plan, earlier);
-  const kept = { item, note, confirmedText, allowToolingChanges, drain };
-  const next = await recordRequest<SendRequest>(checkout, { kind: "send", ...kept, connector: plan.connector, retry });
-  // However often this runs, one attempt has one successor.
-  await attemptFiles.create(id, "next", { request: next.id });
-  return (await attemptFiles.require(id, "next")).request;
+
+  async function record(): Promise<RequestId | null> {
+    // However often this runs, one attempt has one successor.
+    const known = await attemptFiles.read(id, "next");
+    if (known) return known.request;
+    const allowance = await readAllowance(drain);
+    if (allowance.is !== "go") {
+      await journal(id, "The drain's budget allows no other attempt.");
+      return null;
+    }
+    const retry = await retryAfter(checkout, item, plan, earlier);
+    const kept = { item, note, confirmedText, allowToolingChanges, drain, maxUsd: allowance.maxUsd };
+    const next = await recordRequest<SendRequest>(checkout, {
+      kind: "send",
+      ...kept,
+      connector: plan.connector,
+      retry,
+    });
+    await attemptFiles.create(id, "next", { request: next.id });
+    return (await attemptFiles.require(id, "next")).request;
+  }
+  // The drain must not spend the same money meanwhile.
+  return drain && request.maxUsd !== undefined ? withTurnsLock(drain, record) : record();
 }

@@ -18,8 +18,9 @@ import { trackerOf } from "../../adapters/trackers/registry.ts";
 import type { WorkItem } from "../../adapters/trackers/tracker.ts";
 import { parseWipBranch } from "../../domain/branches.ts";
 import { type BriefFacts, PREVIEW, renderBrief } from "../../domain/brief.ts";
-import type { Draft, SendRequest } from "../../domain/hand-off/request.ts";
+import { type Draft, type SendRequest, stackedOn } from "../../domain/hand-off/request.ts";
 import type { ItemId } from "../../domain/ids.ts";
+import { idKey } from "../../domain/ledger/catalog.ts";
 import { BUNDLE_PATH } from "../../domain/paths.ts";
 import { refusal } from "../../domain/refusal.ts";
 import { endingOfWork, reservationStateOf } from "../../domain/reservation.ts";
@@ -41,9 +42,11 @@ export interface Sendable {
 export async function requireSendable(checkout: Checkout, draft: Draft<SendRequest>): Promise<Sendable> {
   const { root } = checkout;
   const { origin, project, connector } = await requireSetUp(checkout, draft.connector, draft.item);
-  const item = await trackerOf(draft.item).readSendable(checkout, origin, draft.item, draft.drain !== undefined);
+  const below = stackedOn(draft);
+  const item = await trackerOf(draft.item).readSendable(checkout, origin, draft.item, draft.drain !== undefined, below);
   const { id } = item;
-  if (item.openBlockers.length > 0) throw refusal("blocked", { item: id, blockers: item.openBlockers.join(", ") });
+  const blockers = item.openBlockers.filter((blocker) => !below.map(idKey).includes(idKey(blocker)));
+  if (blockers.length > 0) throw refusal("blocked", { item: id, blockers: blockers.join(", ") });
   if (item.byOutsider && draft.confirmedText !== item.record) throw refusal("outsider-issue", { item: id });
   const facts = previewFacts(item, project, connector, draft);
   const { warnings } = await checkedBrief(facts, item.text, await loadEmbargo(root, origin.base));
@@ -70,7 +73,7 @@ export async function requireSetUp(
   const project = await readPublishedProject(checkout.root, origin);
   const connector = chooseConnector(project, connectorName);
   if (!project.hasBundle) throw refusal("setup-unpushed", { file: BUNDLE_PATH, branch: origin.defaultBranch });
-  if (project.config.attribution === "adopt") await requireBundleKnowsAdoption(checkout.root, origin);
+  await requireBundleKnows(checkout.root, origin, project);
   await requireCollectable(checkout, project.config, item);
   await requireSessionCanPush(checkout, origin, project.config, connector, item);
   return { origin, project, connector };
@@ -78,10 +81,13 @@ export async function requireSetUp(
 
 const LARGEST_BUNDLE_BYTES = 32 * 1024 ** 2;
 
-/** A bundle passes over a key that is newer than it, but not over a newer value. */
-async function requireBundleKnowsAdoption(root: string, { base }: Origin): Promise<void> {
+/** Release 0.1.0's bundle passes over a newer key in the configuration, but not over a newer value, nor in a connector.conf. */
+async function requireBundleKnows(root: string, { base }: Origin, { config, connectors }: Project): Promise<void> {
+  const key = connectors.find(({ newerKey }) => newerKey)?.newerKey;
+  const setting = config.attribution === "adopt" ? '"attribution": "adopt"' : key && `a connector with \`${key}=\``;
+  if (!setting) return;
   const [bundle] = await commitTree(root, base).read([{ path: BUNDLE_PATH, kind: "file" }], LARGEST_BUNDLE_BYTES);
-  if (bundle?.includes('"adopt"') === false) throw refusal("bundle-too-old", { setting: '"attribution": "adopt"' });
+  if (bundle?.includes(key ? "ABCD_MAX_USD" : '"adopt"') === false) throw refusal("bundle-too-old", { setting });
 }
 
 /**

@@ -8,6 +8,7 @@ import { requireIdentity } from "../../adapters/git/own-commits.ts";
 import { readAttempt } from "../../adapters/home/attempts.ts";
 import type { LandPlan } from "../../adapters/home/lands.ts";
 import { requestsFor } from "../../adapters/home/requests.ts";
+import { readChain } from "../../adapters/landing/chains.ts";
 import { hasDroppedCommits } from "../../adapters/landing/dropped-commits.ts";
 import { agentsCommits, hasLanded, readBranchWork, requirePublishable } from "../../adapters/landing/own-work.ts";
 import { branchToPush } from "../../adapters/landing/pushed-branch.ts";
@@ -20,7 +21,7 @@ import type { Config } from "../../domain/config.ts";
 import type { LandRequest } from "../../domain/hand-off/request.ts";
 import type { ItemId } from "../../domain/ids.ts";
 import { skipped } from "../../domain/land/progress.ts";
-import { fullReason, isRefusal, refusal } from "../../domain/refusal.ts";
+import { fullReason, isRefusal, Refusal, refusal } from "../../domain/refusal.ts";
 import { listSome } from "../../domain/text.ts";
 import { toolingIn } from "../../domain/tooling.ts";
 
@@ -45,7 +46,10 @@ export async function makeLandPlan(
   for (const asked of items) {
     const { item, tip } = asked;
     try {
-      plan.admitted.push({ item, tip, approved: await requireLandable(checkout, origin, config, asked) });
+      const approved = await requireLandable(checkout, origin, config, asked);
+      const chain = await readChain(checkout, origin, item, tip);
+      if (chain?.reason) throw new Refusal(chain.reason);
+      plan.admitted.push({ item, tip, approved, floor: chain?.floor.commit, after: chain && [...chain.waiting] });
     } catch (error) {
       // A fault that would meet every item is no reason to set this one aside.
       if (!isRefusal(error) || error.reason.blame === "machine") throw error;

@@ -42,8 +42,17 @@ export async function buildStack(
   let head = plan.base;
   for (const admitted of plan.admitted.filter(({ item }) => items.includes(item))) {
     const key = JSON.stringify([root, plan.base, plan.committer, plan.signoff, head, admitted, squash]);
-    const built = layersBuilt.get(key) ?? (await buildLayer(root, plan, head, admitted, squash));
-    layersBuilt.set(key, built);
+    const lacking = admitted.after?.filter((blocker) => !layers.some(({ item }) => item === blocker)) ?? [];
+    const built =
+      lacking.length > 0
+        ? {
+            reason: reasonFor("blocker-not-landing", {
+              blockers: listSome(lacking),
+              items: [...(admitted.after ?? []), admitted.item].join(" "),
+            }),
+          }
+        : (layersBuilt.get(key) ?? (await buildLayer(root, plan, head, admitted, squash)));
+    if (lacking.length === 0) layersBuilt.set(key, built);
     if ("commit" in built) {
       layers.push({ item: admitted.item, base: head, commit: built.commit });
       head = built.commit;
@@ -56,11 +65,11 @@ async function buildLayer(
   root: string,
   { base, committer, signoff }: LandPlan,
   onto: CommitId,
-  { item, tip, approved }: Admitted,
+  { item, tip, approved, floor }: Admitted,
   squash: boolean,
 ): Promise<{ commit: CommitId } | Misfit> {
   const replayer = { root, base, committer };
-  const { head, conflict } = await replayBranch(replayer, onto, tip);
+  const { head, conflict } = await replayBranch(replayer, onto, tip, floor);
   if (conflict) return { conflicts: conflict.paths };
 
   // A merge follows renames, so it can change a path that no commit named.

@@ -6,6 +6,7 @@ import { fetchOrigin, type Origin } from "../../adapters/git/fetch.ts";
 import { journal } from "../../adapters/home/request-files.ts";
 import { shipFiles } from "../../adapters/home/ships.ts";
 import { readHolder } from "../../adapters/home/working-copies.ts";
+import { readChain } from "../../adapters/landing/chains.ts";
 import { hasDroppedCommits } from "../../adapters/landing/dropped-commits.ts";
 import { readReservationTip } from "../../adapters/origin/reservation-tips.ts";
 import { requireAvailable } from "../../adapters/origin/reservations.ts";
@@ -20,7 +21,7 @@ import { noteOnClosedIssues } from "../../domain/hand-off/notes.ts";
 import type { ShipRequest } from "../../domain/hand-off/request.ts";
 import type { CommitId, ItemId } from "../../domain/ids.ts";
 import { gatesNotRun } from "../../domain/receipt.ts";
-import { refusal } from "../../domain/refusal.ts";
+import { Refusal, refusal } from "../../domain/refusal.ts";
 import { reservationStateOf } from "../../domain/reservation.ts";
 import { describeFindings, isHigh } from "../../domain/scan/finding.ts";
 import { lookEveryMs, PUSH_DEADLINE_MS } from "../../domain/ship/progress.ts";
@@ -58,6 +59,8 @@ export async function requireShippable(
       passed && `These gates are new or changed since it passed: ${listSome(notRun)}.`,
     );
   if (await hasDroppedCommits(checkout, id, head, origin)) throw refusal("base-dropped", named);
+  const chain = await readChain(checkout, origin, id, head);
+  if (chain?.reason) throw new Refusal(chain.reason);
   const item = await trackerOf(id).readOpen(checkout, origin, id);
   requireAvailable(
     reservationStateOf(await readReservationTip(root, origin, id), await readHolder(root), new Date()),

@@ -1,5 +1,5 @@
 import type { Commit, Identity } from "../../domain/commit.ts";
-import { signedOff, subjectOf } from "../../domain/commit.ts";
+import { signedOff, squashedMessage, subjectOf } from "../../domain/commit.ts";
 import type { CommitId } from "../../domain/ids.ts";
 import { readCommits } from "./commits.ts";
 import { forkPoint, isAncestor, treeOf } from "./history.ts";
@@ -48,22 +48,32 @@ export async function replayCommits(replayer: Replayer, onto: CommitId, commits:
 
 /**
  * Puts a branch on top of a commit, one commit at a time. A branch that holds a merge, or that applies only as a whole, is
- * merged instead, which keeps its commits too.
+ * merged instead, which keeps its commits too. What is below `floor` is left behind, so such a branch becomes one commit.
  */
-export async function replayBranch(replayer: Replayer, onto: CommitId, tip: CommitId): Promise<Replayed> {
+export async function replayBranch(
+  replayer: Replayer,
+  onto: CommitId,
+  tip: CommitId,
+  floor?: CommitId,
+): Promise<Replayed> {
   const { root, base } = replayer;
-  const commits = await readCommits(root, [tip, "--not", onto, base]);
+  const left = floor && !(await isAncestor(root, floor, onto)) ? floor : undefined;
+  const commits = await readCommits(root, [tip, "--not", onto, base, ...(left ? [left] : [])]);
   const unchanged = new Map(commits.map(({ id }) => [id, id]));
   if (commits.length === 0) return { head: onto, copies: unchanged };
-  if (await isAncestor(root, onto, tip)) return { head: tip, copies: unchanged };
+  if (!left && (await isAncestor(root, onto, tip))) return { head: tip, copies: unchanged };
 
   const isLinear = commits.every(({ parents }) => parents.length === 1);
   const replayed = isLinear ? await replayCommits(replayer, onto, commits) : undefined;
   if (replayed && !replayed.conflict) return replayed;
 
-  const { tree, conflicts } = await applyChange(replayer, onto, await forkPoint(root, onto, tip), tip);
+  const { tree, conflicts } = await applyChange(replayer, onto, left ?? (await forkPoint(root, onto, tip)), tip);
   if (conflicts.length > 0)
     return replayed ?? { head: onto, copies: new Map(), conflict: { commits, paths: conflicts } };
+  if (left) {
+    const head = await remake(replayer, commits[0]?.id ?? tip, tree, [onto], squashedMessage(commits));
+    return { head, merge: head, copies: new Map() };
+  }
   const message = `Merge "${subjectOf(commits[0]?.message ?? "")}"\n\nAssisted-by: abcd:dev\n`;
   const merge = await remake(replayer, tip, tree, [onto, tip], message);
   return { head: merge, merge, copies: unchanged };

@@ -14,7 +14,16 @@ const LandPlan = z.object({
   committer: z.object({ name: z.string(), email: z.string() }),
   signoff: z.boolean().optional(),
   /** The items that keep every rule, each with the tooling that it may change. */
-  admitted: z.array(z.object({ item: ItemId, tip: CommitId, approved: z.array(z.string()) })),
+  admitted: z.array(
+    z.object({
+      item: ItemId,
+      tip: CommitId,
+      approved: z.array(z.string()),
+      /** Where its own commits begin, and the blockers that must be below it. */
+      floor: CommitId.optional(),
+      after: z.array(ItemId).optional(),
+    }),
+  ),
   setAside: z.array(LandVerdict),
 });
 export type LandPlan = z.infer<typeof LandPlan>;

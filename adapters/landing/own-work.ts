@@ -15,10 +15,11 @@ import { commitOwn } from "../git/own-commits.ts";
 import { readLanded } from "../origin/landed.ts";
 import { readProjectAt } from "../project/project.ts";
 import { scanCommits } from "../scan/commits.ts";
+import { findFloor } from "./floors.ts";
 import { lastBuiltRef, readLandingTip } from "./local-branch.ts";
 import { readWorkRecord, updateWorkRecord } from "./work-records.ts";
 
-/** The commits that a landing branch adds to the default branch, oldest first. */
+/** The commits that a landing branch adds to the default branch and to its blockers' work, oldest first. */
 export interface BranchWork {
   readonly commits: readonly Commit[];
   /** Those that the person made or remade. */
@@ -39,8 +40,9 @@ export async function readBranchWork(
     lastBuiltRef(landingBranch(item)),
     lastBuiltRef(uncheckedBranch(item)),
   ];
+  const floor = await findFloor(checkout, base, item, tip);
   const [commits, added, record] = await Promise.all([
-    readCommits(root, [tip, "--not", base]),
+    readCommits(root, [tip, "--not", base, floor?.commit ?? base]),
     revList(root, ["--ignore-missing", tip, "--not", base, ...agents]),
     readWorkRecord(checkout, item),
   ]);

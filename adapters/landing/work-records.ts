@@ -7,6 +7,10 @@ import type { Checkout } from "../git/checkout.ts";
 import { readStored, writePrivate } from "../system/files.ts";
 import { withLock } from "../system/lock.ts";
 
+/** A blocker's work, as it stood when other work was built on it. */
+const Blocker = z.object({ item: ItemId, tip: CommitId, tree: z.string(), sentAt: CommitId.optional() });
+export type Blocker = z.infer<typeof Blocker>;
+
 /** What a repository remembers of an item's landing branch. All its worktrees share that, as they share the branch. */
 const WorkRecord = z.object({
   /** The person's commits, under the ids that they have in branches that abcd built. */
@@ -21,6 +25,8 @@ const WorkRecord = z.object({
   forms: z.array(z.object({ report: z.string(), base: CommitId, commit: CommitId })).default([]),
   /** What was learnt of the tests of the work `commit`. There is no result while they are still to be tried. */
   evidence: z.object({ commit: CommitId, result: Evidence.optional() }).optional(),
+  /** Where its blockers' work ends and its own begins. A tree stays the same through signing and rewording. */
+  floors: z.array(z.object({ tree: z.string(), on: z.array(Blocker) })).optional(),
   /** The pull request that `land` opened for the work `tip`. */
   pull: z.object({ tip: CommitId, branch: z.string(), url: z.string() }).optional(),
   /** `land` found that the work `tip` fails with these others, on a default branch that had one of `trees`. */

@@ -1,4 +1,4 @@
-import { classifyIssues, type Disposition } from "../../domain/drain/disposition.ts";
+import { classifyIssues, type Disposition, withChains } from "../../domain/drain/disposition.ts";
 import type { DrainRule } from "../../domain/drain/rule.ts";
 import type { ItemId } from "../../domain/ids.ts";
 import type { Checkout } from "../git/checkout.ts";
@@ -14,16 +14,22 @@ export interface DrainPlan extends Omit<Candidates, "facts"> {
   readonly dispositions: Disposition[];
 }
 
-/** The rule and the open issues' dispositions, all of them or one, read afresh from every tracker. */
-export async function planDrain(checkout: Checkout, origin: Origin, only?: ItemId): Promise<DrainPlan> {
+/** The rule and the open issues' dispositions, all of them or one, read afresh from every tracker. `stackOn` allows chains, on these issues and on the eligible ones. */
+export async function planDrain(
+  checkout: Checkout,
+  origin: Origin,
+  only?: ItemId,
+  stackOn?: readonly ItemId[],
+): Promise<DrainPlan> {
   const rule = await readDrainRule(commitTree(checkout.root, origin.base));
   const lists: Candidates[] = [];
   for (const tracker of only ? [trackerOf(only)] : trackers)
     lists.push(await tracker.listCandidates(checkout, origin, rule, only));
   const facts = lists.flatMap((list) => list.facts);
+  const dispositions = classifyIssues(facts, rule);
   return {
     rule,
-    dispositions: classifyIssues(facts, rule),
+    dispositions: stackOn ? withChains(dispositions, facts, rule, stackOn) : dispositions,
     strays: lists.flatMap(({ strays }) => strays),
     titleOf: (id) => lists.map((list) => list.titleOf(id)).find((title) => title !== undefined),
     readItems: async (ids) => (await Promise.all(lists.map((list) => list.readItems(ids)))).flat(),

@@ -42,8 +42,14 @@ export interface Candidates {
 export interface Tracker {
   readonly name: string;
   owns(id: ItemId): boolean;
-  /** The item, if it is ready and a session will see what the person sees. Unattended, origin's copy will do. */
-  readSendable(checkout: Checkout, origin: Origin, id: ItemId, isUnattended: boolean): Promise<WorkItem>;
+  /** The item, if it is ready and a session will see what the person sees. Unattended, origin's copy will do. Its blockers may be among `below`. */
+  readSendable(
+    checkout: Checkout,
+    origin: Origin,
+    id: ItemId,
+    isUnattended: boolean,
+    below?: readonly ItemId[],
+  ): Promise<WorkItem>;
   /** The item if it is open, ready or not: a person working by hand may take up a draft. */
   readOpen(checkout: Checkout, origin: Origin, id: ItemId): Promise<WorkItem>;
   /** The item if it is ready, as the person has it now. It runs no `git fetch`. */

@@ -45,7 +45,10 @@ export async function chooseItems(checkout: Checkout, named: readonly ItemId[] |
   const isForThisCopy = (item: ItemId): boolean =>
     !standings?.get(item)?.isUnwanted && byItem.get(item)?.row.reason?.code !== "work-elsewhere";
   const asked = named === "all" ? passed.filter(isForThisCopy) : named;
-  const blockersOf = (item: ItemId): readonly string[] => standings?.get(item)?.blockers ?? [];
+  const blockersOf = (item: ItemId): readonly string[] => [
+    ...(standings?.get(item)?.blockers ?? []),
+    ...(byItem.get(item)?.work?.stackedOn ?? []),
+  ];
   const order = inLandingOrder(asked, blockersOf);
   const proposed = await findProposed(
     checkout,

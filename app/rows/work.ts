@@ -3,6 +3,7 @@ import type { Checkout } from "../../adapters/git/checkout.ts";
 import type { Origin } from "../../adapters/git/fetch.ts";
 import { isAncestor, readRefs, treeOf } from "../../adapters/git/history.ts";
 import { keepExisting, readObjects } from "../../adapters/git/objects.ts";
+import { conflictsOnFloor, readChain } from "../../adapters/landing/chains.ts";
 import { editFolder, isOpenOn, readEditAt } from "../../adapters/landing/edits.ts";
 import { readFits } from "../../adapters/landing/fit.ts";
 import { lastBuiltRef } from "../../adapters/landing/local-branch.ts";
@@ -10,12 +11,18 @@ import { hasLanded } from "../../adapters/landing/own-work.ts";
 import type { WorkRecord } from "../../adapters/landing/work-records.ts";
 import { readWorkRecords } from "../../adapters/landing/work-records.ts";
 import { LANDING_PREFIX, landingBranch } from "../../domain/branches.ts";
-import { noteOnDroppedBase, noteOnPull, noteOnUncheckedCommits, WAS_REVERTED } from "../../domain/hand-off/notes.ts";
+import {
+  noteOnBlockers,
+  noteOnDroppedBase,
+  noteOnPull,
+  noteOnUncheckedCommits,
+  WAS_REVERTED,
+} from "../../domain/hand-off/notes.ts";
 import type { RemoteFacts, Row, Run } from "../../domain/hand-off/row.ts";
 import { isOpenState } from "../../domain/hand-off/states.ts";
 import type { CommitId, ItemId } from "../../domain/ids.ts";
 import type { Reason } from "../../domain/refusal.ts";
-import { reasonFor } from "../../domain/refusal.ts";
+import { ifRefused, reasonFor } from "../../domain/refusal.ts";
 import { listSome, shellWord } from "../../domain/text.ts";
 import type { Remote } from "./remote-facts.ts";
 
@@ -31,6 +38,8 @@ export interface ItemWork {
   readonly pull: WorkRecord["pull"];
   /** The folder of an edit that the person has yet to finish. */
   readonly edit: string | undefined;
+  /** The blockers that it is built on, and that have yet to land. */
+  readonly stackedOn: readonly ItemId[];
 }
 
 interface Unfinished {
@@ -98,13 +107,29 @@ export async function withWork<Entry extends Unfinished>(
     const record = recordOf(item);
     const report = entry.remote?.found?.id ?? entry.run?.progress.reportId ?? "none";
     const breaks = record.breaks?.tip === tip ? record.breaks : undefined;
-    const fit = tip && fits.get(tip);
+    const chain = tip && record.floors ? await readChain(checkout, remote.origin, item, tip) : undefined;
+    let fit = tip && fits.get(tip);
+    // Its copy of work that has landed in another form would seem to conflict with that.
+    if (tip && chain && fit?.fit === "conflicts") {
+      const conflicts =
+        (await conflictsOnFloor(checkout, remote.origin, tip, chain.floor).catch(ifRefused())) ?? fit.conflicts;
+      fit = { fit: conflicts.length > 0 ? "conflicts" : "behind", conflicts };
+    }
     const pull = record.pull?.tip === tip ? record.pull : undefined;
     const open = tip && (await readEditAt(editFolder(checkout, item)));
     const edit = open && isOpenOn(open, report, locals.get(item)) ? open.folder : undefined;
-    const work = tip && { tip, report, isAccepted: record.accepted === report, breaks, pull, edit };
+    const work = tip && {
+      tip,
+      report,
+      isAccepted: record.accepted === report,
+      breaks,
+      pull,
+      edit,
+      stackedOn: chain?.waiting ?? [],
+    };
     if (state !== "passed") {
-      results.set(entry, { ...entry, row: { ...row, fit: fit?.fit ?? null }, work });
+      const notes = [...row.notes, ...(chain?.reason ? [chain.reason.message] : [])];
+      results.set(entry, { ...entry, row: { ...row, fit: fit?.fit ?? null, notes }, work });
       continue;
     }
 
@@ -116,9 +141,11 @@ export async function withWork<Entry extends Unfinished>(
     const notes = [
       ...row.notes,
       ...(isHere && tip !== landing?.commit && !unchanged.has(item) ? [noteOnUncheckedCommits(item)] : []),
+      ...(chain?.waiting.length && !chain.reason ? [noteOnBlockers(chain.waiting)] : []),
       ...(pull ? [noteOnPull(pull.url)] : []),
     ];
     const reason =
+      chain?.reason ??
       obstacleTo(row, isHere ? "here" : tip ? "on-origin" : "elsewhere", fit?.conflicts ?? [], remote.origin) ??
       (edit ? reasonFor("being-edited", { item, folder: shellWord(edit) }) : undefined) ??
       (breaks && breaksNow ? await asOfToday(root, base, item, breaks) : undefined) ??

@@ -1,6 +1,6 @@
 import { gt, rsort, valid } from "semver";
 import type { ItemId } from "../ids.ts";
-import { oldestFirst } from "../ledger/catalog.ts";
+import { idKey, oldestFirst } from "../ledger/catalog.ts";
 import { isRemedy } from "../ledger/issue.ts";
 import { type Category, SEVERITIES, type Severity } from "../ledger/vocabulary.ts";
 import { DRAINABLE_CATEGORIES, type DrainRule } from "./rule.ts";
@@ -25,9 +25,11 @@ export type IssueFacts = IssueFields | { readonly id: ItemId; readonly unreadabl
 export interface Disposition {
   readonly id: ItemId;
   readonly outcome: "unreadable" | "skipped" | "handback" | "ineligible" | "eligible";
-  readonly rule: "unreadable" | (typeof ROWS)[number]["rule"] | "fields";
+  readonly rule: "unreadable" | (typeof ROWS)[number]["rule"] | "fields" | "stacked";
   /** It names ids and keys, and never repeats the issue's words. */
   readonly reason: string;
+  /** For `stacked`: the issues that must pass first. */
+  readonly after?: ItemId[];
 }
 
 /** Gives the reason when it applies. */
@@ -101,6 +103,34 @@ export function classifyIssues(issues: readonly IssueFacts[], rule: DrainRule): 
     return { disposition, rank };
   });
   return ranked.sort((a, b) => a.rank - b.rank).map(({ disposition }) => disposition);
+}
+
+/** With `--stack`: an issue that only its blockers hold back is eligible after them, if each is, or is among `passed`. */
+export function withChains(
+  dispositions: readonly Disposition[],
+  issues: readonly IssueFacts[],
+  rule: DrainRule,
+  passed: readonly ItemId[],
+): Disposition[] {
+  const eligible = dispositions.filter(({ outcome }) => outcome === "eligible");
+  const taken = new Map([...passed, ...eligible.map(({ id }) => id)].map((id) => [idKey(id), id]));
+  const free = (issue: IssueFields): boolean =>
+    classifyIssue({ ...issue, openBlockers: [] }, rule).outcome === "eligible";
+  const blocked = issues
+    .toSorted(oldestFirst)
+    .flatMap((issue) => ("openBlockers" in issue && free(issue) ? [issue] : []));
+  for (let count = -1; count < eligible.length; ) {
+    count = eligible.length;
+    for (const { id, openBlockers } of blocked.filter((issue) => !taken.has(idKey(issue.id)))) {
+      const after = openBlockers.flatMap((blocker) => taken.get(idKey(blocker)) ?? []);
+      if (after.length < openBlockers.length) continue;
+      const reason = `It is sent on top of ${after.join(", ")}, once that has passed.`;
+      eligible.push({ id, outcome: "eligible", rule: "stacked", reason, after });
+      taken.set(idKey(id), id);
+    }
+  }
+  const ids = new Set(eligible.map(({ id }) => id));
+  return [...eligible, ...dispositions.filter(({ id }) => !ids.has(id))];
 }
 
 /** An issue's `deferred_after`, beside the repository's newest release. */

@@ -100,4 +100,20 @@ export const landReasons = {
     "The edit in {folder} {problem}.",
     "Finish it there and commit, then run `abcd edit {item} --done`.",
   ),
+  "blocker-dropped": blame.person(
+    "It is built on the work on {blockers}, which has been dropped.",
+    "Build and check it without that work with `abcd collect {item}`, or give it up with `abcd drop {item}`.",
+  ),
+  "blocker-redone": blame.person(
+    "It is built on the work on {blockers}, which has since been changed or sent again.",
+    "Once that has passed, build and check it on the new work with `abcd collect {item}`.",
+  ),
+  "blocker-conflicts": blame.item(
+    "The work on its blocker {blocker} conflicts with the default branch, or with another blocker's, in {paths}.",
+    "Mend that with `abcd edit {blocker}`, or land the blockers first.",
+  ),
+  "blocker-not-landing": blame.person(
+    "It is built on the work on {blockers}, which has not landed and is not in this stack.",
+    "Land them together with `abcd land {items}`.",
+  ),
 };

@@ -20,7 +20,7 @@ const PREFIX = "gh-";
 export const issueTracker: Tracker = {
   name: "issues",
   owns: (id) => id.startsWith(PREFIX),
-  readSendable: (checkout, _origin, id) => readUnblocked(checkout, id),
+  readSendable: (checkout, _origin, id, _isUnattended, below) => readUnblocked(checkout, id, below),
   readOpen: (checkout, _origin, id) => readUnblocked(checkout, id),
   preview: readUnblocked,
   pinText: async (checkout, id) => (await readUnblocked(checkout, id)).record,
@@ -35,10 +35,11 @@ export const issueTracker: Tracker = {
       const issue = await forge.findIssue(Number(id.slice(PREFIX.length)));
       if (!issue) continue;
       const urls = issue.openBlockerCount > 0 ? await forge.listBlockers(issue.number) : [];
-      const own = urls
-        .flatMap((url) => parseIssueUrl(url) ?? [])
-        .filter(({ repo }) => repo === forge.repo.toLowerCase());
-      standings.push({ id, isUnwanted: issue.isUnwanted === true, blockers: own.map(({ digits }) => PREFIX + digits) });
+      standings.push({
+        id,
+        isUnwanted: issue.isUnwanted === true,
+        blockers: urls.flatMap((url) => ownItem(forge, url) ?? []),
+      });
     }
     return standings;
   },
@@ -60,6 +61,11 @@ export const issueTracker: Tracker = {
   },
 };
 
+function ownItem(forge: Forge, url: string): string | undefined {
+  const issue = parseIssueUrl(url);
+  return issue?.repo === forge.repo.toLowerCase() ? PREFIX + issue.digits : undefined;
+}
+
 async function readOpenIssue(forge: Forge, id: ItemId): Promise<{ item: IssueItem; blockers: string[] }> {
   const number = Number(id.slice(PREFIX.length));
   const issue = await forge.findIssue(number);
@@ -74,15 +80,16 @@ async function readOpenIssue(forge: Forge, id: ItemId): Promise<{ item: IssueIte
   return { item: { id, number, url: issue.url, labels: issue.labels, blob, ...pinned }, blockers };
 }
 
-/** An issue that may be sent: open, and blocked by nothing. */
-export async function readUnblockedIssue(forge: Forge, id: ItemId): Promise<IssueItem> {
-  const { item, blockers } = await readOpenIssue(forge, id);
+/** An issue that may be sent: open, and blocked by nothing but `below`. */
+export async function readUnblockedIssue(forge: Forge, id: ItemId, below: readonly string[] = []): Promise<IssueItem> {
+  const { item, blockers: all } = await readOpenIssue(forge, id);
+  const blockers = all.filter((url) => !below.includes(ownItem(forge, url) ?? url));
   if (blockers.length > 0) throw refusal("issue-blocked", { number: item.number, blockers: blockers.join(", ") });
   return item;
 }
 
-async function readUnblocked(checkout: Checkout, id: ItemId): Promise<WorkItem> {
-  return workItemOf(await readUnblockedIssue(await openForge(checkout), id));
+async function readUnblocked(checkout: Checkout, id: ItemId, below?: readonly ItemId[]): Promise<WorkItem> {
+  return workItemOf(await readUnblockedIssue(await openForge(checkout), id, below));
 }
 
 function workItemOf({ id, title, text, blob, byOutsider, notes }: IssueItem): WorkItem {
@@ -104,7 +111,13 @@ async function readLabelled(
     try {
       const { item, blockers } = await readOpenIssue(forge, id);
       if (item.labels.some((name) => name.toLowerCase() === label.toLowerCase()))
-        found.push({ facts: factsFromLabels(item, blockers), item });
+        found.push({
+          facts: factsFromLabels(
+            item,
+            blockers.map((url) => ownItem(forge, url) ?? url),
+          ),
+          item,
+        });
     } catch (error) {
       if (isRefusal(error, "issue-closed", "issue-missing", "issue-is-pull-request")) continue;
       if (!isRefusal(error) || isSetUpFault(error.reason)) throw error;
