@@ -1,3 +1,4 @@
+import ms, { type StringValue } from "ms";
 import * as z from "zod";
 import { DurationMs } from "./duration.ts";
 import { formatDuration } from "./text.ts";
@@ -11,7 +12,7 @@ interface When {
 export const WHEN_FORMS =
   'a duration ("8h"), a time of day ("07:30", "tomorrow 7am") or a time ("2030-01-31T07:30:00Z")';
 
-const WEEKDAYS = ["sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"];
+export const WEEKDAYS = ["sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"];
 const AMOUNT = /\d+(?:\.\d+)? ?[a-z]+/g;
 const DAY_AND_CLOCK = /^(?:(\d{4}-\d\d-\d\d|[a-z]+)(?:t|,? (?:at )?|$))?(.*)$/;
 const CLOCK = /^(\d\d?)(?:[:.](\d\d)(?::(\d\d))?)? ?([ap]m)?$/;
@@ -22,6 +23,17 @@ export function parseWhen(typed: string, now: Date): When | undefined {
   const zoned = asRfc3339(text);
   if (zoned) return { at: new Date(zoned), readAs: "a time with its own zone" };
   return fromNow(text, now) ?? localTime(text, now);
+}
+
+/** A time that has passed: a duration counts back from now, and a weekday or a time of day is the last one. */
+export function parseSince(typed: string, now: Date): Date | undefined {
+  const text = typed.trim().toLowerCase().replace(/ ago$/, "");
+  const agoMs = /^[\d.]{1,5} ?[a-z]{1,12}$/.test(text) ? ms(text as StringValue) : undefined;
+  if (agoMs) return new Date(now.getTime() - agoMs);
+  const daysBack = /^yesterday/.test(text) ? 1 : /^(?:today|tomorrow|\d{4}-)/.test(text) ? 0 : /^\d/.test(text) ? 1 : 7;
+  const from = new Date(new Date(now).setDate(now.getDate() - daysBack));
+  const at = parseWhen(text.replace("yesterday", "today"), from);
+  return at && at.at <= now && !at.readAs.endsWith("from now") ? at.at : undefined;
 }
 
 /** A time that names its zone, in RFC 3339's own spelling. */
@@ -68,7 +80,7 @@ function localTime(text: string, now: Date): When | undefined {
   return at && { at, readAs: `the next ${shown}${day ? " on that weekday" : ""}, local time` };
 }
 
-function clockOf(text: string): string | undefined {
+export function clockOf(text: string): string | undefined {
   const [, hours, minutes, seconds = "00", half] = CLOCK.exec(text) ?? [];
   if (!(minutes ?? half) || (half && !(Number(hours) >= 1 && Number(hours) <= 12))) return undefined;
   const hour = half ? (Number(hours) % 12) + (half === "pm" ? 12 : 0) : Number(hours);

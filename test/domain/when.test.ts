@@ -1,5 +1,5 @@
 import { afterAll, expect, test, vi } from "vitest";
-import { parseWhen } from "../../domain/when.ts";
+import { parseSince, parseWhen } from "../../domain/when.ts";
 
 vi.stubEnv("TZ", "Europe/Berlin");
 afterAll(() => vi.unstubAllEnvs());
@@ -50,3 +50,24 @@ test.each([
   "none",
   "07:30 EST",
 ])('"%s" would be a guess', (typed) => expect(parseWhen(typed, NOW)).toBeUndefined());
+
+test("a time that has passed is the last of its kind", () => {
+  const now = new Date(2030, 0, 16, 12);
+  const forms = [
+    "30d",
+    "2 weeks ago",
+    "yesterday",
+    "today",
+    "monday",
+    "22:00",
+    "9am",
+    "2030-01-02",
+    "2031-01-01",
+    "tomorrow x",
+    "7",
+  ];
+  const days = [[-14, 12], [2, 12], [15], [16], [14], [15, 22], [16, 9], [2]].map(
+    (parts) => new Date(2030, 0, ...parts),
+  );
+  expect(forms.map((text) => parseSince(text, now))).toEqual([...days, undefined, undefined, undefined]);
+});

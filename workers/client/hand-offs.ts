@@ -52,8 +52,8 @@ export async function newestRuns(client: Client, origin: string, only?: ItemId):
   return new Map((await withStalls(client, runs)).map((run) => [run.progress.item, run]));
 }
 
-/** Every run of the item that the server still keeps, oldest first. */
-export async function everyRun(client: Client, origin: string, item: ItemId): Promise<Progress[]> {
+/** Every run of the item, or of all, that the server still keeps, oldest first. */
+export async function everyRun(client: Client, origin: string, item?: ItemId): Promise<Progress[]> {
   const executions: WorkflowExecutionInfo[] = [];
   for await (const execution of list(client, { origin, item })) executions.push(execution);
   return executions
