@@ -16,15 +16,19 @@ import {
   unknownStall,
 } from "../domain/away/stall.ts";
 import { sweep } from "../domain/away/sweep.ts";
+import type { ScheduleFacts } from "../domain/drain/schedule.ts";
 import { parseOriginUrl } from "../domain/origin.ts";
 import { asRefusal, ifRefused, isRefusal } from "../domain/refusal.ts";
 import { currentCheckout } from "./checkout.ts";
 import { runCheck } from "./doctor/check.ts";
+import { readScheduleFacts } from "./rows/schedule.ts";
 import { readSituation } from "./rows/situation.ts";
 
-export async function findStalls(until: Date): Promise<Stall[]> {
+export async function findStalls(until: Date): Promise<{ stalls: Stall[]; schedule: ScheduleFacts | null }> {
   const checkout = await currentCheckout();
-  return sweepUntil(checkout, await projectOf(checkout), until);
+  const stalls = await sweepUntil(checkout, await projectOf(checkout), until);
+  // The sweep has named whatever keeps it from being read.
+  return { stalls, schedule: await readScheduleFacts(checkout).catch(() => null) };
 }
 
 /** All that will stall before `until`, and then all that cannot be told. Only the logins of `used` are asked after. */

@@ -32,7 +32,7 @@ export const PersonalSettings = z.strictObject({
     .min(1, "expected a command line")
     .optional()
     .describe(
-      "A shell command line, run when a hand-off ends or needs you. It reads the row as JSON on standard input, and has 30 seconds. The hand-off closes after it, so it cannot itself run `send`, `retry`, `collect` or `ship` for that item.",
+      "A shell command line, run when a hand-off ends or needs you. It reads the row as JSON on standard input, and has 30 seconds. When a drain ends or pauses, it reads its summary (docs/drain.md). The hand-off closes after it, so it cannot itself run `send`, `retry`, `collect` or `ship` for that item.",
     ),
   connectors: z.record(z.string(), z.looseObject({})).default({}).describe("Each connector's personal keys, by name."),
 });

@@ -11,6 +11,7 @@ export const HAND_OFF = "handOff";
 export const HAND_BACK_SIGNAL = "handBack";
 export const STATUS_QUERY = "status";
 export const DRAIN = "drain";
+export const SCHEDULED_DRAIN = "scheduledDrain";
 export const SHIP = "ship";
 export const LAND = "land";
 export const EVIDENCE = "evidence";
@@ -54,6 +55,15 @@ export interface ShipInput extends WorkflowScope {
 
 export interface LandInput extends WorkflowScope {
   readonly request: RequestId;
+}
+
+export interface ScheduleInput extends WorkflowScope {
+  readonly request: RequestId;
+}
+
+/** Temporal adds the time to it for each run's id. */
+export function scheduleId({ home, origin }: WorkflowScope): string {
+  return `scheduled-drain@${origin}.${home}`;
 }
 
 export function landId({ home, origin }: WorkflowScope): string {
@@ -152,6 +162,21 @@ export function handOffOptions(input: HandOffInput, now: Date): StartOptions<Han
     ...listedAs(input, firstProgress(input, now)),
     workflowId: handOffId(input, input.item),
     staticSummary: `${input.from === "check" ? "Hand off" : "Collect"} ${input.item}`,
+  };
+}
+
+/** How a drain is started, by a verb or by a schedule. */
+export function drainOptions(input: DrainInput): StartOptions<DrainInput> {
+  return {
+    workflowId: drainId(input),
+    taskQueue: taskQueue(input.home),
+    args: [input],
+    memo: { [PROGRESS_MEMO]: firstDrainProgress(input.request) },
+    typedSearchAttributes: [
+      { key: ATTRIBUTES.origin, value: input.origin },
+      { key: ATTRIBUTES.home, value: input.home },
+    ],
+    staticSummary: `Drain the backlog, ${input.parallel} at a time`,
   };
 }
 

@@ -2,6 +2,9 @@ import { openCheckout } from "../../adapters/git/checkout.ts";
 import { fetchOrigin } from "../../adapters/git/fetch.ts";
 import { attemptsFrom, readAttempt } from "../../adapters/home/attempts.ts";
 import { attemptsAt, drainFiles, readSurvey, readTurns, withTurnsLock, writeTurn } from "../../adapters/home/drains.ts";
+import { readStoredReason } from "../../adapters/home/request-files.ts";
+import { readRequest } from "../../adapters/home/requests.ts";
+import { readItemWork } from "../../adapters/origin/taken.ts";
 import { mayEndSoon, waitFor } from "../../domain/drain/overlap.ts";
 import {
   candidatesOf,
@@ -15,16 +18,30 @@ import { StoredReason } from "../../domain/hand-off/progress.ts";
 import type { DrainRequest } from "../../domain/hand-off/request.ts";
 import type { ItemId, RequestId } from "../../domain/ids.ts";
 import { type Reason, refusal } from "../../domain/refusal.ts";
+import { readAllowance } from "../hand-off/budget.ts";
+import { readLeftovers } from "../hand-off/leftovers.ts";
+import { awaitsBlockers } from "./blockers.ts";
 import { readLiveWork } from "./holds.ts";
+import { tellOfDrain } from "./summary.ts";
 import { releaseUnsent, tryTurn } from "./turn.ts";
 
 /** What the workflow needs of a turn. Why an issue was left stays in the home. */
 type NextIssue =
   | (Extract<TurnResult, { is: "sent" }> & { readonly putBackFor?: string })
   | { readonly is: Exclude<TurnResult["is"], "sent"> }
-  // These two use up no turn. `held-up` means that every issue that remains is waiting for other work.
-  | { readonly is: "exhausted" }
-  | { readonly is: "held-up"; readonly mayEndSoon: boolean };
+  // These two use up no turn.
+  | { readonly is: "exhausted"; readonly limit?: Reason }
+  | HeldUp;
+
+/** Every issue that remains is waiting for other work. */
+export interface HeldUp {
+  readonly is: "held-up";
+  /** Some of that work is no running hand-off of the drain's, so it must look again. */
+  readonly mayEndSoon: boolean;
+  readonly afterMs?: number;
+}
+
+const FIGURE_EVERY_MS = 5_000;
 
 /** The most sessions that one drain pays for, for an issue whose host keeps letting it down. */
 const MOST_SESSIONS = 3;
@@ -39,19 +56,33 @@ async function nextIssue(request: DrainRequest, number: number): Promise<NextIss
     if (turn?.taking) return answerFor(turn.taking, turns);
     const word = (await drainFiles.read(id, "control"))?.word;
     if (word === "pause") throw refusal("drain-paused", {});
+    const allowance = await readAllowance(id);
     if (!turn) {
       const now = new Date();
       const candidates = word === "stop" ? [] : candidatesOf(request, survey, turns);
       if (candidates.length === 0) return { is: "exhausted" };
-      const waiting = await stillWaiting(request, turns);
-      const item = candidates.find((candidate) => !waiting.has(candidate));
+      if (allowance.is === "no-cost") throw refusal("cost-unknown", { connector: request.connector });
+      if (allowance.is === "spent") return { is: "exhausted", limit: allowance.reason };
+      if (allowance.is === "wait")
+        return { is: "held-up", mayEndSoon: allowance.isFigureDue, afterMs: FIGURE_EVERY_MS };
+      const [waiting, isBlocked] = await Promise.all([stillWaiting(request, turns), awaitsBlockers(survey, turns)]);
+      const item = candidates.find((candidate) => !waiting.has(candidate) && !isBlocked(candidate));
       if (!item) return { is: "held-up", mayEndSoon: [...waiting.values()].some((each) => mayEndSoon(each, now)) };
       turn = { item };
     }
-    const taking = await tryTurn(request, survey, number, turn);
+    const taking: TurnResult =
+      allowance.is === "go"
+        ? await tryTurn(request, survey, number, turn, allowance.maxUsd)
+        : await passOverForBudget(request, turn.item);
     await writeTurn(id, number, { item: turn.item, taking });
     return answerFor(taking, turns);
   });
+}
+
+/** For a turn that was cut short, and whose money has gone to something else since. */
+async function passOverForBudget(request: DrainRequest, item: ItemId): Promise<TurnResult> {
+  await releaseUnsent(request, item);
+  return { is: "passed-over", item, why: "The budget no longer allowed it." };
 }
 
 function answerFor(taking: TurnResult, turns: ReadonlyMap<number, DrainTurn>): NextIssue {
@@ -84,7 +115,7 @@ async function stillWaiting(
 
 /**
  * A fault of the set-up marks no issue. It is taken again when the drain resumes, if it never got a session, or if its
- * session reported that the host had let it down. Release 0.1.0 gave no reason.
+ * session reported that the host had let it down, or was ended by a limit before it had done anything. Release 0.1.0 gave no reason.
  */
 async function putBack({ id }: DrainRequest, number: number, reason?: Reason): Promise<void> {
   const turns = await readTurns(id);
@@ -92,12 +123,25 @@ async function putBack({ id }: DrainRequest, number: number, reason?: Reason): P
   if (turn?.taking?.is !== "sent") return;
   const putBackFor = StoredReason.safeParse(reason).data;
   const session = (await launchedAmong(await attemptsFrom(turn.taking.request))).at(-1);
-  if (session) {
+  if (session && putBackFor?.retryAt !== undefined) {
+    if (!(await wasTurnedAway(session))) return;
+  } else if (session) {
     // The report is the home's own proof that the session is over.
     const wasLetDown = putBackFor?.blame === "host" && (await readAttempt(session)).report !== undefined;
     if (!wasLetDown || (await launchedAmong(await attemptsAt(turn.item, turns))).length >= MOST_SESSIONS) return;
   }
   await writeTurn(id, number, { ...turn, isPutBack: true, putBackFor });
+}
+
+/** The home has the host's word that the session is over, and it has left no work to salvage. */
+async function wasTurnedAway(id: RequestId): Promise<boolean> {
+  const [launched, ending] = await Promise.all([readRequest(id), readStoredReason(id, "session-ended")]);
+  if (launched?.kind !== "send" || ending?.retryAt === undefined) return false;
+  const { item } = launched;
+  const checkout = await openCheckout(launched.checkout);
+  const origin = await fetchOrigin(checkout);
+  const branch = (await readItemWork(checkout, origin, [item])).get(item);
+  return !(await readLeftovers(checkout, origin.base, [{ item, branch, launched }]))[0];
 }
 
 /** The requests that started a session, or may have. */
@@ -128,4 +172,4 @@ async function closeDrain(request: DrainRequest): Promise<void> {
   }
 }
 
-export const drainActivities = { nextIssue, putBack, giveWay, closeDrain };
+export const drainActivities = { nextIssue, putBack, giveWay, closeDrain, tellOfDrain };

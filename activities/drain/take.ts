@@ -6,6 +6,7 @@ import { clonesFolder } from "../../adapters/home/home.ts";
 import { workPath } from "../../adapters/home/request-files.ts";
 import { recordRequest } from "../../adapters/home/requests.ts";
 import { launchClone, refreshLaunchClone } from "../../adapters/hosts/launch-clone.ts";
+import { startOnBlockers } from "../../adapters/landing/chains.ts";
 import { claimReservation, releaseReservation } from "../../adapters/origin/reservations.ts";
 import { logTail, writePrivate } from "../../adapters/system/files.ts";
 import { endLeftoverCommand, runLogged } from "../../adapters/system/run-logged.ts";
@@ -32,10 +33,16 @@ class HeldBack extends Error {
   }
 }
 
+interface Terms extends DrainClaims {
+  /** The blockers that it may be sent on top of. */
+  readonly passed: readonly ItemId[];
+  readonly maxUsd: number | undefined;
+}
+
 /** Decides on one issue, as it and the rule stand now. It throws for the set-up's fault, and for one that may pass. */
-export async function takeIssue(request: DrainRequest, item: ItemId, acquaintance: DrainClaims): Promise<TurnResult> {
+export async function takeIssue(request: DrainRequest, item: ItemId, terms: Terms): Promise<TurnResult> {
   try {
-    return await reserveAndJudge(request, item, acquaintance);
+    return await reserveAndJudge(request, item, terms);
   } catch (error) {
     if (error instanceof HeldBack) return error.taking;
     if (!isIssueRefusal(error)) throw error;
@@ -51,26 +58,43 @@ function isIssueRefusal(error: unknown): error is Refusal {
 async function reserveAndJudge(
   { id, checkout: root, connector }: DrainRequest,
   item: ItemId,
-  acquaintance: DrainClaims,
+  terms: Terms,
 ): Promise<TurnResult> {
   const checkout = await openCheckout(root);
   const judged = await fetchOrigin(checkout);
-  const plan = await planDrain(checkout, judged, item);
+  const plan = await planDrain(checkout, judged, item, terms.passed);
   const [now] = plan.dispositions;
   if (now?.outcome !== "eligible") return { is: "passed-over", item, why: now?.reason ?? "It is no longer open." };
   // A maintainer's label and remedy are the confirmation that an outsider's issue needs.
   const confirmedText = trackerOf(item).pinText && (await plan.readItems([item]))[0]?.record;
-  const draft = { kind: "send", item, connector, allowToolingChanges: false, drain: id, confirmedText } as const;
+  const stack =
+    now.after &&
+    (await startOnBlockers(
+      checkout,
+      judged,
+      item,
+      now.after.map((blocker) => ({ item: blocker })),
+    ));
+  const draft = {
+    kind: "send",
+    item,
+    connector,
+    allowToolingChanges: false,
+    drain: id,
+    confirmedText,
+    stack,
+    maxUsd: terms.maxUsd,
+  } as const;
   const sendable = await requireSendable(checkout, draft);
   if (sendable.origin.base !== judged.base) {
-    const [again] = (await planDrain(checkout, sendable.origin, item)).dispositions;
+    const [again] = (await planDrain(checkout, sendable.origin, item, terms.passed)).dispositions;
     if (again?.outcome !== "eligible") return { is: "passed-over", item, why: "Its record changed just then." };
   }
   const { footprint, record } = sendable.item;
   const require = async (origin: Origin): Promise<void> => {
     await requireNoWorkWaiting(checkout, origin, item, true);
     const live = await readLiveWork(root, origin);
-    const hold = await reasonToPassOver(root, origin, sendable.item, live, acquaintance);
+    const hold = await reasonToPassOver(root, origin, sendable.item, live, terms);
     if (hold) throw new HeldBack({ is: "passed-over", item, why: hold.why });
     const waiting = waitFor(item, footprint, live, new Date());
     if (waiting) throw new HeldBack(waiting);

@@ -7,6 +7,7 @@ import type { DrainSurvey, DrainTurn, TurnResult } from "../../domain/drain/prog
 import type { DrainRequest } from "../../domain/hand-off/request.ts";
 import type { ItemId } from "../../domain/ids.ts";
 import { asRefusal, withDetail } from "../../domain/refusal.ts";
+import { passedBlockers } from "./blockers.ts";
 import { takeIssue } from "./take.ts";
 
 // Both are below the step's number of attempts, so that one issue cannot use them up and pause the drain.
@@ -20,16 +21,18 @@ export async function tryTurn(
   survey: DrainSurvey,
   number: number,
   turn: DrainTurn,
+  maxUsd: number | undefined,
 ): Promise<TurnResult> {
   const { id } = request;
   const { item, tries = 0 } = turn;
   if (tries >= MOST_TRIES_CUT_SHORT)
     return failTurn(request, item, "Taking it timed out, or lost its worker, every time. Look at `abcd server logs`.");
-  const claims = await claimsOf(id, item, await readTurns(id));
+  const turns = await readTurns(id);
+  const [claims, passed] = await Promise.all([claimsOf(id, item, turns), passedBlockers(survey, turns, item)]);
   // Counted first, since a try that hangs or kills its worker cannot count itself afterwards.
   await writeTurn(id, number, { item, tries: tries + 1 });
   try {
-    return await takeIssue(request, item, { claims, surveyedTip: survey.reservations[item] });
+    return await takeIssue(request, item, { claims, surveyedTip: survey.reservations[item], passed, maxUsd });
   } catch (error) {
     cancelSignal()?.throwIfAborted();
     const { reason, detail } = asRefusal(error);

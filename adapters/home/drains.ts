@@ -1,14 +1,16 @@
 import * as z from "zod";
 import { DrainSurvey, DrainTurn } from "../../domain/drain/progress.ts";
+import type { SendRequest } from "../../domain/hand-off/request.ts";
 import type { CommitId, ItemId, RequestId } from "../../domain/ids.ts";
 import { refusal } from "../../domain/refusal.ts";
 import { namesIn, readStored, writePrivate, writeStored } from "../system/files.ts";
 import { withLock } from "../system/lock.ts";
 import { attemptsFrom, readAttempt } from "./attempts.ts";
 import { requestPath, stepFiles } from "./request-files.ts";
+import { readRequest } from "./requests.ts";
 
 /** The person's last word. A signal only says to look here. */
-const DrainControl = z.object({ word: z.enum(["pause", "resume", "stop"]) });
+const DrainControl = z.object({ word: z.enum(["pause", "resume", "stop"]), resumedAt: z.string().optional() });
 
 export const drainFiles = stepFiles({ survey: DrainSurvey, control: DrainControl });
 
@@ -51,6 +53,13 @@ export async function attemptsAt(item: ItemId, turns: ReadonlyMap<number, DrainT
     taking?.is === "sent" && taking.item === item ? [taking.request] : [],
   );
   return (await Promise.all(children.map(attemptsFrom))).flat();
+}
+
+/** The same for all of its items. */
+export async function sendsOf(turns: ReadonlyMap<number, DrainTurn>): Promise<SendRequest[]> {
+  const firsts = [...turns.values()].flatMap(({ taking }) => (taking?.is === "sent" ? [taking.request] : []));
+  const requests = await Promise.all((await Promise.all(firsts.map(attemptsFrom))).flat().map(readRequest));
+  return requests.filter((request) => request?.kind === "send");
 }
 
 /** The reservation commits that the drain, or a hand-off of its, has made for the item. */

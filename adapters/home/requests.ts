@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import * as z from "zod";
-import { type Draft, type DrainRequest, type LandRequest, Request } from "../../domain/hand-off/request.ts";
+import { type Draft, Request } from "../../domain/hand-off/request.ts";
 import { type ItemId, RequestId } from "../../domain/ids.ts";
 import { withoutCredentials } from "../../domain/origin.ts";
 import type { Checkout } from "../git/checkout.ts";
@@ -25,7 +25,7 @@ export async function readRequest(id: RequestId): Promise<Request | undefined> {
   return request && { ...request, checkout: await currentRootOfCopy(request.copyKey, request.checkout) };
 }
 
-export type ItemRequest = Exclude<Request, DrainRequest | LandRequest>;
+export type ItemRequest = Extract<Request, { item: ItemId }>;
 
 /** Each request's kind, and its item if it has one. It only saves reading them all, and what it lacks is added on use. */
 const Index = z.record(z.string(), z.tuple([z.string(), z.string().nullable()]));

@@ -19,7 +19,7 @@ import {
   checkLandingBranches,
   checkWayBack,
 } from "./repository.ts";
-import { checkHandOffs, checkTemporal, checkWorker } from "./temporal.ts";
+import { checkHandOffs, checkSchedule, checkTemporal, checkWorker } from "./temporal.ts";
 
 export async function diagnose({ gates, live }: { gates?: true; live?: true }): Promise<Diagnosis[]> {
   const folder = process.cwd();
@@ -41,6 +41,7 @@ export async function diagnose({ gates, live }: { gates?: true; live?: true }): 
     runCheck("Temporal", checkTemporal),
     runCheck("worker", checkWorker),
     runCheck("hand-offs", () => checkHandOffs(checkout?.originKey)),
+    runCheck("schedule", async () => (checkout ? checkSchedule(checkout) : [])),
     runCheck("origin", async () => ok(`reachable; its default branch is ${(await peeking).defaultBranch}`)),
     runCheck("landing branches", async () => (root ? checkLandingBranches(root) : [])),
     runCheck("hand-back", async () => (checkout && origin && project ? checkWayBack(checkout, origin, project) : [])),

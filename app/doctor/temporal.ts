@@ -1,5 +1,7 @@
+import type { Checkout } from "../../adapters/git/checkout.ts";
 import { homePath } from "../../adapters/home/home.ts";
 import { readRequest } from "../../adapters/home/requests.ts";
+import { describeSchedule } from "../../domain/drain/schedule.ts";
 import { LOG_FOLDER } from "../../domain/log-line.ts";
 import { pluralise } from "../../domain/text.ts";
 import { requireSearchAttributes, withClient } from "../../workers/client/connection.ts";
@@ -8,6 +10,7 @@ import { askWorker } from "../../workers/control-socket.ts";
 import { buildId, currentTarget, runningWorker } from "../../workers/life-cycle/life-cycle.ts";
 import { lastWatchdog, runningWatchdog } from "../../workers/life-cycle/watchdog.ts";
 import { installedServerBinary } from "../../workers/server/binary.ts";
+import { readScheduleFacts } from "../rows/schedule.ts";
 import { type CheckResult, ok } from "./check.ts";
 
 export async function checkTemporal(): Promise<CheckResult> {
@@ -43,6 +46,14 @@ export async function checkWorker(): Promise<CheckResult> {
     detail: `Process ${running.pid} ${answer ? "is from another version of abcd" : "does not answer"}.`,
     fix: "Run `abcd server start`, which replaces it.",
   };
+}
+
+/** No row where there is no schedule. */
+export async function checkSchedule(checkout: Checkout): Promise<CheckResult | []> {
+  const schedule = await readScheduleFacts(checkout);
+  if (!schedule) return [];
+  const detail = describeSchedule(schedule);
+  return schedule.problem ? { status: "warn", detail, fix: schedule.problem.fix } : ok(detail);
 }
 
 const MOST_SHOWN = 5;

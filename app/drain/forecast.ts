@@ -37,23 +37,35 @@ type Obstacle = Pick<ForecastEntry, "outcome" | "rule" | "reason">;
 /** What a drain that started now would do. It applies the rules of `takeIssue` to the whole backlog, and claims nothing. */
 export async function forecastDrain(
   checkout: Checkout,
-  { connector, max }: { readonly connector: string | undefined; readonly max: number | null },
+  {
+    connector,
+    max,
+    stack,
+  }: { readonly connector: string | undefined; readonly max: number | null; readonly stack?: boolean },
 ): Promise<Forecast> {
   const origin = await fetchOrigin(checkout);
-  const plan = await announcedPlan(checkout, origin);
+  const plan = await announcedPlan(checkout, origin, stack);
   const { requireClean, refusal, hasJudge } = await readSetUp(checkout, origin, connector);
   const [items, obstacleTo] = await Promise.all([eligibleItems(plan), readObstacles(checkout, origin, requireClean)]);
   const [free, waiting, left]: [ForecastEntry[], ForecastEntry[], ForecastEntry[]] = [[], [], []];
   for (const disposition of plan.dispositions) {
     const item = items.get(disposition.id);
-    const obstacle = item && (await obstacleTo(item));
+    const blockers = disposition.after?.filter((id) => left.some((entry) => entry.id === id)) ?? [];
+    const obstacle: Obstacle | undefined =
+      blockers.length > 0
+        ? {
+            outcome: "skipped",
+            rule: "blocked",
+            reason: `It is blocked by ${blockers.join(", ")}, which the drain would leave.`,
+          }
+        : item && (await obstacleTo(item));
     const title = plan.titleOf(disposition.id) ?? null;
     const entry = {
       ...disposition,
       ...obstacle,
       title: title && obstacle?.rule === "scan-high" ? await maskText(title) : title,
     };
-    (entry.outcome !== "eligible" ? left : obstacle ? waiting : free).push(entry);
+    (entry.outcome !== "eligible" ? left : obstacle || entry.after ? waiting : free).push(entry);
   }
   const beyondMax = {
     outcome: "skipped",
@@ -129,8 +141,8 @@ async function readObstacles(
 }
 
 /** The plan, with a loosened floor always said. */
-export async function announcedPlan(checkout: Checkout, origin: Origin): Promise<DrainPlan> {
-  const plan = await planDrain(checkout, origin);
+export async function announcedPlan(checkout: Checkout, origin: Origin, stack?: boolean): Promise<DrainPlan> {
+  const plan = await planDrain(checkout, origin, undefined, stack ? [] : undefined);
   if (plan.rule.loosened.length > 0) ui.note(describeLoosened(plan.rule.loosened));
   return plan;
 }

@@ -1,65 +1,55 @@
+import { accountOf } from "../../activities/drain/summary.ts";
 import type { Checkout } from "../../adapters/git/checkout.ts";
-import { readSurvey, readTurn, readTurns } from "../../adapters/home/drains.ts";
-import { readRequest } from "../../adapters/home/requests.ts";
-import { type DrainProgress, lastTurns, limitReached, resultsOf } from "../../domain/drain/progress.ts";
-import {
-  ALL_LAUNCHED,
-  countGroups,
-  type DrainSummary,
-  summaryEntry,
-  whyUnreached,
-} from "../../domain/drain/summary.ts";
+import { readTurn, readTurns } from "../../adapters/home/drains.ts";
+import { type DrainProgress, resultsOf } from "../../domain/drain/progress.ts";
+import { ALL_LAUNCHED, countGroups, type DrainSummary } from "../../domain/drain/summary.ts";
 import type { Row } from "../../domain/hand-off/row.ts";
 import { isLaunching } from "../../domain/hand-off/states.ts";
 import type { ItemId } from "../../domain/ids.ts";
 import { refusal } from "../../domain/refusal.ts";
+import { totalOf } from "../../domain/usage.ts";
 import { type DrainRun, readOwnDrain } from "../../workers/client/drains.ts";
 import { readOwnRun } from "../../workers/client/hand-offs.ts";
 import { readHandOffs, warnUnread } from "../rows/hand-offs.ts";
 import { hasNoMoreToTake, readDrain } from "../rows/runs.ts";
+import { readScheduleFacts } from "../rows/schedule.ts";
 import { pollTemporal } from "../temporal.ts";
 import { ui } from "../ui.ts";
 
+const NO_DRAIN_YET: Omit<DrainSummary, "schedule"> = {
+  state: "scheduled",
+  reason: null,
+  waiting: null,
+  budget: null,
+  sessions: 0,
+  ...totalOf([]),
+  loosened: [],
+  counts: countGroups([]),
+  issues: [],
+  strays: [],
+  allLaunched: false,
+};
+
 export async function summariseDrain(checkout: Checkout, wait: boolean): Promise<DrainSummary> {
   const first = await readDrain(checkout);
+  const schedule = await readScheduleFacts(checkout);
+  if (!first && schedule) return { ...NO_DRAIN_YET, schedule };
   if (!first) throw refusal("no-drain", { which: "drain" });
   const { progress } = wait ? await followDrain(checkout, first.progress) : first;
-  const { request, state, reason, running } = progress;
   // In this order, so that an issue which is taken meanwhile never counts as launched.
   const isLastTaken = await hasNoMoreToTake(progress);
-  const turns = await readTurns(request);
-  const takings = resultsOf(turns);
-  const sent = [...takings].flatMap(([id, { is }]) => (is === "sent" ? [id] : []));
-  const [{ loosened, dispositions, strays = [] }, asked, listing] = await Promise.all([
-    readSurvey(request),
-    readRequest(request),
-    readHandOffs(checkout, undefined, sent),
-  ]);
-  warnUnread(listing.unread);
-  const handOffs = new Map(listing.handOffs.map((handOff) => [handOff.row.item, handOff]));
-  const isLive = (id: ItemId): boolean => running.includes(id) && state !== "stopped";
-  const unreached = whyUnreached(progress, asked?.kind === "drain" ? limitReached(asked, turns) : undefined);
-  const latest = lastTurns(turns);
-  const issues = dispositions.map((disposition) => {
-    const { id } = disposition;
-    const standing = { taking: takings.get(id), putBackFor: latest.get(id)?.putBackFor };
-    return summaryEntry(
-      disposition,
-      {
-        ...standing,
-        row: handOffs.get(id)?.row,
-        isRunning: isLive(id),
-        isAccepted: handOffs.get(id)?.work?.isAccepted,
-      },
-      unreached,
-    );
-  });
+  const turns = await readTurns(progress.request);
+  const sent = [...resultsOf(turns)].flatMap(([id, { is }]) => (is === "sent" ? [id] : []));
+  const { handOffs, unread } = await readHandOffs(checkout, undefined, sent);
+  warnUnread(unread);
+  const byItem = new Map(handOffs.map(({ row, run, work }) => [row.item, { row, run, isAccepted: work?.isAccepted }]));
+  const account = await accountOf(progress, turns, byItem);
   const allLaunched =
     isLastTaken &&
-    !issues.some(
-      ({ id, group }) => group === "inProgress" && isLaunching(handOffs.get(id)?.run?.progress.state ?? "checking"),
+    !account.issues.some(
+      ({ id, group }) => group === "inProgress" && isLaunching(byItem.get(id)?.run?.progress.state ?? "checking"),
     );
-  return { state, reason, loosened, allLaunched, counts: countGroups(issues), issues, strays };
+  return { ...account, allLaunched, schedule };
 }
 
 async function followDrain(checkout: Checkout, { request, turns: first }: DrainProgress): Promise<DrainRun> {
@@ -84,7 +74,10 @@ async function followDrain(checkout: Checkout, { request, turns: first }: DrainP
       const taking = (await readTurn(request, turnsSaid))?.taking;
       if (taking && taking.is !== "sent") ui.note(`${taking.item}: ${taking.is}: ${taking.why.split("\n")[0]}`);
     }
-    ui.status(`Draining. Running: ${running.join(", ") || "nothing yet"}`);
+    const { waiting } = run.progress;
+    ui.status(
+      `${waiting ? `Waiting out a rate limit until ${waiting.until}` : "Draining"}. Running: ${running.join(", ") || "nothing yet"}`,
+    );
     return undefined;
   });
 }

@@ -15,6 +15,7 @@ import { asRefusal, exitCodeOf } from "../../domain/refusal.ts";
 import type { Listing } from "./hand-offs.ts";
 import { type HandOff, readHandOffs } from "./hand-offs.ts";
 import { findOpenLand, hasNoMoreToTake, readDrain } from "./runs.ts";
+import { readScheduleFacts } from "./schedule.ts";
 import { adviceToShip, newestShip, shipsOfRows } from "./ships.ts";
 
 /** A source that cannot be read is named, and the others still count. */
@@ -34,6 +35,9 @@ export async function readSituation(checkout: Checkout): Promise<Situation & { r
   const land = unread.some(({ source }) => source === "Temporal")
     ? undefined
     : await landFacts(checkout).catch(without("the land"));
+  const schedule = unread.some(({ source }) => source === "Temporal")
+    ? undefined
+    : await readScheduleFacts(checkout).catch(without("the schedule"));
   const rows = listing.handOffs.map(({ row }) => row);
   const [advice, shipped] = await Promise.all([adviceToShip(checkout, rows), shipsOfRows(checkout, rows)]);
   const handOffs: HandOffFacts[] = [];
@@ -55,6 +59,7 @@ export async function readSituation(checkout: Checkout): Promise<Situation & { r
     handOffs: wanted.map((each) => ({ ...each, clashes: clashes?.get(each.row.item) })),
     drain,
     land,
+    schedule: schedule ?? undefined,
     entries: checklist?.items.filter(isOpenEntry) ?? [],
     unread: unread.map(({ source, refusal: { reason } }) => ({ source, reason })),
   };
@@ -78,6 +83,7 @@ async function drainFacts(checkout: Checkout): Promise<DrainFacts | undefined> {
   const request = await readRequest(progress.request);
   return {
     reason: progress.state === "paused" ? progress.reason : null,
+    waitsUntil: progress.waiting?.until,
     hasMoreToTake: !(await hasNoMoreToTake(progress)),
     until: request?.kind === "drain" ? request.until : null,
   };
@@ -91,8 +97,11 @@ async function findClashes(
   const works = ready.flatMap(({ row: { item }, work }) => (work ? [{ item, ...work }] : []));
   const clashes = new Map<ItemId, Clash[]>();
   const note = (one: ItemId, clash: Clash): unknown => clashes.set(one, [...(clashes.get(one) ?? []), clash]);
+  const isOn = (upper: ItemId, lower: ItemId): boolean =>
+    works.some(({ item, stackedOn }) => item === upper && stackedOn.includes(lower));
   for (const [one, others] of await readClashes(checkout, base, works))
-    for (const item of others) note(one, { item, how: "conflict" });
+    for (const item of others.filter((other) => !isOn(one, other) && !isOn(other, one)))
+      note(one, { item, how: "conflict" });
   for (const { item, breaks } of works) {
     for (const partner of (breaks?.with ?? []).filter(({ tip }) => works.some((work) => work.tip === tip))) {
       note(item, { item: partner.item, how: "breaks-gates" });

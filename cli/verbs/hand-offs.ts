@@ -42,6 +42,9 @@ export function declareHandOffVerbs(program: Program): void {
     .option("--watch", "keep the list up to date on a terminal")
     .addOption(new Option("--everywhere", "every repository that this home knows, from any folder").conflicts("watch"))
     .action(runs(() => import("../list.ts")));
+  verb(program, "stats", "for each connector: what was sent, what came of it, how long it took and what it cost")
+    .option("--since <time...>", "count only sessions since then: 7d, yesterday, monday or 2030-01-31")
+    .action(runs(() => import("../stats.ts")));
   verb(program, "show", "show a hand-off, its attempts, its pull request and what to do next")
     .argument("<item>", ITEM)
     .addOption(new Option("--diff", "print the work as a patch instead").conflicts("log"))
@@ -127,11 +130,12 @@ export function declareLandingVerbs(program: Program): void {
 export function declareDrain(program: Program): void {
   verb(program, "drain", "work the backlog unattended, taking only what needs no decision")
     .addArgument(
-      new Argument("[action]", "act on the drain that was started").choices([
+      new Argument("[action]", "act on the drain that was started, or on the schedule").choices([
         "status",
         "pause",
         "resume",
         "stop",
+        "unschedule",
       ] as const),
     )
     .option("--dry-run", "say what would become of each open issue, and start nothing")
@@ -139,6 +143,14 @@ export function declareDrain(program: Program): void {
     .option("--max <n>", "start at most this many hand-offs")
     .option("--for <duration>", "start none after this long")
     .option("--connector <name>", "where the sessions run, when several connectors are declared")
+    .option("--budget <usd>", "launch only while the sessions are expected to cost no more than this")
+    .option("--stack", "send a blocked issue on top of its blockers, once they have passed")
+    .addOption(
+      new Option(
+        "--schedule <when...>",
+        'start none now, but one at these times: "daily 22:00", "weekdays 22:00" or a cron line',
+      ).conflicts("wait"),
+    )
     .option("--wait", "follow the drain until it ends or pauses")
     .action(runs(() => import("../drain.ts")));
 }

@@ -1,7 +1,9 @@
 import type { Forecast, ForecastEntry } from "../../app/drain/forecast.ts";
+import { describeSchedule, type ScheduleFacts } from "../../domain/drain/schedule.ts";
 import {
   ALL_LAUNCHED,
   type DrainSummary,
+  describeLead,
   describeLoosened,
   type SummaryEntry,
   type SummaryGroup,
@@ -9,6 +11,7 @@ import {
 import { describeStray, type Stray } from "../../domain/ledger/strays.ts";
 import { describeReason } from "../../domain/refusal.ts";
 import { paragraphs, pluralise } from "../../domain/text.ts";
+import { describeTotal, type Total } from "../../domain/usage.ts";
 import type { Outcome } from "../output.ts";
 
 const TITLES: Readonly<Record<SummaryGroup, string>> = {
@@ -26,34 +29,43 @@ export function describeDrain(summary: DrainSummary): string {
     return entries.length > 0 ? [[`${title}: ${entries.length}`, ...entries.map(describeEntry)].join("\n")] : [];
   });
   return paragraphs([
-    headline(summary),
+    describeLead(summary),
     describeLoosened(summary.loosened),
     ...groups,
     describeStrays(summary.strays),
+    summary.schedule && describeSchedule(summary.schedule),
     ending(summary),
+    summary.counts.done + summary.counts.needsYou > 0 && "Next: go through all that waits for you with `abcd review`",
   ]);
 }
 
-function headline({ state, reason, counts }: DrainSummary): string {
-  const untaken = counts.notTaken + counts.passedOver;
-  if (state !== "finished" || untaken === 0) return `The drain is ${state}.`;
-  const pause = reason ? ` It was paused: ${reason.message}` : "";
-  return `The drain has ended without taking ${pluralise(untaken, "eligible issue")}.${pause}`;
-}
-
-function describeEntry({ id, group, outcome, rule, reason, result, why, needs, next }: SummaryEntry): string {
+function describeEntry({
+  id,
+  group,
+  outcome,
+  rule,
+  reason,
+  result,
+  why,
+  needs,
+  next,
+  ...total
+}: SummaryEntry & Total): string {
   const account =
     group === "left"
       ? `${outcome} (${rule}): ${reason}`
       : [group !== "passedOver" && result, why].filter(Boolean).join(": ");
   return (
     `  ${id}  ${account.replaceAll("\n", "\n      ")}`.trimEnd() +
+    (total.usage ? `\n    Cost: ${describeTotal(total)}` : "") +
     (needs && group === "needsYou" ? `\n    It asks: ${needs.replaceAll("\n", "\n      ")}` : "") +
     (next && group !== "inProgress" ? `\n    ${next}` : "")
   );
 }
 
-function ending({ state, reason, allLaunched, counts }: DrainSummary): string {
+function ending({ state, reason, allLaunched, counts, waiting }: DrainSummary): string {
+  if (state === "scheduled") return "Next: look in the morning with `abcd drain status`.";
+  if (waiting) return `${waiting.reason.message}\nIt goes on by itself. \`abcd drain resume\` has it try now.`;
   if (state === "paused" && reason) {
     return describeReason(
       reason.fix.includes("drain resume")
@@ -69,10 +81,8 @@ function ending({ state, reason, allLaunched, counts }: DrainSummary): string {
   if (counts.inProgress > 0)
     return "Next: the hand-offs in progress go on. Follow them with `abcd list`, or end one with `abcd cancel <item>`.";
   const again =
-    counts.notTaken + counts.passedOver > 0 ? " `abcd drain` looks again at those that it did not take." : "";
-  return counts.done + counts.needsYou > 0
-    ? `Next: \`abcd review\` goes through all that waits for you.${again}`
-    : "Next: act on a reason above, push, and drain again.";
+    counts.notTaken + counts.passedOver > 0 ? "`abcd drain` looks again at those that it did not take." : "";
+  return counts.done + counts.needsYou > 0 ? again : "Next: act on a reason above, push, and drain again.";
 }
 
 function describeStrays(strays: readonly Stray[]): string {
@@ -104,4 +114,17 @@ export function forecastOutcome({ rule: { path, loosened }, entries, strays, ref
 function describeForecastEntry({ id, outcome, rule, reason, title }: ForecastEntry): string {
   const heading = `  ${id}  ${outcome} (${rule})  ${title ?? ""}`.trimEnd();
   return rule === "fields" ? heading : `${heading}\n    ${reason.replaceAll("\n", "\n    ")}`;
+}
+
+export function scheduleOutcome(schedule: ScheduleFacts | null): Outcome {
+  const next = "Next: look in the morning with `abcd drain status`. `abcd drain unschedule` removes it.";
+  return { json: { state: "scheduled", schedule }, text: paragraphs([schedule && describeSchedule(schedule), next]) };
+}
+
+export function unscheduleOutcome({ when, isDraining }: { when: string | null; isDraining: boolean }): Outcome {
+  const running = isDraining && "The drain that has begun goes on. `abcd drain stop` ends it.";
+  return {
+    json: { state: "unscheduled", schedule: null, when },
+    text: paragraphs(["The schedule has been removed.", running]),
+  };
 }

@@ -1,4 +1,5 @@
 import type { ChecklistEntry } from "../checklist/checklist.ts";
+import type { ScheduleFacts } from "../drain/schedule.ts";
 import type { RemoteFacts, Row } from "../hand-off/row.ts";
 import { isOpenState } from "../hand-off/states.ts";
 import { MEANING } from "../hand-off/words.ts";
@@ -36,6 +37,8 @@ export interface Clash {
 export interface DrainFacts {
   /** Why it is paused; null while it runs. */
   readonly reason: Reason | null;
+  /** The end of a rate limit that it is waiting out. */
+  readonly waitsUntil?: string;
   readonly hasMoreToTake: boolean;
   /** When it stops taking issues. */
   readonly until: string | null;
@@ -47,6 +50,7 @@ export interface Situation {
   readonly drain: DrainFacts | undefined;
   /** A `land` of this computer's that has not ended. */
   readonly land?: { readonly isWaitingForPush: boolean; readonly command: string };
+  readonly schedule?: ScheduleFacts;
   /** The checklist's open items. */
   readonly entries: readonly ChecklistEntry[];
   readonly unread: readonly { readonly source: string; readonly reason: Reason }[];
@@ -152,11 +156,17 @@ export interface ReturnEntry {
 export type ReturnList = Record<"readyToLand" | "needsYou" | "working", ReturnEntry[]>;
 
 /** What a person who comes back wants to know first. */
-export function returnList({ handOffs, drain, land, entries }: Situation, now: Date): ReturnList {
+export function returnList({ handOffs, drain, land, schedule, entries }: Situation, now: Date): ReturnList {
   const list: ReturnList = { readyToLand: [], needsYou: [], working: [] };
   if (drain) {
-    const { why, fix } = drain.reason ? describePause(drain.reason) : { why: "running.", fix: null };
+    const { why, fix } = drain.reason
+      ? describePause(drain.reason)
+      : { why: drain.waitsUntil ? `waiting out a rate limit until ${drain.waitsUntil}.` : "running.", fix: null };
     list[fix ? "needsYou" : "working"].push({ subject: "the drain", title: null, why, next: fix });
+  }
+  if (schedule?.problem) {
+    const { why, fix } = shortReason(schedule.problem, "abcd drain status");
+    list.needsYou.push({ subject: "the schedule", title: null, why, next: fix });
   }
   if (land) {
     const entry = land.isWaitingForPush

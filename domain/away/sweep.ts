@@ -1,4 +1,5 @@
 import type { ChecklistEntry } from "../checklist/checklist.ts";
+import type { ScheduleFacts } from "../drain/schedule.ts";
 import { isLaunching } from "../hand-off/states.ts";
 import {
   type DrainFacts,
@@ -24,9 +25,10 @@ interface Absence {
 }
 
 /** What of the work under way will stall before `until`, and what cannot be told. */
-export function sweep({ handOffs, drain, entries, unread }: Situation, absence: Absence): Stall[] {
+export function sweep({ handOffs, drain, schedule, entries, unread }: Situation, absence: Absence): Stall[] {
   return [
     ...(drain ? drainStalls(drain, absence) : []),
+    ...(schedule ? scheduleStalls(schedule, absence) : []),
     ...handOffs.flatMap((handOff) => [...handOffStalls(handOff, absence), ...needsAwake(handOff, absence)]),
     ...entries.flatMap((entry) => [...entryWaits(entry, handOffs), ...entryTimes(entry, absence)]),
     ...unread.map(({ source, reason }) => {
@@ -44,6 +46,17 @@ function drainStalls({ reason, hasMoreToTake, until: end }: DrainFacts, { until,
   return [
     stall("awake", subject, "It launches issues only while this computer is awake.", keepAwake),
     ...(isDueBy(end, until) ? [stall("deadline", subject, `It takes no issue after ${end}.`, longer)] : []),
+  ];
+}
+
+function scheduleStalls({ next: [first], problem }: ScheduleFacts, { until, keepAwake }: Absence): Stall[] {
+  const subject = "the schedule";
+  const fault = problem && shortReason(problem, "abcd drain status");
+  return [
+    ...(fault ? [stall("drain", subject, fault.why, fault.fix)] : []),
+    ...(isDueBy(first, until)
+      ? [stall("awake", subject, `It starts a drain at ${first}, if this computer is awake.`, keepAwake)]
+      : []),
   ];
 }
 

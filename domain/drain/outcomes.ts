@@ -4,12 +4,23 @@ import { exitCodeOf, isTransient, type Reason } from "../refusal.ts";
 
 export const FAILURES_THAT_PAUSE = 3;
 
-type DrainEffect = "success" | "failure" | "pause" | "none";
+/** About a day of backing off. */
+export const LIMITS_THAT_PAUSE = 30;
+const LONGEST_BACK_OFF_MS = 60 * 60_000;
+
+/** How long to leave a host alone. One that keeps naming a time that turns out wrong is asked less and less often too. */
+export function limitWaitMs({ retryAt }: Reason, limitsInARow: number, nowMs: number): number {
+  const backOffMs = Math.min((retryAt ? 1_000 : 60_000) * 2 ** limitsInARow, LONGEST_BACK_OFF_MS);
+  return Math.max(backOffMs, Date.parse(retryAt ?? "") - nowMs || 0);
+}
+
+type DrainEffect = "success" | "failure" | "pause" | "wait" | "none";
 
 type Ending = Pick<Progress, "state" | "reason" | "report">;
 
 /** A fault that says nothing of the issue, and would meet the next one too. */
-export function isSetUpFault({ blame, code }: Reason): boolean {
+export function isSetUpFault({ blame, code, retryAt }: Reason): boolean {
+  if (retryAt !== undefined) return true;
   // A host's plain no may be about this one brief, so it takes three in a row.
   return blame === "machine" || (blame === "host" && code !== "host-refused");
 }
@@ -18,6 +29,7 @@ export function isSetUpFault({ blame, code }: Reason): boolean {
 export function effectOnDrain(ending: Ending, putBackFor?: string): DrainEffect {
   const { state, reason, report } = ending;
   if (!reason) return "success";
+  if (reason.retryAt !== undefined) return "wait";
   if (!reason.blame) return effectWithoutBlame(ending, reason);
   // A step that gives up cannot say why. Twice on one issue points to the issue.
   if (reason.code === "step-gave-up" && putBackFor === reason.code) return "failure";

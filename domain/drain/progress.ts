@@ -16,6 +16,13 @@ export const DrainProgress = z.object({
   /** Nothing more will be taken: the backlog, `--max` or `--for` is used up. */
   isExhausted: z.boolean(),
   running: z.array(ItemId),
+  /** Set where the budget is what is used up. */
+  limit: StoredReason.optional(),
+  /** A host's rate limit that it is waiting out, and how many it has met since a hand-off last got past one. */
+  waiting: z.object({ until: z.string(), reason: StoredReason }).nullish(),
+  limitsInARow: z.int().optional(),
+  /** The value of `resumes` when the person was last told of a pause. */
+  toldAt: z.int().optional(),
 });
 export type DrainProgress = z.infer<typeof DrainProgress>;
 
@@ -46,7 +53,15 @@ export type TurnResult = z.infer<typeof TurnResult>;
 /** The backlog as the verb found it. The drain takes no issue that is not eligible here, and judges each again first. */
 export const DrainSurvey = z.object({
   loosened: z.array(z.string()),
-  dispositions: z.array(z.object({ id: ItemId, outcome: z.string(), rule: z.string(), reason: z.string() })),
+  dispositions: z.array(
+    z.object({
+      id: ItemId,
+      outcome: z.string(),
+      rule: z.string(),
+      reason: z.string(),
+      after: z.array(ItemId).optional(),
+    }),
+  ),
   /** Each eligible issue's reservation tip. One that has moved since means that someone else has been at it. */
   reservations: z.record(z.string(), CommitId),
   strays: z.array(z.object({ path: z.string(), id: z.string().nullable(), problem: z.string() })).optional(),

@@ -2,8 +2,11 @@ import type { Row } from "../hand-off/row.ts";
 import { isOpenState, type State } from "../hand-off/states.ts";
 import type { Stray } from "../ledger/strays.ts";
 import type { Reason } from "../refusal.ts";
+import { listSome, pluralise, utcSeconds } from "../text.ts";
+import { describeTotal, dollars, type Total } from "../usage.ts";
 import type { Disposition } from "./disposition.ts";
 import type { DrainLimit, DrainProgress, TurnResult } from "./progress.ts";
+import type { ScheduleFacts } from "./schedule.ts";
 
 export type SummaryGroup = "done" | "needsYou" | "inProgress" | "passedOver" | "notTaken" | "left";
 
@@ -25,7 +28,7 @@ interface IssueProgress {
   readonly taking: TurnResult | undefined;
   /** The set-up's fault that ended its last hand-off, if the drain has not come back to it. */
   readonly putBackFor: Reason | undefined;
-  readonly row: Row | undefined;
+  readonly row?: Row;
   readonly isRunning: boolean;
   readonly isAccepted?: boolean;
 }
@@ -33,6 +36,7 @@ interface IssueProgress {
 /** Why a drain has not come to its remaining issues; null while it still may. */
 export function whyUnreached({ state, reason }: DrainProgress, limit: DrainLimit | undefined): string | null {
   if (limit) return `The drain reached its ${limit} first.`;
+  if (reason?.code === "budget-spent") return "The drain reached its --budget first.";
   if (state === "stopped") return "The drain was stopped first.";
   return state === "finished" ? `The drain ended first${reason ? ", while it was paused" : ""}.` : null;
 }
@@ -78,12 +82,51 @@ export function countGroups(entries: readonly SummaryEntry[]): Record<SummaryGro
   return counts;
 }
 
-export interface DrainSummary extends Pick<DrainProgress, "state" | "reason"> {
+/** Its usage is that of its own sessions. */
+export interface DrainAccount extends Pick<DrainProgress, "state" | "reason">, Total {
+  readonly waiting: NonNullable<DrainProgress["waiting"]> | null;
+  readonly budget: number | null;
+  readonly sessions: number;
   readonly loosened: readonly string[];
-  readonly allLaunched: boolean;
   readonly counts: Readonly<Record<SummaryGroup, number>>;
-  readonly issues: readonly SummaryEntry[];
+  readonly issues: readonly (SummaryEntry & Total)[];
   readonly strays: readonly Stray[];
+}
+
+/** `scheduled` where there is a schedule, and no drain to tell of. */
+export interface DrainSummary extends Omit<DrainAccount, "state"> {
+  readonly state: DrainAccount["state"] | "scheduled";
+  readonly allLaunched: boolean;
+  readonly schedule: ScheduleFacts | null;
+}
+
+/** What passed, what needs the person, and what it cost. */
+export function describeLead(account: Omit<DrainSummary, "allLaunched" | "schedule">): string {
+  const { issues, sessions, budget } = account;
+  const line = (label: string, wanted: (entry: SummaryEntry) => boolean): string =>
+    `${label}: ${listSome(issues.filter(wanted).map(({ id }) => id)) || "nothing"}.`;
+  const cost = `${describeTotal(account)} (${pluralise(sessions, "session")}${budget === null ? "" : `; the budget is ${dollars(budget)}`}).`;
+  const lines = [
+    line("Passed", ({ result }) => result === "passed" || result === "landed"),
+    line("Needs you", ({ group }) => group === "needsYou"),
+    ...(sessions > 0 ? [`Cost: ${cost}`] : []),
+  ];
+  const hasNews = sessions > 0 || account.counts.needsYou > 0;
+  return [headline(account), ...(hasNews ? lines : [])].join("\n");
+}
+
+function headline({
+  state,
+  reason,
+  waiting,
+  counts,
+}: Pick<DrainSummary, "state" | "reason" | "waiting" | "counts">): string {
+  const untaken = counts.notTaken + counts.passedOver;
+  if (waiting) return `The drain is waiting out a rate limit, until ${utcSeconds(new Date(waiting.until))}.`;
+  if (state === "paused" && reason) return `The drain is paused. ${reason.message}`;
+  if (state !== "finished" || untaken === 0) return `The drain is ${state}.`;
+  const why = reason ? ` ${reason.code === "budget-spent" ? "" : "It was paused: "}${reason.message}` : "";
+  return `The drain has ended without taking ${pluralise(untaken, "eligible issue")}.${why}`;
 }
 
 export const ALL_LAUNCHED =

@@ -71,6 +71,27 @@ export const ledgerReasons = {
   "drain-paused": blame.person("You paused the drain.", "Run `abcd drain resume`, or `abcd drain stop`.", {
     exit: Exit.pending,
   }),
+  "budget-spent": blame.person(
+    "The drain reached its budget of {budget}: it counts {spent} as spent, and a session costs about {mean}.",
+    "To take what it left, start another with `abcd drain --budget <usd>`.",
+    { exit: Exit.done },
+  ),
+  "cost-unknown": blame.machine(
+    "The connector {connector} reported no cost for its session, so the drain cannot keep to its budget.",
+    "Have it report one (docs/cost.md) and run `abcd drain resume`, which tries one more session. Or run `abcd drain stop`, and start one with --max in place of --budget.",
+  ),
+  "schedule-unserved": blame.machine(
+    "No worker is running, so the schedule starts nothing.",
+    "Run `abcd server start`. `abcd server install` has that done at each login.",
+  ),
+  "schedule-lost": blame.person(
+    "Temporal has paused the schedule, or no longer has it.",
+    "Make it again with `abcd drain --schedule`, or remove it with `abcd drain unschedule`.",
+  ),
+  "no-schedule": blame.person(
+    "This machine has no schedule for this repository.",
+    'Make one with a command like `abcd drain --schedule "daily 22:00"`.',
+  ),
   "three-failures": blame.machine(
     "Three issues in a row failed, which points to the set-up more than to the issues.",
     "Read why with `abcd drain status`, mend the cause, and run `abcd drain resume`.",

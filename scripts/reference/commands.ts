@@ -40,6 +40,7 @@ A part that does not exist yet is null.
   "report": { "state": "handed-back", "channel": "branch", "finishedAt": "…", "summary": "…" },
   "landing": { "branch": "collect/iss-42", "commit": "…", "worktree": "…", "receipt": "…" },
   "needs": null, "fit": "current", "startedAt": "…", "leftovers": null, "evidencePending": false,
+  "usage": { "usd": 1.25, "inputTokens": 80000, "outputTokens": 4000 }, "usageLeavesOut": 0,
   "evidence": { "newTests": "fail-on-base", "oldTests": "untouched", "reason": null, "newTestFiles": ["…"], "oldTestFiles": [], "skipped": [], "suppressions": [] },
   "deadline": null, "notes": [], "timeline": [{ "state": "checking", "at": "…" }], "updatedAt": "…"
 }

@@ -3,31 +3,13 @@ import { open } from "node:fs/promises";
 import { join } from "node:path";
 import { execaSync } from "execa";
 import { expect, onTestFinished, test } from "vitest";
+import { backlog, drain, INSTANT_SESSION, launched, results } from "../support/drain.ts";
 import { testGithub } from "../support/github.ts";
-import { beginArguments, cloudClone, project, pushByHand, send } from "../support/hand-off.ts";
+import { beginArguments, cloudClone, pushByHand, send } from "../support/hand-off.ts";
 import { drainRule, ISSUES, issue } from "../support/records.ts";
 import { fileMachine, testMachine, writeFiles } from "../support/scratch.ts";
 
 const [mine, theirs] = [fileMachine(), fileMachine()];
-
-/** A host whose session is over by the time its launch returns. Plain git, since these tests launch dozens. */
-const INSTANT_SESSION = `(set -e; work=$(mktemp -d); git clone -q --no-local "$(git remote get-url origin)" "$work"; cd "$work"
-echo done > "$ABCD_ITEM.txt"; git add -A; git commit -qm "Do it" -m "Assisted-by: None"; mkdir -p .abcd/work/cloud-reports
-printf -- '---\\nitem: %s\\nstate: handed-back\\nchannel: branch\\nfinished_at: %s\\n---\\nDone.\\n' "$ABCD_ITEM" "$(date -u +%FT%TZ)" > ".abcd/work/cloud-reports/$ABCD_ITEM.md"
-git add -A; git commit -qm Report; git push -q origin "HEAD:refs/heads/$ABCD_BRANCH"; rm -rf "$work"; echo id=s)`;
-
-function backlog(machine, issues, { rule = drainRule(), config, launch = INSTANT_SESSION } = {}) {
-  const gates = [{ name: "work", run: "ls *-*.txt" }];
-  return project(machine, {
-    launch,
-    config: { gates, poll: "300ms", ...config },
-    files: Object.assign({}, rule, ...issues),
-  });
-}
-
-const drain = (repository, ...args) => repository.abcd(["drain", ...args, "--json"]);
-const launched = (repository) => repository.briefs().map((brief) => /^# Work item (.*)/.exec(brief)[1]);
-const results = ({ json }) => Object.fromEntries(json.issues.map(({ id, result, rule }) => [id, result ?? rule]));
 
 test("with no rule on origin, the dry run and the start refuse alike, and write nothing", async () => {
   const repository = await backlog(testMachine(), [issue(2)], { rule: {} });

@@ -19,7 +19,7 @@ const nothing = async () => {};
 
 /** Starts a drain as the verb does, and stops it after `work`. */
 function withDrain(activities, input, work) {
-  return server.withWorker({ closeDrain: nothing, ...activities }, async (home) => {
+  return server.withWorker({ closeDrain: nothing, tellOfDrain: nothing, ...activities }, async (home) => {
     const [{ client }, place] = [server.env, { home, origin: "origin" }];
     const handle = await client.workflow.start(DRAIN, {
       workflowId: drainId(place),

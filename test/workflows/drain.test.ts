@@ -1,6 +1,15 @@
 import { expect, test } from "vitest";
 import { reasonFor } from "../../domain/refusal.ts";
-import { DRAIN, drainId, HAND_BACK_SIGNAL, handOffId, STATUS_QUERY, taskQueue } from "../../workflows/contract.ts";
+import {
+  DRAIN,
+  drainId,
+  HAND_BACK_SIGNAL,
+  handOffId,
+  SCHEDULED_DRAIN,
+  STATUS_QUERY,
+  scheduleId,
+  taskQueue,
+} from "../../workflows/contract.ts";
 import { recordHistory } from "../support/histories.ts";
 import { deferred, failure, HOUR, randomId, workflowServer } from "../support/workflows.ts";
 
@@ -22,7 +31,7 @@ async function drain(
   drive = async () => {},
 ) {
   const queue = backlog.map((fate, index) => ({ item: `iss-${index + 1}`, fate }));
-  const [turns, launched, byRequest] = [[], [], new Map()];
+  const [turns, launched, told, byRequest] = [[], [], [], new Map()];
   const activities = {
     async nextIssue(_, turn) {
       turns[turn] ??= queue.shift();
@@ -38,6 +47,7 @@ async function drain(
       queue.unshift({ item, fate: fate === "step-gave-up" ? fate : "passes", putBackFor: reason?.code });
     },
     closeDrain: async () => {},
+    tellOfDrain: async (_, { state }) => void told.push(state),
     check: async (request) => ({
       facts: {},
       deadlineMs: byRequest.get(request).fate === "waits" ? hours(1000) : 0,
@@ -68,7 +78,7 @@ async function drain(
     const result = await handle.result();
     const firstRun = workflow.getHandle(handle.workflowId, handle.firstExecutionRunId);
     if (history) await recordHistory(history, firstRun);
-    return { result, launched, firstRun: (await firstRun.describe()).status.name };
+    return { result, launched, told, firstRun: (await firstRun.describe()).status.name };
   });
 }
 
@@ -102,7 +112,7 @@ test("three failures in a row pause the drain until it is resumed", async () => 
 });
 
 test("an expired login pauses it at once, and that issue is taken again on resume", async () => {
-  const { launched } = await drain(
+  const { launched, told } = await drain(
     ["host-login-expired", "passes"],
     { history: "drain-paused" },
     async ({ handle, becomes }) => {
@@ -111,6 +121,53 @@ test("an expired login pauses it at once, and that issue is taken again on resum
     },
   );
   expect(launched).toEqual(["iss-1", "iss-2"]);
+  expect(told).toEqual(["paused", "finished"]);
+});
+
+test.runIf(server.skipsTime)(
+  "a rate limit with no end is backed off from, and pauses the drain only after a day",
+  async () => {
+    const refusedFor =
+      (count) =>
+      ({ launch }) => ({
+        launch: (request) =>
+          count-- > 0
+            ? Promise.reject(failure({ ...reasonFor("host-rate-limited", {}), retryAt: null }))
+            : launch(request),
+      });
+    const brief = await drain(["passes", "passes"], { overrides: refusedFor(4), history: "drain-rate-limited" });
+    expect([brief.launched, brief.told]).toEqual([["iss-1", "iss-2"], ["finished"]]);
+    const overrides = () => ({
+      nextIssue: () => Promise.reject(failure({ ...reasonFor("host-rate-limited", {}), retryAt: null })),
+    });
+    expect((await drain([], { overrides })).told).toEqual(["paused", "finished"]);
+  },
+);
+
+test.runIf(server.skipsTime)("a week of nights: each is one drain, but for the one that cannot begin", async () => {
+  const [begun, drained, missed] = [[], [], []];
+  const activities = {
+    async beginRun() {
+      if (begun.push(randomId()) === 3) throw failure(reasonFor("no-drain-rule", {}));
+      return { request: begun.at(-1), parallel: 1, until: null };
+    },
+    missRun: async (_, { code }) => void missed.push(code),
+    nextIssue: async () => ({ is: "exhausted" }),
+    closeDrain: async (request) => void drained.push(request),
+    tellOfDrain: async () => {},
+  };
+  // This server has no Schedules, so the test starts each run as one would.
+  await server.withWorker(activities, async (home) => {
+    const input = { home, origin: "origin", request: randomId() };
+    for (let night = 1; night <= 7; night++) {
+      const options = { workflowId: `${scheduleId(input)}-${night}`, taskQueue: taskQueue(home), args: [input] };
+      const handle = await server.env.client.workflow.start(SCHEDULED_DRAIN, options);
+      await handle.result();
+      if (night === 1) await recordHistory("scheduled-drain", handle);
+      await server.env.sleep(24 * HOUR);
+    }
+  });
+  expect([drained, missed]).toEqual([begun.toSpliced(2, 1), ["no-drain-rule"]]);
 });
 
 test("a drain that is still paused when its 8 hours are up ends", async () => {

@@ -3,15 +3,7 @@ import type { WorkflowHandle } from "@temporalio/client";
 import { defaultPayloadConverter } from "@temporalio/common";
 import { DrainProgress, type DrainSignal } from "../../domain/drain/progress.ts";
 import type { DrainRequest } from "../../domain/hand-off/request.ts";
-import {
-  ATTRIBUTES,
-  DRAIN,
-  type DrainInput,
-  drainId,
-  firstDrainProgress,
-  PROGRESS_MEMO,
-  taskQueue,
-} from "../../workflows/contract.ts";
+import { DRAIN, type DrainInput, drainId, drainOptions, firstDrainProgress } from "../../workflows/contract.ts";
 import { ifAlreadyStarted } from "./connection.ts";
 import { readWorkflow, signalWorkflow, type Temporal, type WorkflowRun } from "./workflows.ts";
 
@@ -23,18 +15,7 @@ export async function startDrain(
   { id, until }: DrainRequest,
   parallel: number,
 ): Promise<boolean> {
-  const input: DrainInput = { ...scope, request: id, parallel, until };
-  const starting = client.workflow.start(DRAIN, {
-    workflowId: drainId(scope),
-    taskQueue: taskQueue(scope.home),
-    args: [input],
-    memo: { [PROGRESS_MEMO]: firstDrainProgress(id) },
-    typedSearchAttributes: [
-      { key: ATTRIBUTES.origin, value: scope.origin },
-      { key: ATTRIBUTES.home, value: scope.home },
-    ],
-    staticSummary: `Drain the backlog, ${parallel} at a time`,
-  });
+  const starting = client.workflow.start(DRAIN, drainOptions({ ...scope, request: id, parallel, until }));
   return starting.then(() => true, ifAlreadyStarted);
 }
 

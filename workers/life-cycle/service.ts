@@ -44,6 +44,10 @@ export async function uninstallService(): Promise<{ file: string; wasThere: bool
   return { file, wasThere };
 }
 
+export async function hasService(): Promise<boolean> {
+  return existsSync(serviceFileFor(await serviceName()).file);
+}
+
 /** Each home has its own service. */
 async function serviceName(): Promise<string> {
   await ensureHome();

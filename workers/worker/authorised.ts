@@ -6,7 +6,15 @@ import { inScope } from "../../adapters/system/scope.ts";
 import type { Request } from "../../domain/hand-off/request.ts";
 import { RequestId } from "../../domain/ids.ts";
 import { asRefusal, isRefusal, isTransient, type Reason, refusal, withDetail } from "../../domain/refusal.ts";
-import { drainId, evidenceId, handOffId, landId, REFUSAL_FAILURE, shipId } from "../../workflows/contract.ts";
+import {
+  drainId,
+  evidenceId,
+  handOffId,
+  landId,
+  REFUSAL_FAILURE,
+  scheduleId,
+  shipId,
+} from "../../workflows/contract.ts";
 import type { Environments } from "./environments.ts";
 import { type OngoingFailures, withoutSecrets } from "./ongoing-failures.ts";
 
@@ -69,6 +77,8 @@ async function requestOfThisRun(id: unknown, home: string): Promise<Request> {
   const { workflowId, runId = "" } = Context.current().info.workflowExecution ?? {};
   const parsed = RequestId.safeParse(id).data;
   const request = parsed && (await readRequest(parsed));
+  // Each run of a schedule has an id of its own. Its activities keep to the request's times instead.
+  if (request?.kind === "schedule" && workflowId?.startsWith(workflowIdOf(request, home))) return request;
   if (!request || workflowId !== workflowIdOf(request, home)) throw refusal("not-authorised", {});
   // A drain continues as new, under other run ids. Its activities keep to the request's own limits instead.
   if (request.kind === "drain") return request;
@@ -79,6 +89,7 @@ async function requestOfThisRun(id: unknown, home: string): Promise<Request> {
 function workflowIdOf(request: Request, home: string): string {
   const scope = { home, origin: request.originKey };
   if (request.kind === "drain") return drainId(scope);
+  if (request.kind === "schedule") return scheduleId(scope);
   if (request.kind === "land") return landId(scope);
   if (request.kind === "evidence") return evidenceId(home, request.id);
   return request.kind === "ship" ? shipId(scope, request.item) : handOffId(scope, request.item);

@@ -1,9 +1,11 @@
 import { once } from "node:events";
 import { connect } from "node:net";
 import { isDeepStrictEqual } from "node:util";
+import { readRequest } from "../../adapters/home/requests.ts";
 import { hasCode } from "../../adapters/system/files.ts";
 import type { Environment } from "../../adapters/system/scope.ts";
 import type { Request } from "../../domain/hand-off/request.ts";
+import type { RequestId } from "../../domain/ids.ts";
 import type { VerbMessage } from "../control-socket.ts";
 
 const MAX_KEPT = 5000;
@@ -35,12 +37,22 @@ export class Environments {
   }
 
   /** The shell that made the request comes first, so that a later `list` from a barer shell takes no key away. */
-  of(request: Request): Promise<Environment> {
-    const parent = request.kind === "send" ? request.drain : request.kind === "evidence" ? request.after : undefined;
+  async of(request: Request): Promise<Environment> {
     const ofCheckout = this.#byKey.get(request.checkout);
-    const own = this.#byKey.get(request.id) ?? this.#byKey.get(parent ?? "") ?? ofCheckout ?? process.env;
+    const own = this.#byKey.get(request.id) ?? (await this.#inherited(request)) ?? ofCheckout ?? process.env;
     return withLiveSockets(own, () => [ofCheckout ?? {}, ...[...this.#byKey.values()].reverse()]);
   }
+
+  /** A hand-off's is its drain's, and that one's its schedule's. */
+  async #inherited(request: Request | undefined): Promise<Environment | undefined> {
+    const parent = request && parentOf(request);
+    return parent && (this.#byKey.get(parent) ?? this.#inherited(await readRequest(parent).catch(() => undefined)));
+  }
+}
+
+function parentOf(request: Request): RequestId | undefined {
+  if (request.kind === "drain") return request.schedule;
+  return request.kind === "send" ? request.drain : request.kind === "evidence" ? request.after : undefined;
 }
 
 /** The variables that name a socket which ends with a login: ssh's agent, the keyring's bus, and an editor's askpass. */

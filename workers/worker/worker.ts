@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { NativeConnection, Runtime, Worker, type WorkerOptions } from "@temporalio/worker";
 import { drainActivities } from "../../activities/drain/activities.ts";
+import { scheduleActivities } from "../../activities/drain/schedule.ts";
 import { evidenceActivities } from "../../activities/evidence/activities.ts";
 import { handOffActivities } from "../../activities/hand-off/activities.ts";
 import { landActivities } from "../../activities/land/activities.ts";
@@ -63,6 +64,7 @@ export async function startWorker(target: Target, idleAfterMs: number, memory?: 
   const byKind = {
     ...watched(watcher),
     drain: drainActivities,
+    schedule: scheduleActivities,
     ship: shipActivities,
     land: landActivities,
     evidence: evidenceActivities,

@@ -9,7 +9,7 @@ import {
   startChild,
   workflowInfo,
 } from "@temporalio/workflow";
-import type { drainActivities } from "../../activities/drain/activities.ts";
+import type { drainActivities, HeldUp } from "../../activities/drain/activities.ts";
 import { effectOnDrain } from "../../domain/drain/outcomes.ts";
 import type { DrainProgress } from "../../domain/drain/progress.ts";
 import type { Progress } from "../../domain/hand-off/progress.ts";
@@ -22,6 +22,7 @@ import { type DrainStatus, exposeDrainStatus } from "./status.ts";
 
 const { nextIssue } = activities<typeof drainActivities>("30 minutes", 8);
 const { putBack, giveWay, closeDrain } = activities<typeof drainActivities>("5 minutes", 5);
+const { tellOfDrain } = activities<typeof drainActivities>("2 minutes", 2);
 
 /** A run that is this long continues as new once no child is running; at Temporal's own hint it waits for that. */
 const LONG_RUN_EVENTS = 500;
@@ -35,15 +36,21 @@ export async function drain(input: DrainInput): Promise<DrainProgress> {
   CancellationScope.current().cancelRequested.catch(status.stop);
   return CancellationScope.nonCancellable(async () => {
     while (status.current.state !== "stopped") {
-      const { state, isExhausted, running } = status.current;
+      const { state, isExhausted, running, waiting, resumes, toldAt } = status.current;
       const { historyLength, continueAsNewSuggested } = workflowInfo();
       if (isExhausted && running.length === 0) break;
       if (historyLength > LONG_RUN_EVENTS && running.length === 0) return continueFrom(input, status.current);
 
       const before = status.current;
       const hasChanged = (): boolean => status.current !== before;
-      if (state === "paused") {
+      if (state === "paused" && toldAt !== resumes && patched("tell-of-a-pause")) {
+        await tellOfDrain(input.request, status.update({ toldAt: resumes })).catch(reasonOf);
+      } else if (state === "paused") {
         if (!(await condition(hasChanged, pauseLeftMs(input)))) break;
+      } else if (waiting) {
+        const leftMs = Math.max(1, Math.min(Date.parse(waiting.until) - Date.now(), pauseLeftMs(input)));
+        if (!(await condition(hasChanged, leftMs, { summary: "Waiting out a rate limit" })))
+          status.update({ waiting: null });
       } else if (isExhausted || running.length >= input.parallel || continueAsNewSuggested) {
         await condition(hasChanged);
       } else {
@@ -51,7 +58,9 @@ export async function drain(input: DrainInput): Promise<DrainProgress> {
       }
     }
     await closeDrain(input.request).catch(reasonOf);
-    return status.finish();
+    const ended = status.finish();
+    if (patched("tell-of-the-end")) await tellOfDrain(input.request, ended).catch(reasonOf);
+    return ended;
   });
 }
 
@@ -63,13 +72,16 @@ function continueFrom(input: DrainInput, carried: DrainProgress): Promise<never>
 async function takeTurn(input: DrainInput, status: DrainStatus): Promise<void> {
   const before = status.current;
   const turn = before.turns;
-  const next = await nextIssue(input.request, turn).catch((error: unknown) => status.pause(reasonOf(error)));
+  const next = await nextIssue(input.request, turn).catch((error: unknown) => {
+    const reason = reasonOf(error);
+    return reason.retryAt === undefined ? status.pause(reason) : status.wait(reason);
+  });
   if (!next) return;
-  if (next.is === "held-up") return awaitOtherWork(status, before, next.mayEndSoon);
+  if (next.is === "held-up") return awaitOtherWork(status, before, next);
   if (next.is === "exhausted") {
     // A hand-off that ended meanwhile may have put its issue back.
     if (status.current.running !== before.running && patched("ask-again-after-an-ending")) return;
-    return void status.update({ isExhausted: true });
+    return void status.update({ isExhausted: true, limit: next.limit });
   }
   status.update({ turns: turn + 1 });
   if (next.is === "judge-failed" || next.is === "failed") status.count("failure");
@@ -83,8 +95,8 @@ async function takeTurn(input: DrainInput, status: DrainStatus): Promise<void> {
   status.update({ running: [...status.current.running, next.item] });
   void child.ended.then(async (ended) => {
     const effect = effectOnDrain(ended, next.putBackFor);
-    if (effect === "pause" && ended.reason) {
-      status.pause(ended.reason);
+    if ((effect === "pause" || effect === "wait") && ended.reason) {
+      status[effect](ended.reason);
       await putBack(input.request, turn, ended.reason).catch(reasonOf);
       status.update({ isExhausted: false });
     } else if (effect === "success" || effect === "failure") status.count(effect);
@@ -92,10 +104,14 @@ async function takeTurn(input: DrainInput, status: DrainStatus): Promise<void> {
   });
 }
 
-/** Every issue that remains overlaps live work. The end of the drain's own wakes it, and it must look for another's. */
-async function awaitOtherWork(status: DrainStatus, before: DrainProgress, mayEndSoon: boolean): Promise<void> {
+/** Every issue that remains waits for live work: its paths, its result or its cost. The end of the drain's own wakes it, and it must look for another's. */
+async function awaitOtherWork(
+  status: DrainStatus,
+  before: DrainProgress,
+  { mayEndSoon, afterMs = LOOK_AGAIN_MS }: HeldUp,
+): Promise<void> {
   const hasChanged = (): boolean => status.current !== before;
-  if (mayEndSoon) await condition(hasChanged, LOOK_AGAIN_MS, { summary: "Waiting for overlapping work to end" });
+  if (mayEndSoon) await condition(hasChanged, afterMs, { summary: "Waiting for other work to end" });
   else if (before.running.length > 0) await condition(hasChanged);
   else status.update({ isExhausted: true });
 }
