@@ -14,7 +14,7 @@ async function onlySchedule({ schedule }) {
 test("a schedule is shown, starts nothing out of its time, and launches under the rule of the day", async () => {
   const launch = `test "$HOST_KEY" || exit 4; ${INSTANT_SESSION}`;
   const repository = await backlog(machine, [issue(2, { severity: "major" })], { launch });
-  const env = { TZ: "Asia/Kolkata", HOST_KEY: "k" };
+  const env = { TZ: "Australia/Darwin", HOST_KEY: "k" };
   const schedule = (...words) => repository.abcd(["drain", "--json", "--max", "1", "--schedule", ...words], { env });
   expect((await schedule("soon")).json.error.code).toBe("usage");
 
@@ -22,7 +22,7 @@ test("a schedule is shown, starts nothing out of its time, and launches under th
   const client = await temporalOf(machine);
   const handle = await onlySchedule(client);
   const { info, policies } = await handle.describe();
-  expect(json.schedule).toMatchObject({ timeZone: "Asia/Kolkata", worker: "running", problem: null });
+  expect(json.schedule).toMatchObject({ timeZone: "Australia/Darwin", worker: "running", problem: null });
   expect(json.schedule.next.map((time) => new Date(time))).toEqual(info.nextActionTimes.slice(0, 3));
   expect(policies).toMatchObject({ overlap: "SKIP", catchupWindow: 12 * 3_600_000 });
   for (const words of [["drain", "status"], ["away", "--until", "8h"], ["doctor"]])
