@@ -54,15 +54,19 @@ export function blocksBranch(existing: string, wanted: string): boolean {
   return wanted.startsWith(`${existing}/`) || existing.startsWith(`${wanted}/`);
 }
 
+/** In the successor of a name that the person chose. A plain `fix/login-2` may be a colleague's. */
+export const BEFORE_NUMBER = "-abcd-";
+
 /** The newest of an item's landing branches on origin: `collect/<item>`, then `collect/<item>-2`, and so on. */
 export function pushedLanding(origin: OriginBranches, item: ItemId): PushedLanding | undefined {
   const [first, { branches }] = [landingNameOn(origin, item), origin];
+  const stem = first + (first === landingBranch(item) ? "-" : BEFORE_NUMBER);
   const numbered = [...branches].flatMap(([name, tip]) => {
-    const match = name.startsWith(first) ? /^(?:-([1-9]\d{0,3}))?$/.exec(name.slice(first.length)) : null;
-    return match ? [{ name, tip, number: Number(match[1] ?? 1) }] : [];
+    const number = name === first ? "1" : name.startsWith(stem) ? name.slice(stem.length) : "";
+    return /^[1-9]\d{0,3}$/.test(number) ? [{ name, tip, number: Number(number) }] : [];
   });
   const [newest] = numbered.toSorted((one, other) => other.number - one.number);
-  return newest && { name: newest.name, tip: newest.tip, successor: `${first}-${newest.number + 1}` };
+  return newest && { name: newest.name, tip: newest.tip, successor: stem + (newest.number + 1) };
 }
 
 /** A branch name's folder, with its slash; empty at the top level. */

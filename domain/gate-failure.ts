@@ -1,7 +1,7 @@
 import type { NamedGate } from "./gate-names.ts";
 import { CONFIG_PATH, LOCAL_FOLDER } from "./paths.ts";
 import type { PersonalSettings } from "./personal-settings.ts";
-import { indented } from "./text.ts";
+import { indented, listSome } from "./text.ts";
 
 export type Admitted = PersonalSettings["gates"];
 
@@ -19,6 +19,8 @@ export interface FailedCheck extends NamedGate {
   readonly tail: string;
   /** Whether it passes with no sandbox, and with the person's own variables and local files. */
   readonly passesOutside: boolean;
+  /** What it names that the checkout has, and HEAD lacks. */
+  readonly uncommitted: readonly string[];
   /** With these admitted, it was seen to pass. Null if nothing was found that mends it. */
   readonly admit: Partial<Admitted> | null;
 }
@@ -57,10 +59,16 @@ export function isSetUpFault({ passesOutside, outcome }: FailedCheck): boolean {
 }
 
 export function describeFailure(failure: FailedCheck, limitsHosts: boolean): string {
-  const { run, outcome, log, tail, passesOutside, admit } = failure;
+  const { run, outcome, log, tail, passesOutside, admit, uncommitted } = failure;
+  const cause =
+    uncommitted.length > 0
+      ? ` It names ${listSome(uncommitted)}, which your checkout has and HEAD lacks. Commit what it needs, or list it under gates.files in ${LOCAL_FOLDER}/settings.json.`
+      : isSetUpFault(failure)
+        ? " A program that it needs is not installed."
+        : "";
   const setting = limitsHosts ? 'Add the hosts that it needs to "sandboxHosts", or set' : "Set";
   const verdict = !passesOutside
-    ? `It fails outside the sandbox too, in a fresh clone with your own environment.${isSetUpFault(failure) ? " A program that it needs is not installed." : ""}`
+    ? `It fails outside the sandbox too, in a fresh clone with your own environment.${cause}`
     : admit
       ? `It passes outside the sandbox, so abcd is the cause. It passed inside with this in ${LOCAL_FOLDER}/settings.json, which an agent's code can then read too:\n${indented(JSON.stringify({ gates: admit }))}`
       : `It passes outside the sandbox, so abcd is the cause. No variable, file or folder that abcd tried mends it. ${setting} "sandbox": "off" in ${CONFIG_PATH}.`;

@@ -43,12 +43,18 @@ export function withDistinctNames(gates: readonly NamedGate[], taken: readonly s
 
 export const PREPARE = "prepare";
 const USUAL_NAME = /^(?:prepare|format|lint|vet|typecheck|check|build|test)$|-/;
+const USUAL_VALUE = /^(?:true|false|yes|no|on|off|test|\d+|["'].*|)$/;
 
 /** `test=npm test` names its gate. `CI=1 npm test` only sets a variable, as in a shell. */
 function splitName(typed: string, declared: readonly NamedGate[]): { name?: string; run: string } {
   const [, name = "", run = ""] = /^([^=]+)=(.*)$/s.exec(typed) ?? [];
+  const [first = "", second] = run.split(/\s+/);
+  const setsVariable = USUAL_VALUE.test(first) || (!RUNNERS.has(first) && RUNNERS.has(second ?? ""));
+  // A command that only sets a variable would pass whatever the work is.
   const isNew =
-    /^[a-z][a-z0-9-]{0,39}$/.test(name) && (USUAL_NAME.test(name) || RUNNERS.has(commandWords(run)[0] ?? ""));
+    second === undefined
+      ? /^[\w-]{1,40}$/.test(name)
+      : /^[a-z][a-z0-9-]{0,39}$/.test(name) && (USUAL_NAME.test(name) || !setsVariable);
   return isNew || declared.some((gate) => gate.name === name) ? { name, run: run.trim() } : { run: typed };
 }
 

@@ -6,6 +6,7 @@ import { attemptFiles, requireAttempt } from "../../adapters/home/attempts.ts";
 import { journal, workPath } from "../../adapters/home/request-files.ts";
 import { probeWipPrefix } from "../../adapters/origin/probe.ts";
 import { forgetTaken } from "../../adapters/origin/taken.ts";
+import { chooseConnector } from "../../adapters/project/project.ts";
 import { writePrivate } from "../../adapters/system/files.ts";
 import { environment, inScope } from "../../adapters/system/scope.ts";
 import type { AttemptFiles } from "../../domain/hand-off/attempt.ts";
@@ -16,6 +17,7 @@ import { asRefusal, isRefusal, Refusal } from "../../domain/refusal.ts";
 import { oneLine } from "../../domain/text.ts";
 import { checkedBrief } from "./sendable.ts";
 import { type PlannedSession, plannedSession } from "./session.ts";
+import { warningOnSignatures } from "./way-back.ts";
 
 /** Starts the session at most once, however often it runs. Null means that one may or may not have started. */
 export async function launch(request: SendRequest): Promise<Session | null> {
@@ -33,6 +35,11 @@ async function launchFirstTime(request: SendRequest): Promise<AttemptFiles["laun
   const planned = await plannedSession(request);
   const briefFile = await writeBrief(request, planned);
   await probeWipPrefix(planned.context.checkout, request.item, planned.context.branch, request.id);
+  const warning = warningOnSignatures(
+    planned.context.checkout,
+    chooseConnector(planned.project, planned.plan.connector),
+  );
+  if (warning) await journal(request.id, `${warning.detail} ${warning.fix}`);
   await planned.driver.prepare(planned.context);
   const undoStart = await openBranch(request, planned);
 

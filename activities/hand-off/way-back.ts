@@ -6,6 +6,7 @@ import { requireIdentity } from "../../adapters/git/own-commits.ts";
 import type { Connector } from "../../adapters/hosts/host.ts";
 import { localHost } from "../../adapters/hosts/registry.ts";
 import { branchInTheWay } from "../../adapters/landing/local-branch.ts";
+import { wantsSignatures } from "../../adapters/origin/probe.ts";
 import { isPerson } from "../../domain/attribution.ts";
 import { blocksBranch, landingBranch, reservationBranch } from "../../domain/branches.ts";
 import type { Config } from "../../domain/config.ts";
@@ -40,4 +41,16 @@ export async function requireCollectable({ root }: Checkout, config: Config, ite
   ]);
   if (other) throw refusal("landing-branch-blocked", { branch, other, command: "the command again" });
   if (config.sandbox === "required" || config.sandboxHosts) await findSandbox(config);
+}
+
+/** A host may or may not sign, so this refuses nothing. */
+export function warningOnSignatures(
+  checkout: Checkout,
+  { kind, wipPrefix }: Connector,
+): { detail: string; fix: string } | undefined {
+  if (kind === localHost.kind || !wantsSignatures(checkout, wipPrefix)) return undefined;
+  return {
+    detail: `origin takes only signed commits below ${wipPrefix}, and a hosted session does not have your key.`,
+    fix: `Unless the host signs them, exempt ${wipPrefix}* from that rule. What lands is signed here.`,
+  };
 }

@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import { execa } from "execa";
 import { isWithin } from "../../domain/path-folding.ts";
 import { findProgram } from "../system/processes.ts";
-import { CACHES, outermost, type View } from "./view.ts";
+import { CACHES, outermost, sandboxVariables, type View } from "./view.ts";
 
 const ISOLATION =
   "--unshare-pid --unshare-ipc --die-with-parent --cap-drop ALL --ro-bind / / --dev /dev --proc /proc".split(" ");
@@ -21,7 +21,7 @@ export function bubblewrapCommand(program: string, view: View, name: string): st
   const { clone, gateHome, cache, hidden, shown } = view;
   const home = view.home === "/" ? "/run/abcd-home" : view.home;
   const folder = join(GATE_FOLDER, name);
-  const variables = { HOME: home, TMPDIR: "/tmp", MISE_TRUSTED_CONFIG_PATHS: folder };
+  const variables = sandboxVariables(home, folder, "/tmp");
   return [
     program,
     ...ISOLATION,

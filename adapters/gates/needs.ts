@@ -73,3 +73,11 @@ export function isHinted({ setting, value }: Need, output: string): boolean {
     output.includes(value.replace(/^~/, home)) || (LOGIN_FILES.includes(value.slice(2)) && NAMES_A_LOGIN.test(output))
   );
 }
+
+/** The files and folders of the checkout that no clone has, and that the text names as paths. */
+export async function uncommittedIn(root: string, text: string): Promise<string[]> {
+  const words = new Set(text.match(/[\w@+./-]*[\w@+-]/g)?.map((word) => word.replace(/^\.\//, "")));
+  const isNamed = (path: string): boolean =>
+    [...words].some((word) => word === path || (path.endsWith("/") && word.startsWith(path)));
+  return nulSeparated(await git(root, ["ls-files", "-z", "--others", "--directory"])).filter(isNamed);
+}

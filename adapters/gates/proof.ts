@@ -13,7 +13,7 @@ import { endLeftoverCommand, runLogged } from "../system/run-logged.ts";
 import { readPersonalSettings } from "../working-copy/settings.ts";
 import { copyAdmittedFiles, maskAdmitted } from "./admitted.ts";
 import { commandSetting, type GateClone, type GateSetting, gateProcessFile, prepareGateClone } from "./gate-clone.ts";
-import { isHinted, pathsToShow, withheld } from "./needs.ts";
+import { isHinted, pathsToShow, uncommittedIn, withheld } from "./needs.ts";
 import { findSandbox } from "./sandbox.ts";
 import { inTurn } from "./turns.ts";
 
@@ -82,7 +82,7 @@ export async function withProof<Result>(proof: Proof, work: (tryCheck: TryCheck)
     const { failure: outcome } = await runLogged(step, await inside.ready(), log);
     if (!outcome) return void inside.keep(step);
 
-    say(`It ${outcome}. Trying it outside the sandbox.`);
+    say(`It ${outcome}. Trying it outside the sandbox, after the steps that have passed.`);
     const others = await withheld(checkout.root, admitted);
     outside ??= followingClone(
       { ...setting, sandbox: undefined, admitted: withNeeds(admitted, others) },
@@ -114,6 +114,7 @@ export async function withProof<Result>(proof: Proof, work: (tryCheck: TryCheck)
       log,
       tail: tail.trim().split("\n").slice(-TAIL_LINES).join("\n"),
       passesOutside,
+      uncommitted: passesOutside ? [] : await uncommittedIn(checkout.root, `${step.run}\n${output}`),
       admit: needs ? Object.fromEntries(admit.filter(([, values]) => values.length > 0)) : null,
     };
   };
@@ -153,7 +154,7 @@ function followingClone(
         await cloneAt(setting.checkout, folder, commit, { isOwn: true });
         clone = await prepareGateClone(setting, folder, slot);
         const env = Object.entries(clone.env).filter(
-          ([name]) => slot === "work" || !ACTIVE_ENVIRONMENTS.includes(name),
+          ([name]) => setting.sandbox || !ACTIVE_ENVIRONMENTS.includes(name),
         );
         clone = { ...clone, env: Object.fromEntries(env) };
       }

@@ -40,7 +40,8 @@ await SandboxManager.initialize({
   network: network as SandboxRuntimeConfig["network"],
   filesystem: {
     denyRead: [...hidden],
-    allowRead: [...shown, dirname(file)],
+    // On macOS, leave to write in a hidden folder is none to read there.
+    allowRead: [...shown, dirname(file), ...(process.platform === "darwin" ? writable : [])],
     allowWrite: [...writable],
     denyWrite: [],
     allowGitConfig: true,

@@ -7,7 +7,7 @@ import { builtFile, removeFolder, writeStored } from "../system/files.ts";
 import { findProgram } from "../system/processes.ts";
 import { workingBubblewrap } from "./bubblewrap.ts";
 import type { RuntimePlan } from "./runtime-main.ts";
-import { CACHES, outermost, type View } from "./view.ts";
+import { CACHES, outermost, sandboxVariables, type View } from "./view.ts";
 
 /** bubblewrap alone, or `@anthropic-ai/sandbox-runtime`, which also serves macOS and can limit the network. */
 export type Sandbox =
@@ -55,7 +55,7 @@ export async function runtimeCommand(view: View, hosts: readonly string[] | unde
   await mkdir(scratch, { recursive: true });
   const plan: RuntimePlan = {
     clone,
-    variables: { HOME: gateHome, TMPDIR: scratch, MISE_TRUSTED_CONFIG_PATHS: clone },
+    variables: sandboxVariables(gateHome, clone, scratch),
     hosts,
     hidden,
     shown: outermost(shown),

@@ -16,7 +16,11 @@ const LISTS_LIBRARIES = ["LD_LIBRARY_PATH", "PKG_CONFIG_PATH"];
 /** All that is shown beside a `bin` whose folder may hold anything. */
 const BESIDE_BIN = ["lib", "lib64", "libexec", "include", "pyvenv.cfg"];
 const MARKS_AN_INSTALLATION = /^(?:version|release|licen[cs]e.*|pyvenv\.cfg|conda-meta)$/i;
-const MAY_HOLD_A_LOGIN = /^\.|cred|token|secret|auth|login|session|passw|key(?!tool)|history|^config|\.pem$/i;
+const MAY_HOLD_A_LOGIN =
+  /^\.|^id_|cred|token|secret|auth|login|session|passw|key(?!tool)|history|^(?:config|settings|contexts|certs|tls|trust)|\.pem$/i;
+const SHARED = /^(?:\.local(?:\/(?:share|state))?|\.config|\.cache|Desktop|Documents|Downloads|)$/;
+/** A tool's own dot-folder has its login in a file at the top. */
+const DOT_FOLDER = /^(?:\.[^/]+|\.config\/[^/]+)$/;
 const MOST_LINKS = 20;
 
 /** The files and folders that the tools on PATH need, of those that are `isHidden`. */
@@ -26,9 +30,11 @@ export function toolPaths(
   isHidden: (path: string) => boolean,
 ): string[] {
   const listed = (name: string): string[] => (env[name] ?? "").split(":").filter(isAbsolute);
+  const named = Object.entries(env).flatMap(([name, value]) => (NAMES_A_TOOL.test(name) ? [value] : []));
+  const isDotFolder = (path: string): boolean => DOT_FOLDER.test(relative(home, path)) && entriesOf(path).length > 0;
   const paths = new Set([
     ...MANAGERS.map((folder) => join(home, folder)),
-    ...Object.entries(env).flatMap(([name, value]) => (NAMES_A_TOOL.test(name) ? [value] : [])),
+    ...named.flatMap((path) => (isDotFolder(path) ? partsOf(path, home) : [path])),
     ...LISTS_LIBRARIES.flatMap(listed),
   ]);
   const folders = new Set([...listed("PATH"), ...(env.VIRTUAL_ENV ? [join(env.VIRTUAL_ENV, "bin")] : [])]);
@@ -53,12 +59,15 @@ export function toolPaths(
 /** What belongs to the tool whose programs are in this folder, or in its `bin`. */
 function partsOf(folder: string, home: string): string[] {
   const steps = relative(isWithin(folder, home) ? home : "/", folder).split("/");
-  const entries = entriesOf(folder).filter(({ name }) => !MAY_HOLD_A_LOGIN.test(name));
-  const isShared = /^(?:\.local(?:\/(?:share|state))?|\.config|\.cache|)$/.test(steps.join("/"));
-  const isCheckout = steps.some((_, index) => existsSync(join(folder, "../".repeat(index), ".git")));
+  const isProject = (name: string): boolean => [".git", ".env"].some((mark) => existsSync(join(folder, name, mark)));
+  const entries = entriesOf(folder).filter(({ name }) => !MAY_HOLD_A_LOGIN.test(name) && !isProject(name));
+  const isShared = SHARED.test(steps.join("/"));
+  // An SDK that is installed by cloning it names its version.
+  const isCheckout =
+    steps.some((_, index) => existsSync(join(folder, "../".repeat(index), ".git"))) &&
+    !entries.some(({ name }) => /^version$/i.test(name));
   const isMarked = entries.some(({ name }) => MARKS_AN_INSTALLATION.test(name)) || /\d\.\d/.test(basename(folder));
-  // A tool's own dot-folder has its login in a file at the top.
-  const isDotFolder = /^(?:\.[^/]+|\.config\/[^/]+)$/.test(steps.join("/"));
+  const isDotFolder = DOT_FOLDER.test(steps.join("/"));
   const isOwn = isMarked || isDotFolder || (isWithin(folder, home) && steps.length > 1);
   if (isShared || isCheckout || !isOwn) return BESIDE_BIN.map((name) => join(folder, name));
   return entries

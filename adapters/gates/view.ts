@@ -23,7 +23,14 @@ export interface View {
 const PRIVATE = ["/home", "/Users", "/root", "/mnt", "/media", "/Volumes", "/run", "/tmp", "/var/tmp"];
 const SYSTEM_NEEDS = ["/etc/resolv.conf", "/run/postgresql", "/run/mysqld", "/run/current-system"];
 // biome-ignore format: a table
-export const CACHES = [".cache", ".npm", ".yarn/berry", ".m2/repository", ".m2/wrapper", ".gradle", ".cargo/registry", ".cargo/git", "go/pkg", "Library/Caches"];
+export const CACHES = [".cache", ".npm", ".yarn/berry", ".bun/install/cache", ".m2/repository", ".m2/wrapper", ".gradle", ".cargo/registry", ".cargo/git", "go/pkg", "Library/Caches"];
+
+/** The variables that a gate with this home and folder gets in any sandbox. */
+export function sandboxVariables(home: string, folder: string, temporary: string): Record<string, string> {
+  // Poetry would keep its environment in the cache, and with it what earlier work has installed.
+  const POETRY_VIRTUALENVS_PATH = join(home, "virtualenvs");
+  return { HOME: home, TMPDIR: temporary, MISE_TRUSTED_CONFIG_PATHS: folder, POETRY_VIRTUALENVS_PATH };
+}
 
 /** `checkout` is the person's, which is hidden. `readable` are the paths that they let gates read. */
 export async function viewFor(
@@ -41,7 +48,7 @@ export async function viewFor(
   );
   const shown = [
     ...real(SYSTEM_NEEDS),
-    ...tools,
+    ...tools.flatMap((path) => aroundCaches(path, home)),
     ...readable.flatMap((path) => aroundCaches(resolve(path.replace(/^~/, home)), home)),
   ];
   await Promise.all(CACHES.map((folder) => mkdir(join(cache, folder), { recursive: true })));

@@ -8,6 +8,7 @@ import { removeFolder } from "../system/files.ts";
 import type { Checkout } from "./checkout.ts";
 import { fillClone, filtersFor, keepSettings, readUnappliedFilters } from "./fill.ts";
 import { git, gitComplaint, tryGit } from "./git.ts";
+import type { GitResult } from "./run.ts";
 import { type OwnSettings, readOwnSettings, settingIn } from "./settings.ts";
 
 /** `kept` are settings for the clone's own file. It has no files yet. */
@@ -82,10 +83,15 @@ export async function fetchCommits(into: string, from: string, refspecs: readonl
   await git(into, ["fetch", ...ONLY_THOSE, "--", from, ...refspecs], { config: BY_ID });
 }
 
+/** Checks out all that can be reached. One that cannot is left out only if the person's checkout does without it too. */
 export async function checkOutSubmodules(root: string, folder: string): Promise<void> {
   if (!existsSync(join(folder, ".gitmodules"))) return;
-  const { exitCode, stderr } = await tryGit(folder, ["submodule", "update", "--init", "--recursive", "--progress"], {
-    config: (await readOwnSettings(root)).reach,
-  });
+  const config = (await readOwnSettings(root)).reach;
+  const update = (...paths: string[]): Promise<GitResult> =>
+    tryGit(folder, ["submodule", "update", "--init", "--recursive", "--progress", "--", ...paths], { config });
+  if ((await update()).exitCode === 0) return;
+  const { stdout } = await tryGit(root, ["submodule", "status"]);
+  const unused = [...stdout.matchAll(/^-\w+ (.+)$/gm)].map(([, path]) => `:(exclude,literal)${path}`);
+  const { exitCode, stderr } = await update(".", ...unused);
   if (exitCode !== 0) throw refusal("submodule-unavailable", {}, gitComplaint(stderr));
 }

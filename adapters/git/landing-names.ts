@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import * as z from "zod";
+import { BEFORE_NUMBER } from "../../domain/branches.ts";
 import type { ItemId } from "../../domain/ids.ts";
 import { readStored, writeStored } from "../system/files.ts";
 import { withLock } from "../system/lock.ts";
@@ -25,5 +26,5 @@ export function nameLanding(checkout: Checkout, item: ItemId, branch: string): P
 
 /** The chosen name that this branch has, or succeeds with a number. */
 export function landingNameOf(branch: string, names: LandingNames): string | undefined {
-  return Object.values(names).find((name) => name === branch || name === branch.replace(/-\d+$/, ""));
+  return Object.values(names).find((name) => name === branch || name + BEFORE_NUMBER === branch.replace(/\d+$/, ""));
 }

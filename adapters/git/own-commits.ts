@@ -70,6 +70,11 @@ export async function isSet(root: string, setting: string): Promise<boolean> {
   return (await gitIfAny(root, ["config", "--type=bool", "--get", setting])) === "true";
 }
 
+/** Not by a race with another push. */
+export function isRefusedByRule(stderr: string): boolean {
+  return /\[remote rejected\].*\((?!cannot lock|failed to (?:update|lock)|incorrect old)/.test(stderr);
+}
+
 /**
  * Pushes as it is first, since a key may ask for a passphrase or a touch. If origin refuses that, and git is set to sign, all that
  * is new is signed and pushed again.
@@ -80,8 +85,11 @@ export async function pushSigningIfRefused(
   push: (commit: CommitId) => Promise<GitResult>,
 ): Promise<GitResult & { readonly commit: CommitId }> {
   const first = { ...(await push(commit)), commit };
-  const isByRule = /\[remote rejected\].*\((?!cannot lock|failed to (?:update|lock)|incorrect old)/.test(first.stderr);
-  if (!isByRule || !((await isSet(root, "commit.gpgSign")) || (await isSet(root, SIGNS_ON_REFUSAL)))) return first;
+  if (
+    !isRefusedByRule(first.stderr) ||
+    !((await isSet(root, "commit.gpgSign")) || (await isSet(root, SIGNS_ON_REFUSAL)))
+  )
+    return first;
   const signed = (await signAll(root, commit, ["--remotes=origin"], "").catch(ifRefused("signing-failed")))?.get(
     commit,
   );

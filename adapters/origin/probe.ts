@@ -1,10 +1,12 @@
-import { stat } from "node:fs/promises";
+import { existsSync } from "node:fs";
+import { rm, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { prefixOf, signOfLifeBranch } from "../../domain/branches.ts";
+import { prefixOf, RESERVATION_PREFIX, signOfLifeBranch } from "../../domain/branches.ts";
 import type { ItemId } from "../../domain/ids.ts";
 import { isRefusal, refusal } from "../../domain/refusal.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { tryGit } from "../git/git.ts";
+import { isRefusedByRule } from "../git/own-commits.ts";
 import { ifMissing, readText, writePrivate } from "../system/files.ts";
 import { pushSignOfLife } from "./signs-of-life.ts";
 
@@ -29,7 +31,8 @@ export async function probeWipPrefix(
   // No attempt has this id, so it is nobody's sign of life.
   const id = `${attempt}0`;
   try {
-    await pushSignOfLife(checkout, item, wipBranch, id);
+    const { isSigned } = await pushSignOfLife(checkout, item, wipBranch, id);
+    await (isSigned ? writePrivate(`${file}.signed`, "") : rm(`${file}.signed`, { force: true }));
     await tryGit(checkout.root, [
       "push",
       "--no-follow-tags",
@@ -46,5 +49,23 @@ export async function probeWipPrefix(
 
 export async function requireLastProbePassed(checkout: Checkout, prefix: string): Promise<void> {
   const complaint = await readText(fileFor(checkout, prefix));
-  if (complaint) throw refusal("wip-prefix-refused", { prefix }, complaint);
+  if (complaint)
+    throw refusal(prefix === RESERVATION_PREFIX ? "reservations-refused" : "wip-prefix-refused", { prefix }, complaint);
+}
+
+/** Origin took the last trial push only once it was signed. */
+export function wantsSignatures(checkout: Checkout, prefix: string): boolean {
+  return existsSync(`${fileFor(checkout, prefix)}.signed`);
+}
+
+/** Notes whether origin's rules take a reservation, which is its own trial. */
+export async function probeByReservation<Result>(checkout: Checkout, pushing: Promise<Result>): Promise<Result> {
+  const file = fileFor(checkout, RESERVATION_PREFIX);
+  const pushed = await pushing.catch(async (error: unknown) => {
+    if (isRefusal(error, "push-refused") && isRefusedByRule(error.detail ?? ""))
+      await writePrivate(file, error.detail ?? "");
+    throw error;
+  });
+  await rm(file, { force: true });
+  return pushed;
 }

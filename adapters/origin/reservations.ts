@@ -20,6 +20,7 @@ import { commitOwn, pushOwn } from "../git/own-commits.ts";
 import { workPath } from "../home/request-files.ts";
 import { COPY_KEY, ensureHolder, readCopyKey } from "../home/working-copies.ts";
 import { removeFolder, writePrivate } from "../system/files.ts";
+import { probeByReservation } from "./probe.ts";
 import { readReservationTip, readStandingHandBack } from "./reservation-tips.ts";
 
 export interface Claim {
@@ -155,7 +156,7 @@ async function pushReservation(
   const parent = origin.branches.get(branch);
   const emptyTree = await git(checkout.root, ["hash-object", "-w", "-t", "tree", "/dev/null"]);
   const commit = await commitOwn(checkout.root, emptyTree, parent ? [parent] : [], renderReservation(reservation));
-  return { commit: await pushOwn(checkout, commit, branch, remember), reservation };
+  return { commit: await probeByReservation(checkout, pushOwn(checkout, commit, branch, remember)), reservation };
 }
 
 /** Releases on a workflow's way out, to which it is no fault that the item is another's by now. */

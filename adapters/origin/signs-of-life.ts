@@ -11,10 +11,11 @@ export async function pushSignOfLife(
   item: ItemId,
   wipBranch: string,
   attempt: string,
-): Promise<void> {
+): Promise<{ isSigned: boolean }> {
   const emptyTree = await git(checkout.root, ["hash-object", "-w", "-t", "tree", "/dev/null"]);
   const message = bookkeepingMessage(`abcd started: ${item}`);
-  await pushOwn(checkout, await commitOwn(checkout.root, emptyTree, [], message), signOfLifeBranch(wipBranch, attempt));
+  const commit = await commitOwn(checkout.root, emptyTree, [], message);
+  return { isSigned: (await pushOwn(checkout, commit, signOfLifeBranch(wipBranch, attempt))) !== commit };
 }
 
 /** Deletes those that the last fetch saw for these items. They hold nothing, so an origin that keeps one is no fault. */

@@ -1,6 +1,6 @@
 import { stat } from "node:fs/promises";
 import { join } from "node:path";
-import { requireSessionCanPush } from "../../activities/hand-off/way-back.ts";
+import { requireSessionCanPush, warningOnSignatures } from "../../activities/hand-off/way-back.ts";
 import { openForge } from "../../adapters/forges/registry.ts";
 import { requireAdmittedFiles } from "../../adapters/gates/admitted.ts";
 import { gatesNeverSeen } from "../../adapters/gates/receipts.ts";
@@ -17,7 +17,7 @@ import { builtFile, ifMissing, namesIn, readText } from "../../adapters/system/f
 import { lastGuardCodes } from "../../adapters/working-copy/guard-log.ts";
 import { readProjectFile } from "../../adapters/working-copy/project-files.ts";
 import { readPersonalSettings } from "../../adapters/working-copy/settings.ts";
-import { LANDING_PREFIX } from "../../domain/branches.ts";
+import { LANDING_PREFIX, RESERVATION_PREFIX } from "../../domain/branches.ts";
 import type { Config } from "../../domain/config.ts";
 import type { Diagnosis } from "../../domain/diagnosis.ts";
 import { BUNDLE_PATH, CONFIG_PATH } from "../../domain/paths.ts";
@@ -111,7 +111,9 @@ export async function checkWayBack(
     await requireSessionCanPush(checkout, origin, config, connector);
     await requireLastProbePassed(checkout, connector.wipPrefix);
   }
-  return [];
+  await requireLastProbePassed(checkout, RESERVATION_PREFIX);
+  const warnings = connectors.flatMap((connector) => warningOnSignatures(checkout, connector) ?? []);
+  return warnings.map((warning) => ({ name: "hand-back", status: "warn", ...warning }));
 }
 
 export async function checkGatesSeen(

@@ -18,7 +18,7 @@ export interface GateOptions {
   readonly detect?: true;
   /** False runs nothing. True runs an existing configuration's gates even if none is added. */
   readonly check?: boolean;
-  /** Where no guess passes, the tests stay: the task may be to mend them. */
+  /** Where no guess at the tests passes, one stays: the task may be to mend them. */
   readonly keepsRedTests?: true;
 }
 
@@ -52,8 +52,8 @@ export async function planGates(root: string, existing: Config | undefined, opti
   const [written, prepare] = [typed.filter(isGate), typed.find((step) => !isGate(step))?.run];
   const wantsGuesses = options.detect ?? (!existing && written.length === 0);
   const looks = wantsGuesses || (!existing && !prepare);
-  const detected = looks ? await detectChecks(root) : { tasks: [], ecosystems: [] };
-  const hasGuesses = detected.tasks.length + detected.ecosystems.length > 0;
+  const detected = looks ? await detectChecks(root) : { tasks: [], ecosystems: [], lastResorts: [] };
+  const hasGuesses = Object.values(detected).flat().length > 0;
   const isTried =
     options.check !== false && (typed.length > 0 || hasGuesses || (options.check === true && existing !== undefined));
   return { existing, prepare, written, detected, wantsGuesses, isTried, keepsRedTests: options.keepsRedTests === true };
@@ -98,8 +98,9 @@ async function choose(
   const passed: NamedGate[] = [];
   for (const gate of ready ? own : []) if (await passes(failing)(gate)) passed.push(gate);
   const guessed = ready && wantsGuesses ? await chooseGates(ready, passes(leftOut), own) : [];
-  const isRedTest = (failure: FailedCheck): boolean => /\btest/.test(failure.name) && !isSetUpFault(failure);
-  const red = keepsRedTests && guessed.length === 0 ? leftOut.filter(isRedTest).slice(0, 1) : [];
+  const isTest = ({ name }: NamedGate): boolean => /\b(?:test|unit)/.test(name);
+  const tests = keepsRedTests && !guessed.some(isTest) ? leftOut.filter(isTest) : [];
+  const red = [...tests.filter((failure) => !isSetUpFault(failure)), ...tests].slice(0, 1);
 
   const prepare = ready?.prepare ?? ownPrepare;
   const notes = added.flatMap(({ name, run }) => {

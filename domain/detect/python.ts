@@ -7,7 +7,10 @@ import { type Clues, type Ecosystem, type Guess, namedChecks, type Setup, stepsL
 const Table = z.record(z.string(), z.unknown()).catch({});
 const PyProject = z.object({
   tool: Table,
-  project: z.object({ "optional-dependencies": Table }).optional().catch(undefined),
+  project: z
+    .object({ dependencies: z.array(z.string()).catch([]), "optional-dependencies": Table })
+    .optional()
+    .catch(undefined),
   "dependency-groups": z.record(z.string(), z.array(z.unknown())).catch({}),
 });
 type PyProject = z.infer<typeof PyProject>;
@@ -59,7 +62,14 @@ export function python(clues: Clues): Ecosystem | undefined {
   ]);
   if (packages.size === 0) return undefined;
   // The environment ignores itself, so that an agent does not commit it.
-  const prepare = `python3 -m venv .venv && echo '*' > .venv/.gitignore && .venv/bin/pip install ${[...packages].join(" ")}`;
+  const install = (names: readonly string[]): string =>
+    `python3 -m venv .venv && echo '*' > .venv/.gitignore && .venv/bin/pip install ${names.join(" ")}`;
+  // An application may list its dependencies, and be no package that pip can build.
+  const needed = [
+    ...[...packages].filter((name) => !name.startsWith("-e ")),
+    ...(project?.dependencies ?? []).map(shellWord),
+  ];
+  const own = checks.filter((guess) => isInstalled(programOf(guess)));
   const inVenv = (guess: Guess): Guess => ({
     ...guess,
     run: `.venv/bin/python -m ${guess.run.replace(/^pre-commit/, "pre_commit")}`,
@@ -71,7 +81,9 @@ export function python(clues: Clues): Ecosystem | undefined {
     setups: [
       ...locked("uv.lock", `uv sync --locked${wanted}`, "uv run"),
       ...locked("poetry.lock", ["poetry install", ...extras].join(" --extras "), "poetry run"),
-      { prepare, guesses: checks.map(inVenv) },
+      { prepare: install([...packages]), guesses: checks.map(inVenv) },
+      ...(isPackage && needed.length > 0 ? [{ prepare: install(needed), guesses: checks.map(inVenv) }] : []),
+      ...(own.length > 0 ? [{ guesses: own }] : []),
     ],
   };
 }

@@ -46,6 +46,10 @@ export const handOffReasons = {
     "git cannot make the branch {branch} on origin while that has one named {other}. Nothing was started.",
     'Rename or delete {other} on origin, or give the connector another "wipPrefix".',
   ),
+  "reservations-refused": blame.person(
+    "origin refused the last reservation, and no item is sent without one.",
+    "Exempt {prefix}* from the rule that origin names. The next `abcd send` tries again.",
+  ),
   "wip-prefix-refused": blame.person(
     "origin refused a trial push below {prefix}, so a session could not hand its work back. Nothing was started.",
     'Exempt {prefix}* from the rule that origin names, or give the connector a "wipPrefix" that origin takes, such as "fix/abcd-wip/". The next `abcd send` tries again.',

@@ -9,3 +9,15 @@ test.each([
   const pushed = pushedLanding({ branches: new Map(names.map((each) => [each, "tip"])), landingNames: {} }, "iss-1");
   expect([pushed?.name, pushed?.successor]).toEqual([name, successor]);
 });
+
+test("a colleague's numbered branch is no successor of a name that the person chose", () => {
+  const branches = new Map([
+    ["fix/login", "ours"],
+    ["fix/login-404", "theirs"],
+  ]);
+  expect(pushedLanding({ branches, landingNames: { "iss-1": "fix/login" } }, "iss-1")).toEqual({
+    name: "fix/login",
+    tip: "ours",
+    successor: "fix/login-abcd-2",
+  });
+});

@@ -114,3 +114,16 @@ test("a submodule at .claude is left alone, and doctor says that sessions have n
     "warn",
   );
 });
+
+test("a submodule that is out of reach, and that the checkout does without, stops no gate", async () => {
+  const repository = machine.repository({
+    ...makefile({ test: "true" }),
+    ".gitmodules": '[submodule "private"]\npath = private\nurl = ../nowhere.git\n',
+  });
+  repository.git("update-index", "--add", "--cacheinfo", `160000,${"1".repeat(40)},private`);
+  repository.git("commit", "-m", "Add a submodule");
+  repository.write({ "check.sh": "#!/bin/sh\n" });
+  const done = await init(repository, ["--detect", "--gate", "./check.sh"]);
+  expect(gatesOf(done), done.all).toEqual({ check: "./check.sh", test: "make test" });
+  expect(done.json.notes.join("\n")).toContain("It names check.sh, which your checkout has and HEAD lacks");
+});

@@ -68,6 +68,11 @@ test.for([
   ["Maven and Gradle, once", { "pom.xml": "", "build.gradle": "" }, undefined, { test: "mvn -B test" }],
   ["just", { justfile: 'lint := "x"\ntest *args:\n  go test\ncheck file:\n' }, undefined, { test: "just test" }],
   ["Go, where the Make target fails", { "go.mod": "", Makefile: "test:\n" }, undefined, { vet: "go vet ./...", test: "go test ./..." }, { fails: /make/ }],
+  ["an application that pip cannot build", { "pyproject.toml": '[project]\ndependencies = ["flask>=3"]', tests: "" }, `${VENV} pytest 'flask>=3'`, { test: ".venv/bin/python -m pytest" }, { fails: /-e \./ }],
+  ["the person's own tools, where nothing installs", { "setup.py": "", tests: "" }, undefined, { test: "pytest" }, { fails: /venv/ }],
+  ["pre-commit in any language", { "go.mod": "", ".pre-commit-config.yaml": "" }, undefined, { lint: "pre-commit run --all-files", vet: "go vet ./...", test: "go test ./..." }],
+  ...["./run_tests.sh", "make ci", "npm run verify", "python -m unittest discover", "python manage.py test", "bundle exec rake spec"].map((run) =>
+    [`the CI's \`${run}\``, runs("npm ci", "pip install pytest", "./deploy-test.sh", run), undefined, { test: run }]),
   ["CMake", { "CMakeLists.txt": "enable_testing()" }, undefined, { test: expect.stringContaining("ctest") }],
 ])("detects %s", async ([, files, prepare, gates, options]) => {
   expect(await detectGates(files, options)).toEqual([prepare, gates]);
