@@ -3,9 +3,9 @@
 const MARKS =
   /[ \t]*(?:\[(?:(?:skip|no)[ _-](?:ci|actions|netlify|vercel|azp|travis)|(?:ci|actions|netlify|travis)[ _-]skip)\]|\*\*\*NO_CI\*\*\*)|^skip-checks: ?true[ \t]*(?:\n|$)/gim;
 
-/** The message of a commit that holds no work. */
+/** The message of a commit that holds no work. The mark is a trailer, since other tools know these commits by their subjects. */
 export function bookkeepingMessage(subject: string, trailers: readonly string[] = []): string {
-  return `${subject} [skip ci]\n\n${[...trailers, "Assisted-by: abcd:dev"].join("\n")}\n`;
+  return `${subject}\n\n${[...trailers, "Abcd-CI: [skip ci]", "Assisted-by: abcd:dev"].join("\n")}\n`;
 }
 
 /** Undefined for a message that has no mark. */

@@ -26,9 +26,11 @@ const paths = fc
 test("a claim and a release are written in the shared format", () => {
   const trailers =
     "Abcd-Reservation: iss-42\nAbcd-Holder: h_me\nAbcd-Copy: here\nAbcd-Footprint: src/a.ts\nAbcd-Claimed-At: 2026-12-01T10:00:00Z\nAbcd-Expires-At: 2026-12-01T12:00:00Z\n";
-  expect(renderReservation(CLAIM)).toBe(`abcd reservation: iss-42 [skip ci]\n\n${trailers}Assisted-by: abcd:dev\n`);
+  expect(renderReservation(CLAIM)).toBe(
+    `abcd reservation: iss-42\n\n${trailers}Abcd-CI: [skip ci]\nAssisted-by: abcd:dev\n`,
+  );
   expect(renderReservation({ ...CLAIM, isReleased: true, handBack: { kind: "stuck", record: "abc" } })).toBe(
-    `abcd reservation released: iss-42 [skip ci]\n\n${trailers}Abcd-Released-At: 2026-12-01T12:00:00Z\nAbcd-Handed-Back: stuck\nAbcd-Record: abc\nAssisted-by: abcd:dev\n`,
+    `abcd reservation released: iss-42\n\n${trailers}Abcd-Released-At: 2026-12-01T12:00:00Z\nAbcd-Handed-Back: stuck\nAbcd-Record: abc\nAbcd-CI: [skip ci]\nAssisted-by: abcd:dev\n`,
   );
 });
 
