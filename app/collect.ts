@@ -1,9 +1,9 @@
+import { readItemWithWork } from "../activities/hand-off/item.ts";
 import { plannedSession, sessionStatus } from "../activities/hand-off/session.ts";
 import type { Checkout } from "../adapters/git/checkout.ts";
 import { readAttempt } from "../adapters/home/attempts.ts";
 import { readRequest } from "../adapters/home/requests.ts";
 import { recordEnding } from "../adapters/origin/reservations.ts";
-import { trackerOf } from "../adapters/trackers/registry.ts";
 import type { CollectRequest } from "../domain/hand-off/request.ts";
 import type { Run } from "../domain/hand-off/row.ts";
 import type { CommitId, ItemId } from "../domain/ids.ts";
@@ -45,7 +45,7 @@ export async function collectItem({ checkout, item }: LocatedItem, options: Coll
     item,
     branch: work.name,
     tip: work.tip,
-    title: was ? was.title : (await trackerOf(item).readOpen(checkout, origin, item)).title,
+    title: was ? was.title : (await readItemWithWork(checkout, origin, item)).title,
     session: was?.session ?? null,
     startedAt: was?.startedAt,
     allowToolingChanges,

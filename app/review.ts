@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { execa } from "execa";
+import { readItemWithWork } from "../activities/hand-off/item.ts";
 import { findTreeReceipt, gatesPassed } from "../adapters/gates/receipts.ts";
 import type { Checkout } from "../adapters/git/checkout.ts";
 import { writableLocalPath } from "../adapters/git/checkout.ts";
@@ -11,7 +12,6 @@ import { readPublishedProject } from "../adapters/project/project.ts";
 import { writePrivate } from "../adapters/system/files.ts";
 import { environment } from "../adapters/system/scope.ts";
 import { didYouMean } from "../adapters/trackers/ledger/items.ts";
-import { trackerOf } from "../adapters/trackers/registry.ts";
 import type { WorkItem } from "../adapters/trackers/tracker.ts";
 import type { ReturnEntry } from "../domain/away/situation.ts";
 import { describeHandOffState, groupOf, returnList } from "../domain/away/situation.ts";
@@ -112,7 +112,7 @@ async function detailsOf(
 ): Promise<Pick<ReviewEntry, "text" | "reportText" | "gates" | "diffstat" | "isAccepted">> {
   const { root } = checkout;
   const [item, project, passed, stat] = await Promise.all([
-    trackerOf(row.item).readOpen(checkout, origin, row.item).catch(ifRefused()),
+    readItemWithWork(checkout, origin, row.item).catch(ifRefused()),
     readPublishedProject(root, origin).catch(ifRefused()),
     work && gatesPassed(root, work.tip, origin.base),
     range && diffstat(root, range.base, range.commit, [], REPORTS_FOLDER),

@@ -43,7 +43,8 @@ export async function readStats(checkout: Checkout, since: Date | undefined): Pr
       connector: plan.connector,
       usage: usages.get(id),
       hasPassed: own.some(({ state }) => state === "passed"),
-      failure: ending?.state === "cancelled" ? undefined : ending?.reason?.code,
+      failure:
+        ending?.state === "cancelled" || ending?.reason?.retryAt !== undefined ? undefined : ending?.reason?.code,
       // The report's time is in whole seconds, and by the session's clock.
       secondsToReport: tookMs === undefined ? undefined : Math.max(0, Math.round(tookMs / 1000)),
       fate: last.get(item) === id ? rows.get(item)?.state : undefined,

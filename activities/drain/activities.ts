@@ -18,7 +18,7 @@ import { StoredReason } from "../../domain/hand-off/progress.ts";
 import type { DrainRequest } from "../../domain/hand-off/request.ts";
 import type { ItemId, RequestId } from "../../domain/ids.ts";
 import { type Reason, refusal } from "../../domain/refusal.ts";
-import { readAllowance } from "../hand-off/budget.ts";
+import { FIGURE_EVERY_MS, readAllowance } from "../hand-off/budget.ts";
 import { readLeftovers } from "../hand-off/leftovers.ts";
 import { awaitsBlockers } from "./blockers.ts";
 import { readLiveWork } from "./holds.ts";
@@ -40,8 +40,6 @@ export interface HeldUp {
   readonly mayEndSoon: boolean;
   readonly afterMs?: number;
 }
-
-const FIGURE_EVERY_MS = 5_000;
 
 /** The most sessions that one drain pays for, for an issue whose host keeps letting it down. */
 const MOST_SESSIONS = 3;

@@ -1,5 +1,6 @@
 import { readSurvey, readTurns, sendsOf } from "../../adapters/home/drains.ts";
 import { readRequest } from "../../adapters/home/requests.ts";
+import { scheduleFiles } from "../../adapters/home/schedules.ts";
 import { DrainProgress, type DrainTurn, lastTurns, limitReached, resultsOf } from "../../domain/drain/progress.ts";
 import {
   countGroups,
@@ -53,19 +54,25 @@ export async function accountOf(
   };
 }
 
+export function hasNews({ reason }: DrainProgress, turns: ReadonlyMap<number, DrainTurn>): boolean {
+  return reason !== null || [...resultsOf(turns).values()].some(({ is }) => is !== "passed-over" && is !== "waiting");
+}
+
 /** Gives the person's `notify` command the summary, as the drain ends or pauses. */
 export async function tellOfDrain(request: DrainRequest, told: DrainProgress): Promise<void> {
   const progress = { ...DrainProgress.parse(told), request: request.id };
   const turns = await readTurns(request.id);
   const takings = [...resultsOf(turns)];
   // Most nights of a schedule may find nothing to do.
-  if (request.schedule && !progress.reason && takings.every(([, { is }]) => is === "passed-over" || is === "waiting"))
-    return;
+  if (request.schedule && !hasNews(progress, turns)) return;
+  if (request.schedule && progress.state !== "paused") await scheduleFiles.write(request.schedule, "news", progress);
   await notify(request, async () => {
     const rows = new Map<ItemId, { row: Row }>();
     for (const [item, taking] of takings) {
       const own = await progressOf(taking);
-      if (own) rows.set(item, { row: rowOf(item, { progress: own, isOpen: true }, undefined) });
+      // One that ended under release 0.1.0 left no word in the home.
+      if (own || !progress.running.includes(item))
+        rows.set(item, { row: rowOf(item, own && { progress: own, isOpen: true }, undefined) });
     }
     const account = await accountOf(progress, turns, rows);
     return { kind: "drain", item: null, text: describeLead(account), ...account };

@@ -1,7 +1,9 @@
+import { setTimeout as delay } from "node:timers/promises";
 import { attemptFiles, readAttempt } from "../../adapters/home/attempts.ts";
 import { drainFiles, readTurns, sendsOf } from "../../adapters/home/drains.ts";
 import { readStoredReason } from "../../adapters/home/request-files.ts";
 import { readRequest } from "../../adapters/home/requests.ts";
+import { cancelSignal } from "../../adapters/system/scope.ts";
 import { type Allowance, allowanceOf, type SessionCost } from "../../domain/drain/budget.ts";
 import { hasSession, isPastDeadline } from "../../domain/hand-off/attempt.ts";
 import type { SendRequest } from "../../domain/hand-off/request.ts";
@@ -10,7 +12,7 @@ import { ifRefused } from "../../domain/refusal.ts";
 import { plannedSession } from "./session.ts";
 import { readUsages } from "./usage.ts";
 
-/** How long after its hand-off a session that still runs may take to name its cost. */
+/** How long after its hand-off a session that still runs may take to name its whole cost. */
 const DUE_FOR_MS = { late: 5 * 60_000, otherwise: 15_000 };
 
 /** Whether a drain's budget lets it pay for another session. It is all read from the home, so no restart loses a sum. */
@@ -31,10 +33,23 @@ async function costOf(request: SendRequest, usd: number | null, resumedAt: strin
   const [attempt, closed] = await Promise.all([readAttempt(id), attemptFiles.read(id, "closed")]);
   if (!hasSession(attempt)) return closed ? [] : [{ is: "running", usd }];
   if (!closed && !isPastDeadline(attempt, new Date())) return [{ is: "running", usd }];
-  if ((await readStoredReason(id, "session-ended"))?.retryAt !== undefined) return [{ is: "limited", usd }];
-  if (closed && usd === null && (await attemptFiles.read(id, "usage"))?.isFinal === false) {
+  const usage = await attemptFiles.read(id, "usage");
+  if ((await readStoredReason(id, "session-ended"))?.retryAt !== undefined)
+    return [{ is: "limited", usd: usd ?? (usage?.outputTokens === 0 ? 0 : null) }];
+  if (closed && usage?.isFinal === false) {
     const isLate = (await plannedSession(request).catch(ifRefused()))?.driver.hasLateUsage;
     if (Date.now() < Date.parse(closed.at) + DUE_FOR_MS[isLate ? "late" : "otherwise"]) return [{ is: "due", usd }];
   }
   return [{ is: "ended", usd, isSeen: request.createdAt < resumedAt }];
+}
+
+export const FIGURE_EVERY_MS = 5_000;
+
+/** Waits until no session's figure is due any more. */
+export async function awaitFigures(id: RequestId | undefined): Promise<void> {
+  for (;;) {
+    const allowance = await readAllowance(id);
+    if (allowance.is !== "wait" || !allowance.isFigureDue) return;
+    await delay(FIGURE_EVERY_MS, undefined, { signal: cancelSignal() });
+  }
 }

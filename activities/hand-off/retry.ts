@@ -27,7 +27,7 @@ import type { Reason } from "../../domain/refusal.ts";
 import type { Report } from "../../domain/report.ts";
 import { endingOfWork } from "../../domain/reservation.ts";
 import { paragraphs, pluralise } from "../../domain/text.ts";
-import { readAllowance } from "./budget.ts";
+import { awaitFigures, readAllowance } from "./budget.ts";
 
 interface EarlierAttempt {
   readonly number: number;
@@ -184,6 +184,7 @@ export async function nextAttempt(request: SendRequest): Promise<RequestId | nul
     await attemptFiles.create(id, "next", { request: next.id });
     return (await attemptFiles.require(id, "next")).request;
   }
+  await awaitFigures(drain);
   // The drain must not spend the same money meanwhile.
   return drain && request.maxUsd !== undefined ? withTurnsLock(drain, record) : record();
 }

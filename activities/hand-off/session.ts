@@ -38,7 +38,9 @@ export async function sessionStatus({ driver, context }: PlannedSession): Promis
   if (!session || !driver.status) return { state: "unknown" };
   const status: SessionStatus = await driver.status(context, session).catch(() => ({ state: "unknown" }));
   const kept = await attemptFiles.read(context.attempt, "usage").catch(() => undefined);
-  const usage = { ...newerUsage(kept, status.usage), isFinal: kept?.isFinal || status.state === "ended" };
+  // A host's billing may lag behind the end. A program on this computer has said all that it will.
+  const isFinal = status.state === "ended" && Boolean(status.usage ?? driver.sessionFolder);
+  const usage = { ...newerUsage(kept, status.usage), isFinal: kept?.isFinal || isFinal };
   // A full disk must not hide the session's end.
   if (!isDeepStrictEqual(usage, kept)) await attemptFiles.write(context.attempt, "usage", usage).catch(() => {});
   return status;

@@ -19,6 +19,8 @@ export async function tellPerson(request: HandOffRequest, told: Progress): Promi
   const { id, item } = request;
   const progress = Progress.parse(told);
   await attemptFiles.write(id, "progress", progress).catch(() => {});
+  // The drain waits a limit out by itself.
+  if (request.kind === "send" && request.drain && progress.reason?.retryAt !== undefined) return;
   await notify(request, async () => {
     const reason = progress.reason && ((await readStoredReason(id, progress.reason.code)) ?? progress.reason);
     const row = {

@@ -12,7 +12,6 @@ import { readReservationTip } from "../../adapters/origin/reservation-tips.ts";
 import { requireAvailable } from "../../adapters/origin/reservations.ts";
 import { readPublishedProject } from "../../adapters/project/project.ts";
 import { scanCommits } from "../../adapters/scan/commits.ts";
-import { trackerOf } from "../../adapters/trackers/registry.ts";
 import type { WorkItem } from "../../adapters/trackers/tracker.ts";
 import { landingBranch, pushedLanding } from "../../domain/branches.ts";
 import { type Commit, otherIssuesClosedBy, shortId } from "../../domain/commit.ts";
@@ -26,6 +25,7 @@ import { reservationStateOf } from "../../domain/reservation.ts";
 import { describeFindings, isHigh } from "../../domain/scan/finding.ts";
 import { lookEveryMs, PUSH_DEADLINE_MS } from "../../domain/ship/progress.ts";
 import { formatDuration, listSome } from "../../domain/text.ts";
+import { readItemWithWork } from "../hand-off/item.ts";
 import { detectBots } from "./bots.ts";
 
 export interface AwaitedBot {
@@ -61,7 +61,7 @@ export async function requireShippable(
   if (await hasDroppedCommits(checkout, id, head, origin)) throw refusal("base-dropped", named);
   const chain = await readChain(checkout, origin, id, head);
   if (chain?.reason) throw new Refusal(chain.reason);
-  const item = await trackerOf(id).readOpen(checkout, origin, id);
+  const item = await readItemWithWork(checkout, origin, id);
   requireAvailable(
     reservationStateOf(await readReservationTip(root, origin, id), await readHolder(root), new Date()),
     id,

@@ -1,5 +1,6 @@
 import { rm } from "node:fs/promises";
 import * as z from "zod";
+import { DrainProgress } from "../../domain/drain/progress.ts";
 import { StoredReason } from "../../domain/hand-off/progress.ts";
 import type { ScheduleRequest } from "../../domain/hand-off/request.ts";
 import { RequestId } from "../../domain/ids.ts";
@@ -11,6 +12,8 @@ import { readRequest } from "./requests.ts";
 /** The last of a schedule's times that has been used, with the drain that it began, or why it began none. */
 export const scheduleFiles = stepFiles({
   run: z.object({ due: z.string(), drain: RequestId.optional(), reason: StoredReason.optional() }),
+  /** How the last of its drains that had anything to tell ended. */
+  news: DrainProgress,
 });
 
 const Current = z.object({ request: RequestId });

@@ -51,7 +51,7 @@ export interface Tracker {
     below?: readonly ItemId[],
   ): Promise<WorkItem>;
   /** The item if it is open, ready or not: a person working by hand may take up a draft. */
-  readOpen(checkout: Checkout, origin: Origin, id: ItemId): Promise<WorkItem>;
+  readOpen(checkout: Checkout, origin: Origin, id: ItemId, below?: readonly ItemId[]): Promise<WorkItem>;
   /** The item if it is ready, as the person has it now. It runs no `git fetch`. */
   preview(checkout: Checkout, id: ItemId): Promise<WorkItem>;
   /** Whether it is closed, and which text it has. A tracker that keeps no history gives today's for any commit. */

@@ -1,12 +1,15 @@
-import { accountOf } from "../../activities/drain/summary.ts";
+import { accountOf, hasNews } from "../../activities/drain/summary.ts";
 import type { Checkout } from "../../adapters/git/checkout.ts";
 import { readTurn, readTurns } from "../../adapters/home/drains.ts";
+import { readRequest } from "../../adapters/home/requests.ts";
+import { scheduleFiles } from "../../adapters/home/schedules.ts";
 import { type DrainProgress, resultsOf } from "../../domain/drain/progress.ts";
 import { ALL_LAUNCHED, countGroups, type DrainSummary } from "../../domain/drain/summary.ts";
 import type { Row } from "../../domain/hand-off/row.ts";
 import { isLaunching } from "../../domain/hand-off/states.ts";
 import type { ItemId } from "../../domain/ids.ts";
 import { refusal } from "../../domain/refusal.ts";
+import { utcSeconds } from "../../domain/text.ts";
 import { totalOf } from "../../domain/usage.ts";
 import { type DrainRun, readOwnDrain } from "../../workers/client/drains.ts";
 import { readOwnRun } from "../../workers/client/hand-offs.ts";
@@ -35,7 +38,8 @@ export async function summariseDrain(checkout: Checkout, wait: boolean): Promise
   const schedule = await readScheduleFacts(checkout);
   if (!first && schedule) return { ...NO_DRAIN_YET, schedule };
   if (!first) throw refusal("no-drain", { which: "drain" });
-  const { progress } = wait ? await followDrain(checkout, first.progress) : first;
+  const newest = wait ? await followDrain(checkout, first.progress) : first;
+  const progress = (!newest.isOpen && (await earlierNews(newest.progress))) || newest.progress;
   // In this order, so that an issue which is taken meanwhile never counts as launched.
   const isLastTaken = await hasNoMoreToTake(progress);
   const turns = await readTurns(progress.request);
@@ -50,6 +54,18 @@ export async function summariseDrain(checkout: Checkout, wait: boolean): Promise
       ({ id, group }) => group === "inProgress" && isLaunching(byItem.get(id)?.run?.progress.state ?? "checking"),
     );
   return { ...account, allLaunched, schedule };
+}
+
+/** A scheduled run that found nothing must not hide the one before it, which did the night's work. */
+async function earlierNews(progress: DrainProgress): Promise<DrainProgress | undefined> {
+  const request = await readRequest(progress.request);
+  if (request?.kind !== "drain" || !request.schedule || hasNews(progress, await readTurns(request.id)))
+    return undefined;
+  const earlier = await scheduleFiles.read(request.schedule, "news");
+  const began = earlier && (await readRequest(earlier.request))?.createdAt;
+  if (began)
+    ui.note(`The schedule's last run found nothing to take. This is the run of ${utcSeconds(new Date(began))}.`);
+  return earlier;
 }
 
 async function followDrain(checkout: Checkout, { request, turns: first }: DrainProgress): Promise<DrainRun> {

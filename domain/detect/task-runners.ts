@@ -27,7 +27,7 @@ export function taskRunnerChecks({ files, steps, isInstalled }: Clues): Guess[] 
 
 const CHECKS = /(?:^|[\s/_:-])(?:(?:run|unit|c|py)?tests?|r?spec|check|verify|ci)(?:$|[\s._:-])/;
 const DOES_MORE =
-  /^(?:test|echo|sudo|docker|git|curl|wget|mkdir|cp|rm|chmod|cat|ls|npm ci)\b|install|deploy|publish|release|upload|push|cov|bench/;
+  /^(?:test|echo|sudo|docker|git|curl|wget|mkdir|cp|rm|chmod|cat|ls|npm ci)\b|install|deploy|publish|release|upload|push|codecov|coveralls|bench/;
 const MOST_STEPS = 3;
 
 /** pre-commit in any language, and the CI's steps whose words say that they check. */

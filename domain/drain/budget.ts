@@ -26,7 +26,7 @@ export function allowanceOf(budget: number, sessions: readonly SessionCost[]): A
 
   const mean = (sumKnown(priced) ?? 0) / (priced.length || 1);
   const counted = sessions.map(({ is, usd }) =>
-    is === "limited" ? usd : is === "ended" ? (usd ?? mean) : Math.max(usd ?? 0, mean),
+    is === "limited" || is === "ended" ? (usd ?? mean) : Math.max(usd ?? 0, mean),
   );
   const left = sumKnown([budget, -(sumKnown(counted) ?? 0)]) ?? 0;
   if (left > 0 && left >= (sumKnown([mean]) ?? 0)) return { is: "go", maxUsd: left };

@@ -35,9 +35,9 @@ interface IssueProgress {
 
 /** Why a drain has not come to its remaining issues; null while it still may. */
 export function whyUnreached({ state, reason }: DrainProgress, limit: DrainLimit | undefined): string | null {
-  if (limit) return `The drain reached its ${limit} first.`;
   if (reason?.code === "budget-spent") return "The drain reached its --budget first.";
   if (state === "stopped") return "The drain was stopped first.";
+  if (limit) return `The drain reached its ${limit} first.`;
   return state === "finished" ? `The drain ended first${reason ? ", while it was paused" : ""}.` : null;
 }
 

@@ -136,6 +136,9 @@ test("what would stop the work from coming back is refused before a launch, and 
   await expectRefusal("bad-config", ".env");
   repository.write({ ".env": "" });
 
+  writeFiles(repository.origin, { "hooks/update": "#!/bin/sh\necho Only fix/ and feat/.; exit 1\n" });
+  await expectRefusal("push-refused", "Only fix/ and feat/.");
+
   writeFiles(repository.origin, {
     "hooks/update": "#!/bin/sh\ncase $1 in refs/heads/fake/*) echo No such names.; exit 1; esac\n",
   });

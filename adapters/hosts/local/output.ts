@@ -73,7 +73,7 @@ const Opencode = z
     usageOf(cost, [tokens.input, tokens.cache.read, tokens.cache.write], [tokens.output, tokens.reasoning]),
   );
 
-const Message = z.object({ message: z.string() });
+const Message = z.object({ message: z.string(), code: Count, statusCode: Count });
 const LastWords = z.union([
   z
     .object({ result: z.string(), is_error: z.boolean().catch(false), api_error_status: Count })
@@ -83,7 +83,10 @@ const LastWords = z.union([
     })),
   z
     .object({ error: z.union([Message, z.object({ data: Message }).transform(({ data }) => data)]) })
-    .transform(({ error }) => ({ text: error.message, isError: true })),
+    .transform(({ error: { message, code, statusCode } }) => ({
+      text: (code ?? statusCode) === 429 ? `${message} (429)` : message,
+      isError: true,
+    })),
   z.object({ type: z.literal("turn.completed") }).transform(() => ({ text: "", isError: false })),
 ]);
 

@@ -51,12 +51,13 @@ export function launchRefusal(
   const refused = code && refusal(code, { connector }, stderr);
   if (code !== "host-refused") return refused;
   const named = retryAtIn(`${stderr}\n${stdout}`);
-  return refused?.limitedUntil(named === undefined ? limitIn(stderr, new Date()) : named);
+  return refused?.limitedUntil(named === undefined ? limitIn(`${stderr}\n${stdout}`, new Date()) : named);
 }
 
 function retryAtIn(output: string): SessionStatus["retryAt"] {
-  const value = fieldIn(output, "retry_after");
-  return value === undefined ? undefined : retryTime(value, new Date());
+  // A date has spaces in it.
+  const value = /(?:^|\s)retry_after[ \t]*=[ \t]*["']?(.*?)["']?(?=[ \t]+\w+=|\s*$)/im.exec(output)?.[1] ?? "";
+  return /^(?:null|none|0|)$/i.test(value) ? undefined : retryTime(value, new Date());
 }
 
 /** What a status script printed. */

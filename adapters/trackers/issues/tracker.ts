@@ -21,9 +21,9 @@ export const issueTracker: Tracker = {
   name: "issues",
   owns: (id) => id.startsWith(PREFIX),
   readSendable: (checkout, _origin, id, _isUnattended, below) => readUnblocked(checkout, id, below),
-  readOpen: (checkout, _origin, id) => readUnblocked(checkout, id),
+  readOpen: (checkout, _origin, id, below) => readUnblocked(checkout, id, below),
   preview: readUnblocked,
-  pinText: async (checkout, id) => (await readUnblocked(checkout, id)).record,
+  pinText: async (checkout, id) => (await readOpenIssue(await openForge(checkout), id)).item.blob,
   async readState(checkout, _commit, id) {
     const open = await readOpenIssue(await openForge(checkout), id).catch(ifRefused("issue-closed", "issue-missing"));
     return { isClosed: !open, record: open?.item.blob };

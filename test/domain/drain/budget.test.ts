@@ -19,6 +19,8 @@ test.each([
   ["no cost at all", 3, [ended()], { is: "no-cost" }],
   ["one that the person has seen", 3, [{ ...ended(), isSeen: true }], { is: "go" }],
   ["a limit says nothing of the connector", 3, [limited()], { is: "go", maxUsd: 3 }],
+  ["a figure so far is no price", 3, [due(0.1)], { is: "wait", isFigureDue: true }],
+  ["one that a limit ended counts as the mean, unless it says", 2.5, [ended(1), limited()], { is: "spent" }],
   ["what was spent before a limit counts", 3, [limited(3)], { is: "spent" }],
 ])("%s", (_, budget, sessions, expected) => {
   expect(allowanceOf(budget, sessions)).toMatchObject(expected);
