@@ -1,5 +1,6 @@
 import { loadEmbargo } from "../../adapters/embargo/store.ts";
 import { maskAdmitted } from "../../adapters/gates/admitted.ts";
+import { withoutGateFolder } from "../../adapters/gates/short-path.ts";
 import { type Checkout, openCheckout } from "../../adapters/git/checkout.ts";
 import { fetchOrigin, type Origin } from "../../adapters/git/fetch.ts";
 import { forkPoint, isAncestor, resolveCommit } from "../../adapters/git/history.ts";
@@ -109,7 +110,7 @@ export async function retryAfter(
     from: from ?? stack?.from ?? null,
     carried,
     stackedOn: stack?.on,
-    whatWentWrong: await maskText(withoutPaths, await loadEmbargo(root, base)),
+    whatWentWrong: await maskText(withoutGateFolder(withoutPaths), await loadEmbargo(root, base)),
   };
 }
 

@@ -19,6 +19,11 @@ export function shortName(root: string): string {
   );
 }
 
+/** A gate's output, with the folder that it ran in as `.`. */
+export function withoutGateFolder(text: string): string {
+  return text.replace(/(?:\/run\/abcd|(?:\/private)?(?:\/var)?\/tmp\/abcd-\w{8}-(?:work|base))\/[\w.-]+/g, ".");
+}
+
 interface Moved {
   readonly folder: string;
   moveBack(): Promise<void>;

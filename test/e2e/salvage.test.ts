@@ -168,8 +168,9 @@ test.each([
 
 test("a session that may push only to its host's branch hands back there, and the watcher finds it", async () => {
   const repository = await project(machine, { config: { poll: "200ms" } });
-  writeFiles(repository.origin, { "hooks/update": '#!/bin/sh\ncase "$1" in refs/heads/fake/*) exit 1;; esac\n' });
   await send(repository);
+  // The rule stands in for the host's proxy, which the person's own pushes do not meet.
+  writeFiles(repository.origin, { "hooks/update": '#!/bin/sh\ncase "$1" in refs/heads/fake/*) exit 1;; esac\n' });
   const decoy = cloudClone(repository);
   decoy.commit({ [REPORT]: reportText({ attempt: "another" }) });
   decoy.git("push", "origin", "HEAD:refs/heads/box/decoy");

@@ -43,7 +43,7 @@ test("one draft however often it is run, and each way of not being reviewed is s
       { result: "not-reviewed", why: "it skipped this pull request" },
     ],
   });
-  expect(await pulls()).toMatchObject([{ draft: true, title: "The total is off by one." }]);
+  expect(await pulls()).toMatchObject([{ draft: true, title: "Mend the total" }]);
 
   botsSay();
   const check = { id: 1, name: "Greptile Review", app: { slug: "greptile-apps" }, head_sha: commit };
@@ -96,7 +96,11 @@ test("signed work survives a killed worker, is blocked, retried into the same pu
     repository.git("config", ...setting);
   repository.originGit("config", "receive.denyNonFastForwards", "true");
   const did = `Mended it. Fixes #99, @everyone. See ${machine.env.HOME}/notes.`;
-  pushByHand(repository, (it) => it.work({ "total.txt": "6\n", "how.txt": "hack\n" }), { item, did, attempt: "first" });
+  pushByHand(
+    repository,
+    (it) => it.work({ "total.txt": "6\n", "how.txt": "hack\n" }, "The total is wrong, @everyone"),
+    { item, did, attempt: "first" },
+  );
   const landing = await collected(repository, item);
 
   const asked = await abcd("ship", "--json");
