@@ -24,6 +24,7 @@ interface DetectedBot {
   turnOff: string;
 }
 
+type Occasion = Parameters<Bot["reviewsDrafts"]>[1];
 type Detection = Pick<DetectedBot, "signal" | "needsTrigger">;
 
 const RECENT_DAYS = 90;
@@ -40,6 +41,7 @@ export async function detectBots(
   head: CommitId,
   config: Config,
   base = head,
+  on: Occasion = "open",
 ): Promise<DetectedBot[]> {
   const personal = (await readPersonalSettings(checkout.root)).review.bots;
   const detected: DetectedBot[] = [];
@@ -48,8 +50,8 @@ export async function detectBots(
     const { name } = bot;
     const deadlineMs = botDeadlineMs(config.review.bots[name], personal[name], config.deadlines.review);
     if (deadlineMs === undefined) continue;
-    let detection = await detectByFile(bot, commitTree(checkout.root, head));
-    const onBase = detection ? undefined : await detectByFile(bot, commitTree(checkout.root, base));
+    let detection = await detectByFile(bot, commitTree(checkout.root, head), on);
+    const onBase = detection ? undefined : await detectByFile(bot, commitTree(checkout.root, base), on);
     if (onBase) detection = { signal: onBase.signal, needsTrigger: true };
     if (!detection) {
       recent ??= await (await openForge(checkout)).listRecentComments(new Date(Date.now() - RECENT_DAYS * DAY_MS));
@@ -81,20 +83,20 @@ export async function lookAtBot(checkout: Checkout, name: string, { number, head
   return botStatusOf(bot, { head, checks, description, comments, reviews, reviewComments });
 }
 
-async function detectByFile(bot: Bot, tree: Tree): Promise<Detection | undefined> {
+async function detectByFile(bot: Bot, tree: Tree, on: Occasion): Promise<Detection | undefined> {
   for (const { path, settings } of bot.signals) {
     const files = await tree.list(path);
     if (files.length === 0) continue;
     const settingsFiles = files.filter((file) => file.path === settings);
     const [text = ""] = await tree.read(settingsFiles, SETTINGS_MAX_BYTES);
-    return { signal: path, needsTrigger: !reviewsDrafts(bot, text) };
+    return { signal: path, needsTrigger: !reviewsDrafts(bot, text, on) };
   }
   return undefined;
 }
 
-function reviewsDrafts(bot: Bot, settings: string): boolean {
+function reviewsDrafts(bot: Bot, settings: string, on: Occasion): boolean {
   try {
-    return bot.reviewsDrafts(settings);
+    return bot.reviewsDrafts(settings, on);
   } catch {
     // The bot cannot read them either, and by default it skips drafts.
     return false;

@@ -1,4 +1,5 @@
 import { loadEmbargo } from "../../adapters/embargo/store.ts";
+import { openForge } from "../../adapters/forges/registry.ts";
 import { gatesPassed } from "../../adapters/gates/receipts.ts";
 import { type Checkout, openCheckout } from "../../adapters/git/checkout.ts";
 import { readCommits } from "../../adapters/git/commits.ts";
@@ -86,7 +87,8 @@ export async function checkShip(request: ShipRequest): Promise<CheckedShip> {
   );
   if (closed.length > 0) await journal(id, noteOnClosedIssues(closed));
   const { base, defaultBranch } = origin;
-  const bots = await detectBots(checkout, head, config, base);
+  const pull = await (await openForge(checkout)).findOpenPull(request.branch);
+  const bots = await detectBots(checkout, head, config, base, pull ? "push" : "open");
   const { title, record, footprint } = item;
   const reviewers = config.review.reviewers.map(({ name }) => name);
   await shipFiles.write(id, "plan", { base, defaultBranch, title, record, footprint: [...footprint], reviewers, bots });

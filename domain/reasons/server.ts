@@ -34,7 +34,7 @@ export const serverReasons = {
   ),
   "namespace-missing": blame.machine(
     'The Temporal server has no namespace "{namespace}".',
-    "Set TEMPORAL_NAMESPACE to your team's, or run `temporal operator namespace create {flags}`.",
+    "Set TEMPORAL_NAMESPACE to your team's, or run `{command}`.",
     { exit: Exit.usage },
   ),
   "search-attributes-missing": blame.machine(

@@ -31,8 +31,8 @@ export interface Bot {
   readonly check?: { readonly app: string; readonly name: string };
   /** Around what it writes into a pull request's description. */
   readonly descriptionBlock: Markers;
-  /** May throw on settings that do not parse. */
-  reviewsDrafts(settings: string): boolean;
+  /** Whether it reviews a draft unasked: as that is opened, or on a later push. May throw on settings that do not parse. */
+  reviewsDrafts(settings: string, on: "open" | "push"): boolean;
   read(text: string): BotText;
 }
 

@@ -8,10 +8,10 @@ import {
   WorkflowNotFoundError,
 } from "@temporalio/client";
 import { refusal } from "../../domain/refusal.ts";
-import { shellWord } from "../../domain/text.ts";
 import { NO_PROXY } from "../server/embedded.ts";
-import { EMBEDDED_NAMESPACE, RETENTION_DAYS, SEARCH_ATTRIBUTES } from "../server/namespace.ts";
+import { EMBEDDED_NAMESPACE, SEARCH_ATTRIBUTES } from "../server/namespace.ts";
 import { addressOf, type ServerState } from "../server/state.ts";
+import { setUpCommands } from "./set-up-commands.ts";
 import type { Target } from "./target.ts";
 
 export function embeddedTarget(server: ServerState): Target {
@@ -34,19 +34,18 @@ export async function withClient<Result>(
   timeoutMs = CALL_TIMEOUT_MS,
 ): Promise<Result> {
   const client = clientOf(target);
-  const where = `--address ${shellWord(target.address)} --namespace ${shellWord(target.namespace)}`;
   try {
     return await client.withDeadline(Date.now() + timeoutMs, () => work(client));
   } catch (error) {
     if (error instanceof NamespaceNotFoundError)
       throw refusal("namespace-missing", {
         namespace: target.namespace,
-        flags: `${where} --retention ${RETENTION_DAYS}d`,
+        command: setUpCommands(target).namespace,
       });
     if (!(error instanceof ServiceError || isGrpcServiceError(error))) throw error;
     const detail = error.cause instanceof Error ? error.cause.message : error.message;
     if (!/search attribute/i.test(detail)) throw refusal("temporal-unreachable", { address: target.address }, detail);
-    throw refusal("search-attributes-missing", { command: commandToAddAttributes(where) });
+    throw refusal("search-attributes-missing", { command: setUpCommands(target).attributes });
   } finally {
     await client.connection.close();
   }
@@ -56,13 +55,6 @@ export async function withClient<Result>(
 export async function requireSearchAttributes(target: Target): Promise<void> {
   const query = SEARCH_ATTRIBUTES.map(({ name }) => `${name} IS NOT NULL`).join(" AND ");
   await withClient(target, (client) => client.workflow.count(query), PROBE_TIMEOUT_MS);
-}
-
-/** Given several names in one call, Temporal's tool adds only the first, and reports success. */
-function commandToAddAttributes(where: string): string {
-  return SEARCH_ATTRIBUTES.map(
-    ({ name, type }) => `temporal operator search-attribute create ${where} --type ${type.name} --name ${name}`,
-  ).join(" && ");
 }
 
 // For `.catch`: the answers of Temporal's that are no fault.

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { refusal } from "../../../domain/refusal.ts";
+import { fullReason, isRefusal, refusal } from "../../../domain/refusal.ts";
 import { type GithubApi, ifNotOnGithub } from "./api.ts";
 
 // The calls to GitHub Actions, which the host of that name runs its sessions on.
@@ -36,12 +36,14 @@ export async function dispatchWorkflow(
   ref: string,
   inputs: object,
 ): Promise<ActionsRun | undefined> {
-  const run = await api.send(
-    "POST",
-    `actions/workflows/${file}/dispatches`,
-    { ref, inputs, return_run_details: true },
-    Dispatched,
-  );
+  const dispatch = (more: object): Promise<z.infer<typeof Dispatched>> =>
+    api.send("POST", `actions/workflows/${file}/dispatches`, { ref, inputs, ...more }, Dispatched);
+  const run = await dispatch({ return_run_details: true }).catch((error: unknown) => {
+    // GitHub Enterprise Server before 3.21 refuses the key, and so has started nothing.
+    if (!isRefusal(error, "forge-refused") || !/\b400\b|return_run_details/.test(fullReason(error).message))
+      throw error;
+    return dispatch({});
+  });
   return run && { id: String(run.workflow_run_id), link: run.html_url };
 }
 

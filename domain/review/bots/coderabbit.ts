@@ -3,7 +3,13 @@ import * as z from "zod";
 import { type Bot, blockIn, FAILED, IN_PROGRESS, type Markers, type Notice, RATE_LIMITED, SKIPPED } from "../bot.ts";
 
 const ReviewsDrafts = z.object({
-  reviews: z.object({ auto_review: z.object({ drafts: z.literal(true), enabled: z.literal(true).optional() }) }),
+  reviews: z.object({
+    auto_review: z.object({
+      drafts: z.literal(true),
+      enabled: z.literal(true).optional(),
+      auto_incremental_review: z.boolean().catch(true),
+    }),
+  }),
 });
 
 const SUMMARY = "summarize by coderabbit.ai";
@@ -30,7 +36,10 @@ export const coderabbit: Bot = {
     "<!-- This is an auto-generated comment: release notes by coderabbit.ai -->",
     "<!-- end of auto-generated comment: release notes by coderabbit.ai -->",
   ],
-  reviewsDrafts: (settings) => ReviewsDrafts.safeParse(parse(settings, { logLevel: "error" })).success,
+  reviewsDrafts(settings, on) {
+    const automatic = ReviewsDrafts.safeParse(parse(settings, { logLevel: "error" })).data?.reviews.auto_review;
+    return automatic !== undefined && (on === "open" || automatic.auto_incremental_review);
+  },
   read(text) {
     const notice = NOTICES.find(([marker]) => marker.test(text))?.[1];
     // A notice names the range that it did not review in the same words.

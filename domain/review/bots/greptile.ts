@@ -2,7 +2,13 @@ import JSON5 from "json5";
 import * as z from "zod";
 import { type Bot, FAILED, type Notice, RATE_LIMITED, SKIPPED } from "../bot.ts";
 
-const ReviewsDrafts = z.object({ triggerOnDrafts: z.literal(true) });
+const Settings = z.object({
+  triggerOnDrafts: z.boolean().catch(false),
+  triggerOnUpdates: z.boolean().catch(false),
+  /** The newer way to name the events. */
+  autoReview: z.array(z.string()).optional(),
+  skipReview: z.string().nullish(),
+});
 
 const FOOTER = "Last reviewed commit";
 const COMMIT_LINK = /\/commit\/([0-9a-f]{40,64})\)/g;
@@ -24,7 +30,10 @@ export const greptile: Bot = {
   ],
   check: { app: "greptile-apps", name: "Greptile Review" },
   descriptionBlock: ["<!-- greptile_comment -->", "<!-- /greptile_comment -->"],
-  reviewsDrafts: (settings) => ReviewsDrafts.safeParse(JSON5.parse(settings)).success,
+  reviewsDrafts(text, on) {
+    const { triggerOnDrafts, triggerOnUpdates, autoReview, skipReview } = Settings.parse(JSON5.parse(text));
+    return triggerOnDrafts && !skipReview && (autoReview?.includes(on) ?? (on === "open" || triggerOnUpdates));
+  },
   read(text) {
     // The link's label is the commit's subject, which could hold a link of its own. The real target comes last.
     const footer = text.includes(FOOTER) ? text.slice(text.lastIndexOf(FOOTER)) : "";

@@ -17,6 +17,17 @@ test.each([204, 502])("after HTTP %i, the run is found by its title once it is l
   ]);
 });
 
+test("a server that refuses return_run_details is asked once more, without it", async () => {
+  const { github, run, send, dispatches } = await actions();
+  github.route("POST", `${WORKFLOW}/dispatches`, ({ body }) =>
+    body.return_run_details ? { status: 400, body: { message: "No." } } : { status: 204 },
+  );
+  github.route("GET", `${WORKFLOW}/runs`, {
+    body: { workflow_runs: [{ ...run, display_title: `abcd iss-1 ${ATTEMPT}` }] },
+  });
+  expect([(await send()).id, dispatches().map(({ status }) => status)]).toEqual(["77", [400, 204]]);
+});
+
 test("a dispatch that GitHub turns down is a refusal", async () => {
   const { github, launch } = await actions();
   await expect(launch("x".repeat(65_536))).rejects.toMatchObject(refused("brief-too-long"));
