@@ -1,4 +1,5 @@
 import { readItemWithWork } from "../activities/hand-off/item.ts";
+import { takeLateWork } from "../activities/hand-off/read-report.ts";
 import { plannedSession, sessionStatus } from "../activities/hand-off/session.ts";
 import type { Checkout } from "../adapters/git/checkout.ts";
 import { readAttempt } from "../adapters/home/attempts.ts";
@@ -26,6 +27,7 @@ export interface CollectOptions extends WhereFrom {
 export async function collectItem({ checkout, item }: LocatedItem, options: CollectOptions): Promise<AdvisedRow> {
   await requireNotShipping(checkout, item);
   await awaitClosing(checkout, item);
+  if (!options.from) await takeLateWork(checkout, item);
   const {
     handOffs: [before],
     unread,

@@ -1,7 +1,7 @@
+import type { BriefValues } from "../domain/brief.ts";
 import type { ExitCode } from "../domain/exit.ts";
 import { misuse } from "../domain/refusal.ts";
 import { usageAsFields } from "../domain/usage.ts";
-import type { BriefValues } from "../session/detect.ts";
 import { HOW_TO_LEAVE_ROOT } from "../session/machine/author.ts";
 import { beginSession, listMissingTools, readUsage, runAsUser, setUpSession } from "../session/verbs.ts";
 import { checkPullRequest } from "../session/wip-guard.ts";

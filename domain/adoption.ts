@@ -31,7 +31,11 @@ export function needsAdoption(commit: Commit, person: Identity): boolean {
 }
 
 /** The message of a commit that the person takes for their own. `host` is named where the commit names no agent. */
-export function adoptedMessage({ message, author, committer }: Commit, person: Identity, host: string): string {
+export function adoptedMessage(
+  { message, author, committer }: Pick<Commit, "message" | "author" | "committer">,
+  person: Identity,
+  host: string,
+): string {
   const lines = withoutTraces(message).trimEnd().split("\n");
   const named = (line: string): Identity | undefined => {
     const [, name, email = ""] = NAMES_SOMEONE.exec(line) ?? [];

@@ -50,6 +50,15 @@ export function isRecordId(id: ItemId): boolean {
   return /^(?:iss|itd)-/.test(id);
 }
 
+/** An item that `doctor --live-host` makes up. No ledger pads its numbers so. */
+export function throwawayId(now: Date): ItemId {
+  return ItemId.parse(`iss-000${now.getTime()}`);
+}
+
+export function isThrowaway(id: ItemId): boolean {
+  return /^iss-000\d{13}$/.test(id);
+}
+
 /** Undefined for a ledger record. */
 export function issueNumberOf(id: ItemId): string | undefined {
   return /^gh-(\d+)$/.exec(id)?.[1];

@@ -31,6 +31,7 @@ const Frontmatter = z.object({
   kind: HandBackKind.optional().catch(undefined),
   base: CommitId.optional().catch(undefined),
   blame: z.literal("host").optional().catch(undefined),
+  retry_at: z.string().optional().catch(undefined),
 });
 
 export interface ReportHead {
@@ -42,8 +43,10 @@ export interface ReportHead {
   readonly kind?: HandBackKind;
   /** The commit of the default branch that the work is built on. */
   readonly base?: CommitId;
-  /** `begin` refused the session's machine, so the report says nothing of the item. It then has no kind. */
+  /** The session's machine or its model let it down, so the report says nothing of the item. It then has no kind. */
   readonly blame?: "host";
+  /** Where that was a rate limit or a spent plan: when it ends, or null if the host does not say. */
+  readonly retryAt?: string | null;
 }
 
 export interface Report extends ReportHead {
@@ -60,8 +63,18 @@ export interface ReportSections {
 }
 
 export function renderReport(head: ReportHead, sections: ReportSections): string {
-  const { item, state, channel, finishedAt, attempt, kind, base, blame } = head;
-  const fields = Object.entries({ item, state, channel, finished_at: finishedAt, attempt, kind, base, blame });
+  const { item, state, channel, finishedAt, attempt, kind, base, blame, retryAt } = head;
+  const fields = Object.entries({
+    item,
+    state,
+    channel,
+    finished_at: finishedAt,
+    attempt,
+    kind,
+    base,
+    blame,
+    retry_at: retryAt === null ? "unknown" : retryAt,
+  });
   const section = (title: string, text: string): string => `## ${title}\n\n${text.trim() || "Nothing."}`;
   const parts = [
     ["---", ...fields.flatMap(([key, value]) => (value ? [`${key}: ${value}`] : [])), "---"].join("\n"),
@@ -97,7 +110,7 @@ export function parseReport(text: string): Report | { problem: string } {
       problem: keys.length > 0 ? `its frontmatter has no valid ${keys.join(", ")}` : "its frontmatter is not YAML",
     };
   }
-  const { finished_at: finishedAt, attempt, ...head } = fields.data;
+  const { finished_at: finishedAt, attempt, retry_at: retryAt, ...head } = fields.data;
   const body = lines.slice(end + 1);
   const summary = body.find((line) => line.trim() !== "" && !/^ {0,3}#{1,6}(\s|$)/.test(line)) ?? "";
   const isHostFault = head.state === "stopped" && (head.blame === "host" || (!head.base && quotesUnfitMachine(text)));
@@ -105,6 +118,7 @@ export function parseReport(text: string): Report | { problem: string } {
     ...head,
     kind: isHostFault ? undefined : head.kind,
     blame: isHostFault ? "host" : undefined,
+    ...(isHostFault && retryAt && { retryAt: z.iso.datetime().safeParse(retryAt).data ?? null }),
     finishedAt,
     attempt: attempt || undefined,
     summary: oneLine(summary, SUMMARY_MAX_CHARACTERS),

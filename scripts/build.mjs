@@ -21,8 +21,8 @@ const screen = await build({
   format: "cjs",
   minify: true,
   write: false,
-  // Only `init` and `doctor` load this, and it is half the size.
-  external: ["./settings.ts"],
+  // No tool call needs these, and they are most of the size.
+  external: ["./settings.ts", "./events.ts"],
 });
 const node = { ...base, define: { SCREEN_CODE: JSON.stringify(screen.outputFiles[0].text) } };
 // Bundled CommonJS packages still call require().

@@ -78,9 +78,9 @@ const HEAD = `abcd checklist: the notes kept in this working copy, open items fi
 Keep them current with \`node ${BUNDLE_PATH} checklist add|set|done\`; \`checklist show\` prints them all.`;
 
 /** A start hook's sections with the checklist after them, all cut to fit. */
-export async function withChecklist(root: string, sections: readonly string[]): Promise<string[]> {
+export async function withChecklist(root: string, sections: readonly string[], isLeftOver = false): Promise<string[]> {
   const reading = await readChecklist(root);
-  const entries = reading.checklist?.items ?? [];
+  const entries = (isLeftOver ? undefined : reading.checklist?.items) ?? [];
   const others = paragraphs(sections);
   if (entries.length === 0 && !reading.fault) return [ending(others, HOOK_MAX_CHARACTERS)].filter(Boolean);
   const before = ending(others, OTHERS_MAX_CHARACTERS);

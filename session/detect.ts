@@ -2,24 +2,19 @@ import { readLastCommits } from "../adapters/git/commits.ts";
 import type { Origin } from "../adapters/git/fetch.ts";
 import { resolveCommit } from "../adapters/git/history.ts";
 import { commitTree } from "../adapters/git/tree.ts";
+import { readCopyKey } from "../adapters/home/working-copies.ts";
+import { agentProgram } from "../adapters/hosts/agent-registry.ts";
 import type { Connector } from "../adapters/hosts/host.ts";
 import { readReservationTip } from "../adapters/origin/reservation-tips.ts";
 import { type Project, readProject } from "../adapters/project/project.ts";
-import { readSessionState, type SessionState } from "../adapters/working-copy/session-state.ts";
+import type { SessionState } from "../adapters/working-copy/session-state.ts";
 import { reservationBranch } from "../domain/branches.ts";
-import { PREVIEW } from "../domain/brief.ts";
+import { type BriefValues, PREVIEW } from "../domain/brief.ts";
 import { CommitId, parseItemId } from "../domain/ids.ts";
 import { misuse, refusal } from "../domain/refusal.ts";
 import { AttemptId } from "../domain/report.ts";
 import { parseReservation, reservationStateOf } from "../domain/reservation.ts";
-
-/** The values of the brief's first step, as typed. */
-export interface BriefValues {
-  readonly item?: string;
-  readonly connector?: string;
-  readonly attempt?: string;
-  readonly reservation?: string;
-}
+import { currentSession } from "./state.ts";
 
 export interface SessionSetUp {
   readonly project: Project;
@@ -30,18 +25,30 @@ export interface SessionSetUp {
 }
 
 /** Asks the named connector, or else the one that `begin` kept, or else each, whether this is its session. */
-export async function detectSession(root: string, name?: string): Promise<SessionSetUp> {
-  const begun = await readSessionState(root);
+export async function detectSession(root: string, values: BriefValues = {}): Promise<SessionSetUp> {
+  const kept = await currentSession(root);
+  const begun = kept && isSameAttempt(kept, values) ? kept : undefined;
   const settingsAt = begun?.settingsAt ?? (await resolveCommit(root, "HEAD"));
   if (!settingsAt) throw refusal("not-initialised", {});
   const project = await readProject(commitTree(root, settingsAt), "ignore");
-  const wanted = name ?? begun?.connector;
+  const wanted = values.connector ?? begun?.connector;
   const recognising: Connector[] = [];
   for (const connector of project.connectors) {
-    if ((wanted ?? connector.name) === connector.name && (await connector.driver.isRemote(root)))
-      recognising.push(connector);
+    if ((wanted ?? connector.name) !== connector.name) continue;
+    // Where the host gives no sign, the brief's word is taken, but never in a checkout that has sent anything.
+    const isRemote = (await connector.driver.isRemote?.(root)) ?? (wanted !== undefined && !(await readCopyKey(root)));
+    if (isRemote) recognising.push(connector);
   }
   return { project, settingsAt, connector: recognising.length === 1 ? recognising[0] : undefined, begun };
+}
+
+/** A previewed brief has neither an attempt nor a reservation. */
+function attemptIn({ attempt }: BriefValues): string | undefined {
+  return attempt === PREVIEW ? undefined : attempt;
+}
+
+function isSameAttempt({ item, attempt }: SessionState, values: BriefValues): boolean {
+  return parseItemId(values.item ?? item) === item && (attemptIn(values) ?? attempt) === attempt;
 }
 
 export function sessionOf(
@@ -54,16 +61,14 @@ export function sessionOf(
   if (values.attempt !== undefined && !AttemptId.safeParse(values.attempt).success) {
     throw misuse("begin", "--attempt must be the id from the brief.");
   }
-  // A previewed brief has neither an attempt nor a reservation.
-  const attempt = values.attempt === PREVIEW ? undefined : values.attempt;
-  const kept = begun?.item === item && (attempt ?? begun.attempt) === begun.attempt ? begun : undefined;
   return {
-    ...kept,
+    ...begun,
     item,
     connector: connector.name,
     branch: connector.wipPrefix + item,
-    attempt: attempt ?? kept?.attempt,
-    reservation: CommitId.safeParse(values.reservation).data ?? kept?.reservation,
+    attempt: attemptIn(values) ?? begun?.attempt,
+    hostSession: agentProgram.hostSession() ?? begun?.hostSession,
+    reservation: CommitId.safeParse(values.reservation).data ?? begun?.reservation,
     settingsAt,
   };
 }

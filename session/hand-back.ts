@@ -4,8 +4,9 @@ import { fetchOrigin } from "../adapters/git/fetch.ts";
 import { hasPushHook, installPushHook } from "../adapters/git/install-hook.ts";
 import { maskText } from "../adapters/scan/text.ts";
 import { environment } from "../adapters/system/scope.ts";
-import { readSessionState, type SessionState, writeSessionState } from "../adapters/working-copy/session-state.ts";
+import { type SessionState, writeSessionState } from "../adapters/working-copy/session-state.ts";
 import { ruleForSessions } from "../domain/attribution.ts";
+import type { BriefValues } from "../domain/brief.ts";
 import { ATTRIBUTION_LIFTED } from "../domain/config.ts";
 import { type ItemId, parseItemId } from "../domain/ids.ts";
 import { asRefusal, ifRefused, type Refusal, refusal } from "../domain/refusal.ts";
@@ -13,7 +14,7 @@ import type { ReportHead } from "../domain/report.ts";
 import { describeFindings } from "../domain/scan/finding.ts";
 import { paragraphs } from "../domain/text.ts";
 import { openItemsForReport } from "./checklist.ts";
-import { type BriefValues, detectSession, readReservationStatus, type SessionSetUp, sessionOf } from "./detect.ts";
+import { detectSession, readReservationStatus, type SessionSetUp, sessionOf } from "./detect.ts";
 import {
   baseOfWork,
   pushReportAlone,
@@ -31,8 +32,11 @@ import {
   uncommittedFiles,
   withWhyPushFailed,
 } from "./report.ts";
+import { currentSession } from "./state.ts";
 
-export interface HandBackInput extends BriefValues, Pick<ReportDraft, "state" | "kind" | "sections"> {
+export interface HandBackInput
+  extends BriefValues,
+    Pick<ReportDraft, "state" | "kind" | "sections" | "blame" | "retryAt"> {
   /** The agent has gone, so nobody is there to mend a commit. */
   readonly isUnattended?: true;
 }
@@ -50,7 +54,7 @@ export interface HandBackResult {
 /** Sends the work and its report: by the branch, or the report alone by the branch, or the report by a comment. */
 export async function handBack(root: string, typed: HandBackInput): Promise<HandBackResult> {
   const input = { ...typed, sections: { ...typed.sections, stillOpen: await openItemsForReport(root) } };
-  const setUp = await detectSession(root, input.connector).catch(ifRefused("not-initialised", "bad-config"));
+  const setUp = await detectSession(root, input).catch(ifRefused("not-initialised", "bad-config"));
   if (!setUp?.connector) return printOnly(root, input);
   const session = sessionOf(setUp, setUp.connector, input);
   const uncommitted = await uncommittedFiles(root);
@@ -58,7 +62,8 @@ export async function handBack(root: string, typed: HandBackInput): Promise<Hand
     uncommitted && `These files had changes that were not committed, and are not on the branch:\n\n${uncommitted}`;
   const sections = { ...input.sections, failed: paragraphs([input.sections.failed, leftBehind]) };
   // Whatever the agent calls it, a machine that `begin` refused says nothing of the item.
-  const why = session.isUnfit && input.state === "stopped" ? { blame: "host" as const } : { kind: input.kind };
+  const isLetDown = input.blame ?? (session.isUnfit && input.state === "stopped");
+  const why = isLetDown ? { blame: "host" as const, retryAt: input.retryAt } : { kind: input.kind };
   const written = { item: session.item, attempt: session.attempt, state: input.state, ...why, sections };
   const findings = await requireSendableReport(written);
   const { attribution } = setUp.project.config;
@@ -90,7 +95,7 @@ export async function handBack(root: string, typed: HandBackInput): Promise<Hand
 }
 
 async function printOnly(root: string, { item: typed, state, kind, sections }: HandBackInput): Promise<HandBackResult> {
-  const item = typed === undefined ? (await readSessionState(root))?.item : parseItemId(typed);
+  const item = typed === undefined ? (await currentSession(root))?.item : parseItemId(typed);
   const report = await maskText(reportText({ item: item ?? ("unknown" as ItemId), state, kind, sections }, "branch"));
   return {
     report,

@@ -2,9 +2,17 @@ import { readCommits } from "../adapters/git/commits.ts";
 import type { Origin } from "../adapters/git/fetch.ts";
 import { git } from "../adapters/git/git.ts";
 import { isAncestor, rememberedBase, resolveCommit } from "../adapters/git/history.ts";
-import { commitOwn, pushSigningIfRefused, readIdentity, startCommit, tryPush } from "../adapters/git/own-commits.ts";
+import {
+  commitOwn,
+  fastForwardTo,
+  markStart,
+  pushSigningIfRefused,
+  readIdentity,
+  tryPush,
+} from "../adapters/git/own-commits.ts";
 import { rewriteCommits } from "../adapters/git/replay.ts";
 import { commitTree } from "../adapters/git/tree.ts";
+import { commitReport } from "../adapters/origin/reports.ts";
 import { maskText } from "../adapters/scan/text.ts";
 import type { SessionState } from "../adapters/working-copy/session-state.ts";
 import { withoutTraces } from "../domain/adoption.ts";
@@ -16,7 +24,7 @@ import { reportPath } from "../domain/paths.ts";
 import { whyPushFailed } from "../domain/push/refusal.ts";
 import { refusal } from "../domain/refusal.ts";
 import { parseReport, REPORT_MAX_BYTES } from "../domain/report.ts";
-import { adoptReportCommit, commitReport, type ReportDraft, reportText } from "./report.ts";
+import { adoptReportCommit, type ReportDraft, reportText } from "./report.ts";
 
 export interface WorkPush {
   readonly root: string;
@@ -33,7 +41,7 @@ type PushResult =
 
 /** Pushes the session's commits, with the report alone as the last one. */
 export async function pushWork(workPush: WorkPush, draft: ReportDraft, uncommitted: string): Promise<PushResult> {
-  const { root, session, origin, attribution } = workPush;
+  const { root, session, attribution } = workPush;
   const { item, branch } = session;
   const { tip, isCheckedOut } = await workTip(workPush, draft);
   const commits = await ownCommits(workPush, tip);
@@ -42,13 +50,18 @@ export async function pushWork(workPush: WorkPush, draft: ReportDraft, uncommitt
     if (work.length === 0 && uncommitted) throw refusal("work-uncommitted", {}, uncommitted);
     requireAttribution(work, attribution);
   }
+  const { origin, isSuperseded } = workPush;
+  // Before `begin`, a clone lacks what the session has pushed from an earlier one.
+  const earlier = !session.base && commits.length === 0 && !isSuperseded && origin?.branches.get(branch);
+  if (earlier)
+    return (await isHandedBackAt(root, earlier, draft))
+      ? { commit: earlier, branch }
+      : pushReportAlone(workPush, draft);
   const faults = work.flatMap((commit) => attributionFaults(commit, attribution));
   if (faults.length > 0) return { why: ["Its commits break the attribution rule.", ...faults].join("\n") };
 
-  const remoteTip = origin?.branches.get(branch);
-  const hasDiverged = remoteTip && !workPush.isSuperseded && !(await isAncestor(root, remoteTip, tip));
-  const parent = hasDiverged ? await startCommit(root, item, tip, remoteTip) : tip;
-  const isRepeat = !hasDiverged && (await holdsReport(root, commits.at(-1), draft));
+  const parent = await overWhatIsPushed(workPush, tip);
+  const isRepeat = parent === tip && (await holdsReport(root, commits.at(-1), draft));
   const pushed = await push(
     workPush,
     isRepeat ? tip : await commitReport(root, parent, item, await freshText(root, tip, draft)),
@@ -58,6 +71,19 @@ export async function pushWork(workPush: WorkPush, draft: ReportDraft, uncommitt
   if (pushed.why === undefined && isCheckedOut)
     await adoptReportCommit(root, branch, pushed.commit, item).catch(() => {});
   return pushed;
+}
+
+/** The commit, or one with its files that origin takes with no force, where the agent has rewritten what it had pushed. */
+async function overWhatIsPushed({ root, session, origin, isSuperseded }: WorkPush, tip: CommitId): Promise<CommitId> {
+  return isSuperseded ? tip : fastForwardTo(root, session.item, tip, origin?.branches.get(session.branch));
+}
+
+/** Pushes the commits so far, with no report, below a commit that starts no CI. */
+export async function pushProgress(workPush: WorkPush): Promise<PushResult> {
+  const { root, session, origin } = workPush;
+  const { tip } = await workTip(workPush, { state: "stopped" });
+  const marked = await markStart(root, session.item, tip, origin?.branches.get(session.branch));
+  return push(workPush, marked, await ownCommits(workPush, tip));
 }
 
 /** Pushes the report on top of whatever origin has, and none of the session's commits. */
@@ -119,6 +145,16 @@ export async function workTip(
 
 async function reportAt(root: string, commit: CommitId, { item }: ReportDraft): Promise<string | undefined> {
   return (await commitTree(root, commit).read([{ path: reportPath(item), kind: "file" }], REPORT_MAX_BYTES))[0];
+}
+
+async function isHandedBackAt(root: string, commit: CommitId, draft: ReportDraft): Promise<boolean> {
+  const report = parseReport((await reportAt(root, commit, draft)) ?? "");
+  return (
+    !("problem" in report) &&
+    report.state === "handed-back" &&
+    Boolean(report.attempt) &&
+    report.attempt === draft.attempt
+  );
 }
 
 /** Whether the commit is this very report, but for its time. */

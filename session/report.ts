@@ -1,11 +1,7 @@
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { loadEmbargoOffline } from "../adapters/embargo/store.ts";
 import { post } from "../adapters/forges/post.ts";
 import type { Checkout } from "../adapters/git/checkout.ts";
 import { git } from "../adapters/git/git.ts";
-import { commitOwn } from "../adapters/git/own-commits.ts";
 import { uncommittedPaths } from "../adapters/git/status.ts";
 import { maskText, requireClean, shortenHomes } from "../adapters/scan/text.ts";
 import type { CommitId, ItemId } from "../domain/ids.ts";
@@ -14,7 +10,6 @@ import { defused } from "../domain/post/defuse.ts";
 import { BODY_MAX_CHARACTERS } from "../domain/post/post.ts";
 import { refusal } from "../domain/refusal.ts";
 import { REPORT_MAX_BYTES, type ReportHead, type ReportSections, renderReport } from "../domain/report.ts";
-import { bookkeepingMessage } from "../domain/skip-ci.ts";
 import { utcSeconds } from "../domain/text.ts";
 
 /** A report before it has a channel and a time. */
@@ -55,25 +50,6 @@ export async function uncommittedFiles(root: string): Promise<string> {
   const named = entries.slice(0, MAX_NAMED_FILES).map((path) => `- ${JSON.stringify(path)}`);
   const more = entries.length - named.length;
   return maskText([...named, ...(more > 0 ? [`- and ${more} more`] : [])].join("\n"));
-}
-
-/** A commit on top of `parent` that holds the report alone, whatever is staged. */
-export async function commitReport(root: string, parent: CommitId, item: ItemId, text: string): Promise<CommitId> {
-  const scratch = await mkdtemp(join(tmpdir(), "abcd-index-"));
-  try {
-    const options = { env: { GIT_INDEX_FILE: join(scratch, "index") }, config: ["core.splitIndex=false"] };
-    const blob = await git(root, ["hash-object", "-w", "--stdin"], { input: text });
-    await git(root, ["read-tree", parent], options);
-    await git(
-      root,
-      ["update-index", "--verbose", "--add", "--replace", "--cacheinfo", `100644,${blob},${reportPath(item)}`],
-      options,
-    );
-    const tree = await git(root, ["write-tree"], options);
-    return await commitOwn(root, tree, [parent], bookkeepingMessage(`abcd report: ${item}`));
-  } finally {
-    await rm(scratch, { recursive: true, force: true });
-  }
 }
 
 /** Puts the session on the pushed report commit, leaving its uncommitted changes as they are. */

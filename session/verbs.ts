@@ -5,15 +5,17 @@ import { repositoryRoot } from "../adapters/git/checkout.ts";
 import { readAgentOutput } from "../adapters/hosts/registry.ts";
 import { chooseConnector } from "../adapters/project/project.ts";
 import { isRoot } from "../adapters/system/processes.ts";
-import { isAllReported, readSessionState } from "../adapters/working-copy/session-state.ts";
+import { isAllReported } from "../adapters/working-copy/session-state.ts";
+import type { BriefValues } from "../domain/brief.ts";
 import { refusal } from "../domain/refusal.ts";
 import type { Usage } from "../domain/usage.ts";
 import { type BeginResult, begin } from "./begin.ts";
-import { type BriefValues, detectSession } from "./detect.ts";
+import { detectSession } from "./detect.ts";
 import { installScreen } from "./guard/tool-call.ts";
 import { type HandBackInput, type HandBackResult, handBack } from "./hand-back.ts";
 import { asUserWhoCanPush, dropRoot, dropRootToRead, openWorkingCopy } from "./machine/drop-root.ts";
 import { checkEnvironment, type SayLine, setUpMachine } from "./machine/set-up.ts";
+import { currentSession } from "./state.ts";
 
 // What each verb of a session does with the working copy that it is run in.
 
@@ -34,14 +36,14 @@ export async function handBackSession(input: HandBackInput): Promise<HandBackRes
 /** A machine that is used again may still hold the state of an earlier attempt. */
 export async function hasReported(attempt: string | undefined): Promise<boolean> {
   const root = await repositoryRoot(process.cwd());
-  const session = await readSessionState(root);
+  const session = await currentSession(root);
   return session !== undefined && (attempt ?? session.attempt) === session.attempt && isAllReported(root, session);
 }
 
 /** Gives the connector's name, or null where none recognises its session and nothing was changed. */
 export async function setUpSession(name: string | undefined, force: boolean, say: SayLine): Promise<string | null> {
   const root = await repositoryRoot(process.cwd());
-  const { project, connector: recognising } = await detectSession(root, name);
+  const { project, connector: recognising } = await detectSession(root, { connector: name });
   const named = name === undefined ? undefined : chooseConnector(project, name);
   const connector = force ? named : recognising;
   if (connector) await setUpMachine(root, project.config, connector, say);
@@ -52,7 +54,7 @@ export async function listMissingTools(): Promise<string[]> {
   const root = await repositoryRoot(process.cwd());
   const { project } = await detectSession(root);
   await dropRootToRead(root);
-  return checkEnvironment(project.config);
+  return checkEnvironment(root, project.config);
 }
 
 const SIGNAL_BASE = 128;

@@ -113,7 +113,7 @@ test.each([
     importing(
       ({ path, target }) =>
         /^adapters\/(?:forges\/github|trackers\/issues)\//.test(target) &&
-        !/^adapters\/(?:forges|trackers|hosts\/github-actions)\//.test(path),
+        !/^adapters\/(?:forges|trackers|hosts\/(?:github-actions|copilot))\/|^adapters\/hosts\/account\.ts/.test(path),
     ),
     "app/x.ts",
     from("../adapters/forges/github/api.ts"),
@@ -129,7 +129,7 @@ test.each([
   [
     "only a host's own folder names it, the registries and the attribution and secret tables aside",
     mentioning(
-      /claude|anthropic(?!-ai\/sandbox-runtime)|codex|ccpool|GITHUB_ACTIONS|ABCD_LOCAL_SESSION/i,
+      /claude|anthropic(?!-ai\/sandbox-runtime)|codex|\bjules|(?<!`)copilot|CURSOR_|ccpool|GITHUB_ACTIONS|ABCD_LOCAL_SESSION/i,
       /^(adapters\/hosts\/([a-z-]*registry\.ts|[^/]+\/)|domain\/attribution\.ts|domain\/scan\/secrets\.ts|adapters\/scan\/secretlint\.ts)/,
     ),
     "app/x.ts",

@@ -2,7 +2,6 @@ import { openCheckout } from "../../adapters/git/checkout.ts";
 import { fetchOrigin } from "../../adapters/git/fetch.ts";
 import { attemptsFrom, readAttempt } from "../../adapters/home/attempts.ts";
 import { attemptsAt, drainFiles, readSurvey, readTurns, withTurnsLock, writeTurn } from "../../adapters/home/drains.ts";
-import { readStoredReason } from "../../adapters/home/request-files.ts";
 import { readRequest } from "../../adapters/home/requests.ts";
 import { readItemWork } from "../../adapters/origin/taken.ts";
 import { mayEndSoon, waitFor } from "../../domain/drain/overlap.ts";
@@ -18,7 +17,7 @@ import { StoredReason } from "../../domain/hand-off/progress.ts";
 import type { DrainRequest } from "../../domain/hand-off/request.ts";
 import type { ItemId, RequestId } from "../../domain/ids.ts";
 import { type Reason, refusal } from "../../domain/refusal.ts";
-import { FIGURE_EVERY_MS, readAllowance } from "../hand-off/budget.ts";
+import { FIGURE_EVERY_MS, readAllowance, wasLimited } from "../hand-off/budget.ts";
 import { readLeftovers } from "../hand-off/leftovers.ts";
 import { awaitsBlockers } from "./blockers.ts";
 import { readLiveWork } from "./holds.ts";
@@ -131,10 +130,10 @@ async function putBack({ id }: DrainRequest, number: number, reason?: Reason): P
   await writeTurn(id, number, { ...turn, isPutBack: true, putBackFor });
 }
 
-/** The home has the host's word that the session is over, and it has left no work to salvage. */
+/** A limit has ended the session, and it has left no work to salvage. */
 async function wasTurnedAway(id: RequestId): Promise<boolean> {
-  const [launched, ending] = await Promise.all([readRequest(id), readStoredReason(id, "session-ended")]);
-  if (launched?.kind !== "send" || ending?.retryAt === undefined) return false;
+  const launched = await readRequest(id);
+  if (launched?.kind !== "send" || !(await wasLimited(id))) return false;
   const { item } = launched;
   const checkout = await openCheckout(launched.checkout);
   const origin = await fetchOrigin(checkout);

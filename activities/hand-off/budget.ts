@@ -34,12 +34,13 @@ async function costOf(request: SendRequest, usd: number | null, resumedAt: strin
   if (!hasSession(attempt)) return closed ? [] : [{ is: "running", usd }];
   if (!closed && !isPastDeadline(attempt, new Date())) return [{ is: "running", usd }];
   const usage = await attemptFiles.read(id, "usage");
-  if ((await readStoredReason(id, "session-ended"))?.retryAt !== undefined)
-    return [{ is: "limited", usd: usd ?? (usage?.outputTokens === 0 ? 0 : null) }];
-  if (closed && usage?.isFinal === false) {
+  const isLimited = await wasLimited(id);
+  // A report may come before its session's figure, whatever it says.
+  if (closed && usage?.isFinal === false && (attempt.report || !isLimited)) {
     const isLate = (await plannedSession(request).catch(ifRefused()))?.driver.hasLateUsage;
     if (Date.now() < Date.parse(closed.at) + DUE_FOR_MS[isLate ? "late" : "otherwise"]) return [{ is: "due", usd }];
   }
+  if (isLimited) return [{ is: "limited", usd: usd ?? (usage?.outputTokens === 0 ? 0 : null) }];
   return [{ is: "ended", usd, isSeen: request.createdAt < resumedAt }];
 }
 
@@ -52,4 +53,10 @@ export async function awaitFigures(id: RequestId | undefined): Promise<void> {
     if (allowance.is !== "wait" || !allowance.isFigureDue) return;
     await delay(FIGURE_EVERY_MS, undefined, { signal: cancelSignal() });
   }
+}
+
+/** The home has the word of the host, or of the session, that a rate limit or a spent plan ended it. */
+export async function wasLimited(id: RequestId): Promise<boolean> {
+  const [ending, report] = await Promise.all([readStoredReason(id, "session-ended"), attemptFiles.read(id, "report")]);
+  return ending?.retryAt !== undefined || report?.isLimited === true;
 }

@@ -1,12 +1,10 @@
 import { loadEmbargo } from "../../adapters/embargo/store.ts";
 import { fetchOrigin } from "../../adapters/git/fetch.ts";
-import { isAncestor } from "../../adapters/git/history.ts";
-import { pushOwn, startCommit } from "../../adapters/git/own-commits.ts";
+import { fastForwardTo, pushOwn, tryDelete } from "../../adapters/git/own-commits.ts";
 import { attemptFiles, requireAttempt } from "../../adapters/home/attempts.ts";
 import { journal, workPath } from "../../adapters/home/request-files.ts";
 import { probeWipPrefix } from "../../adapters/origin/probe.ts";
 import { forgetTaken } from "../../adapters/origin/taken.ts";
-import { chooseConnector } from "../../adapters/project/project.ts";
 import { writePrivate } from "../../adapters/system/files.ts";
 import { environment, inScope } from "../../adapters/system/scope.ts";
 import type { AttemptFiles } from "../../domain/hand-off/attempt.ts";
@@ -17,7 +15,6 @@ import { asRefusal, isRefusal, Refusal } from "../../domain/refusal.ts";
 import { oneLine } from "../../domain/text.ts";
 import { checkedBrief } from "./sendable.ts";
 import { type PlannedSession, plannedSession } from "./session.ts";
-import { warningOnSignatures } from "./way-back.ts";
 
 /** Starts the session at most once, however often it runs. Null means that one may or may not have started. */
 export async function launch(request: SendRequest): Promise<Session | null> {
@@ -35,11 +32,6 @@ async function launchFirstTime(request: SendRequest): Promise<AttemptFiles["laun
   const planned = await plannedSession(request);
   const briefFile = await writeBrief(request, planned);
   await probeWipPrefix(planned.context.checkout, request.item, planned.context.branch, request.id);
-  const warning = warningOnSignatures(
-    planned.context.checkout,
-    chooseConnector(planned.project, planned.plan.connector),
-  );
-  if (warning) await journal(request.id, `${warning.detail} ${warning.fix}`);
   await planned.driver.prepare(planned.context);
   const undoStart = await openBranch(request, planned);
 
@@ -70,7 +62,7 @@ async function askHost(
   }
 }
 
-async function writeBrief(request: SendRequest, { plan, project }: PlannedSession): Promise<string> {
+async function writeBrief(request: SendRequest, { plan, project, driver }: PlannedSession): Promise<string> {
   const { id, item, note, retry } = request;
 
   const reservation = (await requireAttempt(id, "reservation")).reservation.commit;
@@ -84,6 +76,7 @@ async function writeBrief(request: SendRequest, { plan, project }: PlannedSessio
     note,
     whatWentWrong,
     stackedOn: stackedOn(request),
+    isTakenFromHost: driver.isTakenFromHost,
   };
   const { brief } = await checkedBrief(facts, plan.title, await loadEmbargo(request.checkout, plan.base));
   const file = workPath(id, "brief");
@@ -94,18 +87,16 @@ async function writeBrief(request: SendRequest, { plan, project }: PlannedSessio
 /** A later attempt, or one on top of its blockers, opens with a start commit. Gives the way to put the earlier work back, should the host refuse. */
 async function openBranch(
   request: SendRequest,
-  { context }: PlannedSession,
+  { context, driver }: PlannedSession,
 ): Promise<(() => Promise<void>) | undefined> {
   const [{ item, retry }, { checkout, branch }] = [request, context];
   const origin = await fetchOrigin(checkout);
   const oldTip = origin.branches.get(branch);
   const base = startOf(request) ?? origin.base;
-  const moveTo = async (to: CommitId, from: CommitId | undefined): Promise<CommitId> => {
-    const commit =
-      from && !(await isAncestor(checkout.root, from, to)) ? await startCommit(checkout.root, item, to, from) : to;
-    return pushOwn(checkout, commit, branch);
-  };
-  if (!oldTip && !startOf(request) && !retry?.carried) return undefined;
+  const moveTo = async (to: CommitId, from: CommitId | undefined): Promise<CommitId> =>
+    pushOwn(checkout, await fastForwardTo(checkout.root, item, to, from), branch);
+  if (!oldTip && context.startBranch !== branch && !driver.needsBranch) return undefined;
   const start = await moveTo(base, retry?.carried ? await moveTo(retry.carried, oldTip) : oldTip);
-  return oldTip && (async () => void (await moveTo(oldTip, start)));
+  return async () =>
+    void (await (oldTip ? moveTo(oldTip, start) : start === origin.base && tryDelete(checkout.root, branch, start)));
 }

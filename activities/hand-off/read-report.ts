@@ -1,26 +1,35 @@
-import { openCheckout } from "../../adapters/git/checkout.ts";
-import { fetchOrigin } from "../../adapters/git/fetch.ts";
+import { type Checkout, openCheckout } from "../../adapters/git/checkout.ts";
+import { fetchOrigin, type Origin } from "../../adapters/git/fetch.ts";
 import { attemptFiles, lastLaunches, readAttempt, requireAttempt } from "../../adapters/home/attempts.ts";
-import { journal } from "../../adapters/home/request-files.ts";
+import { journal, storeRefusal } from "../../adapters/home/request-files.ts";
+import type { SessionStatus } from "../../adapters/hosts/host.ts";
 import { searchOtherBranches } from "../../adapters/origin/other-branches.ts";
-import { isTaken, keepHandedBack, readCommentReports, readWorkBranches } from "../../adapters/origin/reports.ts";
+import {
+  isTaken,
+  keepHandedBack,
+  readCommentReports,
+  readWorkBranches,
+  type WorkBranch,
+  withReports,
+} from "../../adapters/origin/reports.ts";
 import { readItemWork, takeWork } from "../../adapters/origin/taken.ts";
 import { readPublishedProject } from "../../adapters/project/project.ts";
 import { maskText } from "../../adapters/scan/text.ts";
-import { parseWipBranch } from "../../domain/branches.ts";
+import { parseWipBranch, prefixOf } from "../../domain/branches.ts";
 import { type AwaitedAttempt, type CommentReport, reportOfAttempt } from "../../domain/found-report.ts";
 import { noteOnOtherBranch, noteOnSalvage } from "../../domain/hand-off/notes.ts";
-import type { Progress } from "../../domain/hand-off/progress.ts";
+import type { Progress, Session } from "../../domain/hand-off/progress.ts";
 import type { CollectRequest, SendRequest } from "../../domain/hand-off/request.ts";
 import { summaryOf } from "../../domain/hand-off/row.ts";
-import { type CommitId, RequestId } from "../../domain/ids.ts";
+import { type CommitId, type ItemId, RequestId } from "../../domain/ids.ts";
 import { needsIn } from "../../domain/needs.ts";
-import { asRefusal, isRefusal, isTransient, refusal } from "../../domain/refusal.ts";
+import { asRefusal, ifRefused, isRefusal, isTransient, type Reason, refusal } from "../../domain/refusal.ts";
 import type { Report } from "../../domain/report.ts";
-import { plannedSession, sessionStatus } from "./session.ts";
+import { handBackForHost } from "./host-work.ts";
+import { holdUpIn, type PlannedSession, plannedSession, sessionStatus } from "./session.ts";
 import { findStart, noteStart } from "./start.ts";
 
-export interface ReceivedReport {
+export interface ReceivedReport extends Pick<Word, "session"> {
   readonly report: NonNullable<Progress["report"]>;
   readonly reportId: string;
   readonly needs?: string | null;
@@ -29,10 +38,15 @@ export interface ReceivedReport {
   readonly branch?: string;
 }
 
-/** The session is alive, and has not reported. */
-export interface SignOfLife {
+/** What is known of a session that has not reported. */
+export interface Word {
   readonly report?: undefined;
-  readonly startedAt: string;
+  /** It has given a sign of life. */
+  readonly startedAt?: string;
+  /** Its launch named none, and it has been found since. */
+  readonly session?: Session;
+  /** Why it cannot go on without the person. */
+  readonly holdUp?: Reason;
 }
 
 export async function awaitedAttemptOf(id: RequestId): Promise<AwaitedAttempt> {
@@ -41,14 +55,13 @@ export async function awaitedAttemptOf(id: RequestId): Promise<AwaitedAttempt> {
 }
 
 /** This attempt's report, read from the remote; null while nothing has been heard, and the session may yet send one. */
-export async function readReport(request: SendRequest): Promise<ReceivedReport | SignOfLife | null> {
+export async function readReport(request: SendRequest): Promise<ReceivedReport | Word | null> {
   const planned = await plannedSession(request);
   const { checkout, branch, item } = planned.context;
   // Asked first: a session that had ended before the look can have pushed nothing after it.
   const status = await sessionStatus(planned);
   const attempt = await awaitedAttemptOf(request.id);
-  const origin = await fetchOrigin(checkout);
-  const own = (await readWorkBranches(checkout.root, origin, [item])).find(({ name }) => name === branch);
+  const { origin, own } = await readOwnBranch(planned, attempt, status);
   const sought = { item, attempt: request.id, branch, otherTips: planned.plan.otherTips };
   const onOrigin = reportOfAttempt(attempt, own?.found, [])
     ? own
@@ -69,19 +82,32 @@ export async function readReport(request: SendRequest): Promise<ReceivedReport |
   );
   const startedAt =
     (await findStart(checkout.root, origin, request, branch)) ??
-    (found || status.state === "running" ? await noteStart(request.id, found?.report?.finishedAt) : undefined);
+    (found || ["running", "waiting"].includes(status.state)
+      ? await noteStart(request.id, found?.report?.finishedAt)
+      : undefined);
   // So that work with no report outlasts its branch too.
   if (!found && startedAt && own && !own.found)
     await takeWork(checkout, origin, item, { name: own.name, tip: own.tip });
   if (!found && status.state === "ended") {
     const ended = refusal("session-ended", { item }, status.detail);
-    throw status.retryAt === undefined ? ended : ended.blaming("host").limitedUntil(status.retryAt);
+    throw status.isHostFault || status.retryAt !== undefined
+      ? ended.blaming("host").limitedUntil(status.retryAt)
+      : ended;
   }
-  if (!found) return startedAt ? { startedAt } : null;
+  const { session, isFoundLate } = (await requireAttempt(request.id, "launch")).launch;
+  const late = isFoundLate ? { session } : {};
+  if (!found) {
+    const holdUp = holdUpIn(planned, status);
+    if (holdUp || (await attemptFiles.read(request.id, "holdUp")))
+      await attemptFiles.write(request.id, "holdUp", { code: holdUp?.reason.code });
+    if (holdUp) await storeRefusal(request.id, { reason: holdUp.reason, detail: await maskText(holdUp.detail ?? "") });
+    return startedAt || isFoundLate || holdUp ? { startedAt, ...late, holdUp: holdUp?.reason } : null;
+  }
 
   const from = found === onOrigin?.found ? onOrigin : undefined;
   const work = from && found.report?.state === "handed-back" ? from : undefined;
-  if (from && (work || from !== own)) await takeWork(checkout, origin, item, { name: from.name, tip: from.tip });
+  if (from && (work || from !== own || origin.branches.get(from.name) !== from.tip))
+    await takeWork(checkout, origin, item, { name: from.name, tip: from.tip });
   else if (from) await keepHandedBack(checkout.root, item, from.tip);
   if (!found.report) throw refusal("report-unreadable", { item, problem: found.problem ?? "" });
   const name = from?.name ?? branch;
@@ -90,8 +116,39 @@ export async function readReport(request: SendRequest): Promise<ReceivedReport |
     ...(await factsOf(found.report)),
     reportId: found.id,
     startedAt,
+    ...late,
     ...(name === branch ? {} : { branch: name }),
   };
+}
+
+/** The item's branch on origin, with the hand-back that abcd makes for a session that has ended and cannot push. */
+async function readOwnBranch(
+  planned: PlannedSession,
+  attempt: AwaitedAttempt,
+  status: SessionStatus,
+): Promise<{ origin: Origin; own: WorkBranch | undefined }> {
+  const { checkout, branch, item } = planned.context;
+  const origin = await fetchOrigin(checkout);
+  const own = (await readWorkBranches(checkout.root, origin, [item])).find(({ name }) => name === branch);
+  const made = !reportOfAttempt(attempt, own?.found, []) && (await handBackForHost(planned, status));
+  if (!made) return { origin, own };
+  const [withReport] = await withReports(checkout.root, [{ ...made, item, prefix: prefixOf(branch) }]);
+  return { origin: await fetchOrigin(checkout), own: withReport };
+}
+
+/** Makes the hand-back of a session that cannot push, and that ended after its hand-off did. */
+export async function takeLateWork(checkout: Checkout, item: ItemId): Promise<void> {
+  const request = (await lastLaunches(checkout, [item])).get(item);
+  if (!request || !(await attemptFiles.read(request.id, "closed")) || (await readAttempt(request.id)).report) return;
+  const planned = await plannedSession(request, checkout).catch(ifRefused());
+  if (!planned?.driver.isTakenFromHost) return;
+  const status = await sessionStatus(planned);
+  const { origin, own } = await readOwnBranch(planned, await awaitedAttemptOf(request.id), status);
+  const holdUp = !own?.found && holdUpIn(planned, status);
+  if (holdUp) throw refusal("host-has-work", { item }, await maskText(holdUp.detail ?? ""));
+  // Work that holds a secret was not pushed.
+  if (own && own.tip !== origin.branches.get(own.name))
+    await takeWork(checkout, origin, item, { name: own.name, tip: own.tip });
 }
 
 /** The first step of a run that starts at collect: takes up the work that the person named, whoever sent it. */
@@ -135,8 +192,16 @@ function recordReport(
   tip: CommitId | undefined,
   report: Report | undefined,
 ): Promise<void> {
-  const { kind, base, attempt } = report ?? {};
-  return attemptFiles.write(id, "report", { branch, tip, kind, base, attempt: RequestId.safeParse(attempt).data });
+  const { kind, base, attempt, retryAt } = report ?? {};
+  const isLimited = retryAt === undefined ? undefined : true;
+  return attemptFiles.write(id, "report", {
+    branch,
+    tip,
+    kind,
+    base,
+    attempt: RequestId.safeParse(attempt).data,
+    isLimited,
+  });
 }
 
 async function factsOf(report: Report): Promise<Pick<ReceivedReport, "report" | "needs">> {

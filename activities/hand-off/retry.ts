@@ -22,7 +22,7 @@ import { maskText } from "../../adapters/scan/text.ts";
 import { parseWipBranch } from "../../domain/branches.ts";
 import type { Landing } from "../../domain/hand-off/progress.ts";
 import type { SendRequest } from "../../domain/hand-off/request.ts";
-import type { CommitId, ItemId, RequestId } from "../../domain/ids.ts";
+import { type CommitId, type ItemId, isThrowaway, type RequestId } from "../../domain/ids.ts";
 import { reportPath } from "../../domain/paths.ts";
 import type { Reason } from "../../domain/refusal.ts";
 import type { Report } from "../../domain/report.ts";
@@ -161,7 +161,7 @@ export async function nextAttempt(request: SendRequest): Promise<RequestId | nul
   ]);
   const { config } = await readProjectAt(request.checkout, plan.base);
   const number = request.retry?.number ?? 1;
-  if (!reason || !landing || number >= config.maxAttempts) return null;
+  if (!reason || !landing || number >= config.maxAttempts || isThrowaway(item)) return null;
   const checkout = await openCheckout(request.checkout);
   const earlier = { number, reason, report: undefined, tip: undefined, landing };
 

@@ -26,7 +26,7 @@ import { refusal } from "../../domain/refusal.ts";
 import { endingOfWork, reservationStateOf } from "../../domain/reservation.ts";
 import type { Embargo } from "../../domain/scan/embargo.ts";
 import { describeFindings } from "../../domain/scan/finding.ts";
-import { requireCollectable, requireSessionCanPush } from "./way-back.ts";
+import { requireCollectable, requireSessionCanPush, warningsOn } from "./way-back.ts";
 
 export interface Sendable {
   readonly origin: Origin;
@@ -59,6 +59,7 @@ export async function requireSendable(checkout: Checkout, draft: Draft<SendReque
   if (attempt && !(await readRequest(attempt))) throw refusal("sent-from-another-home", { item: id });
   const handBack = await readStandingHandBack(root, origin, id, item.record);
   const notes = [...item.notes, ...warnings, ...((await connector.driver.notes?.(checkout)) ?? [])];
+  notes.push(...warningsOn(checkout, project.config, connector).map(({ detail, fix }) => `${detail} ${fix}`));
   if (handBack) notes.push(`${id} was handed back as ${handBack.kind}, and its record has not changed since.`);
   return { origin, project, connector, item, notes, isReserved: standing.is === "mine" };
 }
@@ -73,7 +74,7 @@ export async function requireSetUp(
   const project = await readPublishedProject(checkout.root, origin);
   const connector = chooseConnector(project, connectorName);
   if (!project.hasBundle) throw refusal("setup-unpushed", { file: BUNDLE_PATH, branch: origin.defaultBranch });
-  await requireBundleKnows(checkout.root, origin, project);
+  await requireBundleKnows(checkout.root, origin, project, connector);
   await requireCollectable(checkout, project.config, item);
   await requireSessionCanPush(checkout, origin, project.config, connector, item);
   return { origin, project, connector };
@@ -82,12 +83,23 @@ export async function requireSetUp(
 const LARGEST_BUNDLE_BYTES = 32 * 1024 ** 2;
 
 /** Release 0.1.0's bundle passes over a newer key in the configuration, but not over a newer value, nor in a connector.conf. */
-async function requireBundleKnows(root: string, { base }: Origin, { config, connectors }: Project): Promise<void> {
+async function requireBundleKnows(
+  root: string,
+  { base }: Origin,
+  { config, connectors }: Project,
+  chosen: Connector,
+): Promise<void> {
   const key = connectors.find(({ newerKey }) => newerKey)?.newerKey;
-  const setting = config.attribution === "adopt" ? '"attribution": "adopt"' : key && `a connector with \`${key}=\``;
-  if (!setting) return;
+  // Each setting, with words that only a bundle that knows it has.
+  const needs = [
+    ...(config.attribution === "adopt" ? [['"attribution": "adopt"', '"adopt"']] : []),
+    ...(key ? [[`a connector with \`${key}=\``, "ABCD_MAX_USD"]] : []),
+    ...(chosen.driver.isRemote ? [] : [[`a connector of the kind ${chosen.kind}`, `${chosen.kind}/abcd-wip/`]]),
+  ];
+  if (needs.length === 0) return;
   const [bundle] = await commitTree(root, base).read([{ path: BUNDLE_PATH, kind: "file" }], LARGEST_BUNDLE_BYTES);
-  if (bundle?.includes(key ? "ABCD_MAX_USD" : '"adopt"') === false) throw refusal("bundle-too-old", { setting });
+  const [setting] = needs.find(([, words = ""]) => bundle?.includes(words) === false) ?? [];
+  if (setting) throw refusal("bundle-too-old", { setting });
 }
 
 /**
@@ -143,6 +155,7 @@ export function previewFacts(
     config,
     note: draft.note,
     whatWentWrong: draft.retry?.whatWentWrong,
+    isTakenFromHost: connector.driver.isTakenFromHost,
   };
 }
 

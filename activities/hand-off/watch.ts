@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Checkout } from "../../adapters/git/checkout.ts";
 import { fetchOrigin, type Origin, peekOrigin } from "../../adapters/git/fetch.ts";
-import { requireAttempt } from "../../adapters/home/attempts.ts";
+import { attemptFiles, requireAttempt } from "../../adapters/home/attempts.ts";
 import { movedBranches, type Sought, searchOtherBranches } from "../../adapters/origin/other-branches.ts";
 import { readCommentReports, readWorkBranches } from "../../adapters/origin/reports.ts";
 import { signOfLifeBranch } from "../../domain/branches.ts";
@@ -11,7 +11,7 @@ import { type AwaitedAttempt, type CommentReport, reportOfAttempt } from "../../
 import type { SendRequest } from "../../domain/hand-off/request.ts";
 import type { CommitId, ItemId, RequestId } from "../../domain/ids.ts";
 import { awaitedAttemptOf } from "./read-report.ts";
-import { type PlannedSession, plannedSession, sessionStatus } from "./session.ts";
+import { holdUpIn, type PlannedSession, plannedSession, sessionStatus } from "./session.ts";
 import { findStart } from "./start.ts";
 
 /** One hand-off that waits for its report. */
@@ -118,8 +118,11 @@ export async function newsByComment(checkout: Checkout, watches: readonly Watch[
 }
 
 export async function newsFromHost(watch: Watch): Promise<News[]> {
-  const { state } = await sessionStatus(watch.planned);
-  return state === "ended" || (state === "running" && !watch.hasStarted)
-    ? [{ watch, endsWait: state === "ended" }]
-    : [];
+  const status = await sessionStatus(watch.planned);
+  const { state } = status;
+  const heldUpBy = holdUpIn(watch.planned, status)?.reason.code;
+  if (state === "unknown" && !heldUpBy) return [];
+  const heard = await attemptFiles.read(watch.request.id, "holdUp");
+  const isNews = state === "ended" || (state === "running" && !watch.hasStarted) || heldUpBy !== heard?.code;
+  return isNews ? [{ watch, endsWait: state === "ended" }] : [];
 }

@@ -11,6 +11,7 @@ import { isPerson } from "../../domain/attribution.ts";
 import { blocksBranch, landingBranch, reservationBranch } from "../../domain/branches.ts";
 import type { Config } from "../../domain/config.ts";
 import type { ItemId } from "../../domain/ids.ts";
+import { CONFIG_PATH } from "../../domain/paths.ts";
 import { refusal } from "../../domain/refusal.ts";
 
 // What can be known before a session is paid for, and would stop its work from coming back. With no item, it holds for any.
@@ -43,14 +44,21 @@ export async function requireCollectable({ root }: Checkout, config: Config, ite
   if (config.sandbox === "required" || config.sandboxHosts) await findSandbox(config);
 }
 
-/** A host may or may not sign, so this refuses nothing. */
-export function warningOnSignatures(
+/** What may keep the work from coming back, depending on how the host is set up. */
+export function warningsOn(
   checkout: Checkout,
-  { kind, wipPrefix }: Connector,
-): { detail: string; fix: string } | undefined {
-  if (kind === localHost.kind || !wantsSignatures(checkout, wipPrefix)) return undefined;
-  return {
+  { attribution }: Config,
+  connector: Connector,
+): { detail: string; fix: string }[] {
+  const { name, kind, wipPrefix, commitsAsItself, driver } = connector;
+  const unsigned = {
     detail: `origin takes only signed commits below ${wipPrefix}, and a hosted session does not have your key.`,
     fix: `Unless the host signs them, exempt ${wipPrefix}* from that rule. What lands is signed here.`,
   };
+  const foreign = {
+    detail: `The host of ${name} commits as itself, and such work is refused.`,
+    fix: `Set "attribution": "adopt" in ${CONFIG_PATH}, to have it remade under your name.`,
+  };
+  const pushesUnsigned = kind !== localHost.kind && !driver.isTakenFromHost && wantsSignatures(checkout, wipPrefix);
+  return [...(pushesUnsigned ? [unsigned] : []), ...(commitsAsItself && attribution === "person" ? [foreign] : [])];
 }

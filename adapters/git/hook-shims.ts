@@ -31,9 +31,31 @@ own=$(git ${OWN_HOOKS_PATH.map(shellWord).join(" ")}) || own=$(git rev-parse --g
 own=$own/\${0##*/}
 `;
 
-export const PASSING_SHIM = `${OPENING}[ -x "$own" ] || exit 0
+/** Files beside the shims, each of which turns something on in a session. */
+export const SWITCHES = { dropCoAuthors: "drop-co-authors", pushCommits: "push-commits" };
+
+const PASSING_SHIM = `${OPENING}[ -x "$own" ] || exit 0
 exec "$own" "$@"
 `;
+
+/** A host's hook may credit a co-author in every message, which no amending would get rid of. */
+const MESSAGE_SHIM = `${OPENING}[ -x "$own" ] || exit 0
+[ -e "\${0%/*}/${SWITCHES.dropCoAuthors}" ] || exec "$own" "$@"
+before=$(grep -i '^Co-authored-by:' "$1")
+"$own" "$@" || exit
+BEFORE=$before awk 'tolower($0) !~ /^co-authored-by:/ || index(ENVIRON["BEFORE"], $0)' "$1" >"$1.abcd" || exit
+cmp -s "$1" "$1.abcd" || echo "abcd: left out the Co-authored-by line that a hook added." >&2
+mv "$1.abcd" "$1"
+`;
+
+const POST_COMMIT_SHIM = `${OPENING}[ ! -x "$own" ] || "$own" "$@"
+[ ! -e "\${0%/*}/${SWITCHES.pushCommits}" ] || node "\${0%/*}/${HOOK_CODE}" hook post-commit
+`;
+
+export function shimFor(hook: string): string {
+  if (hook === "post-commit") return POST_COMMIT_SHIM;
+  return hook.endsWith("commit-msg") ? MESSAGE_SHIM : PASSING_SHIM;
+}
 
 /** `node` is named in full because a desktop git client often has none on its PATH. */
 export function prePushShim(node: string): string {

@@ -7,7 +7,15 @@ import { BUNDLE_PATH } from "../../domain/paths.ts";
 import { refusal } from "../../domain/refusal.ts";
 import { builtFile, ifMissing } from "../system/files.ts";
 import { git, gitIfAny } from "./git.ts";
-import { HOOK_CODE, PASSING_SHIM, prePushShim, RECEIVING_HOOKS, SHIMS_FOLDER, WORKING_HOOKS } from "./hook-shims.ts";
+import {
+  HOOK_CODE,
+  prePushShim,
+  RECEIVING_HOOKS,
+  SHIMS_FOLDER,
+  SWITCHES,
+  shimFor,
+  WORKING_HOOKS,
+} from "./hook-shims.ts";
 import { readObjects } from "./objects.ts";
 import { ownHooksFolder } from "./own-hook.ts";
 
@@ -24,7 +32,7 @@ export function hookFile(gitFolder: string, name: string): string {
 }
 
 /** Turns the push hook on in every worktree of the repository, and leaves its own hooks working. */
-export async function installPushHook(root: string): Promise<void> {
+export async function installPushHook(root: string, switches?: Record<keyof typeof SWITCHES, boolean>): Promise<void> {
   const gitFolder = await gitFolderOf(root);
   const shims = join(gitFolder, SHIMS_FOLDER);
   await mkdir(shims, { recursive: true });
@@ -35,10 +43,14 @@ export async function installPushHook(root: string): Promise<void> {
   await Promise.all([
     installCode(root, gitFolder),
     put(join(shims, "pre-push"), prePushShim(process.execPath), 0o755),
-    ...[...WORKING_HOOKS, ...receiving].map((name) => put(join(shims, name), PASSING_SHIM, 0o755)),
+    ...[...WORKING_HOOKS, ...receiving].map((name) => put(join(shims, name), shimFor(name), 0o755)),
     ...RECEIVING_HOOKS.filter((name) => !receiving.includes(name)).map((name) =>
       rm(join(shims, name), { force: true }),
     ),
+    ...Object.entries(switches ?? {}).map(([name, isOn]) => {
+      const file = join(shims, SWITCHES[name as keyof typeof SWITCHES]);
+      return isOn ? put(file, "") : rm(file, { force: true });
+    }),
     put(join(shims, INCLUDES[0].file), hooksPathSetting(isMovable ? `.git/${SHIMS_FOLDER}` : shims)),
     put(join(shims, INCLUDES[1].file), hooksPathSetting(shims)),
   ]);
@@ -64,7 +76,7 @@ export async function hasPushHook(root: string): Promise<boolean> {
   return existsSync(hookFile(await gitFolderOf(root), "pre-push"));
 }
 
-function gitFolderOf(root: string): Promise<string> {
+export function gitFolderOf(root: string): Promise<string> {
   return git(root, ["rev-parse", "--path-format=absolute", "--git-common-dir"]);
 }
 

@@ -9,6 +9,7 @@ import type { Environment } from "../system/scope.ts";
 import type { Checkout } from "./checkout.ts";
 import { readCommits } from "./commits.ts";
 import { type GitOptions, git, gitComplaint, gitIfAny, tryGit } from "./git.ts";
+import { isAncestor } from "./history.ts";
 import type { GitResult } from "./run.ts";
 
 /** Whom git would name on a new commit here; undefined where it would have to guess. */
@@ -46,9 +47,16 @@ export async function commitOwn(
   return CommitId.parse(await git(root, args, { input: message, env }));
 }
 
-/** A commit with `base`'s tree that also descends from `oldTip`, so that pushing it is a fast-forward. */
-export async function startCommit(root: string, item: ItemId, base: CommitId, oldTip: CommitId): Promise<CommitId> {
-  return commitOwn(root, `${base}^{tree}`, [base, oldTip], bookkeepingMessage(`abcd start: ${item}`));
+/** `base`, or else a start commit with its tree that also descends from `oldTip`, so that pushing it is a fast-forward. */
+export async function fastForwardTo(root: string, item: ItemId, base: CommitId, oldTip?: CommitId): Promise<CommitId> {
+  if (!oldTip || (await isAncestor(root, oldTip, base))) return base;
+  return markStart(root, item, base, oldTip);
+}
+
+/** A bookkeeping commit with the files of `base`, to which `oldTip` can be fast-forwarded. */
+export async function markStart(root: string, item: ItemId, base: CommitId, oldTip?: CommitId): Promise<CommitId> {
+  const parents = oldTip && !(await isAncestor(root, oldTip, base)) ? [base, oldTip] : [base];
+  return commitOwn(root, `${base}^{tree}`, parents, bookkeepingMessage(`abcd start: ${item}`));
 }
 
 /** Pushes one commit to one branch, fast-forward only, whatever else git is set to push along. */
@@ -61,6 +69,12 @@ export async function tryPush(
   const alone = ["--no-follow-tags", "--no-signed", "--recurse-submodules=no"];
   const args = ["push", ...alone, "origin", `${commit}:refs/heads/${branch}`];
   return tryGit(root, args, options);
+}
+
+/** The lease rewrites nothing: it makes origin refuse the deletion if the branch has moved from `tip`. */
+export function tryDelete(root: string, branch: string, tip: CommitId): Promise<GitResult> {
+  const ref = `refs/heads/${branch}`;
+  return tryGit(root, ["push", "--no-follow-tags", `--force-with-lease=${ref}:${tip}`, "origin", `:${ref}`]);
 }
 
 /** In a local session's clone: the person signs, though the agent's own commits are made without. */

@@ -15,16 +15,35 @@ export interface SessionContext {
   readonly attempt: RequestId;
   readonly branch: string;
   readonly defaultBranch: string;
+  /** `branch` where that holds something for the session to start from, and otherwise the default branch. */
+  readonly startBranch: string;
   /** The folder in the home for this repository's clones. */
   readonly clones: string;
   /** The most that the session may spend. A host that can enforce that, does. */
   readonly maxUsd?: number;
 }
 
+/** What a session that cannot push has made. */
+export type HostWork =
+  | { readonly branch: string }
+  /** `base` is the commit that the host says it applies to. */
+  | {
+      readonly patch: string;
+      readonly base: string | undefined;
+      readonly message: string;
+      readonly assistedBy: string;
+    };
+
 export interface SessionStatus {
-  readonly state: "queued" | "running" | "ended" | "unknown";
-  /** The host's own account of the end. */
+  /** `waiting`: it goes on only when the person answers it on the host. */
+  readonly state: "queued" | "running" | "waiting" | "ended" | "unknown";
+  /** The host's own account of the wait or the end, with what the person must do. */
   readonly detail?: string;
+  /** The host, and not the agent, is why it ended. */
+  readonly isHostFault?: boolean;
+  /** Where `isTakenFromHost`. Unless `isFinished`, the session ended part of the way. */
+  readonly work?: HostWork;
+  readonly isFinished?: boolean;
   /** So far. */
   readonly usage?: Usage | null;
   /** Where a rate limit or a spent plan ended it: when that ends, or null if the host does not say. */
@@ -33,8 +52,14 @@ export interface SessionStatus {
 
 /** How abcd works with the sessions of one connector. */
 export interface Driver {
-  /** True only inside one of this connector's sessions. */
-  isRemote(root: string): Promise<boolean>;
+  /** True only inside one of this connector's sessions. Left out where the host gives no sign by which to know them. */
+  isRemote?(root: string): Promise<boolean>;
+  /** The host may restart a session on a fresh clone, so each commit is pushed as it is made. */
+  readonly mayLoseClone?: true;
+  /** The host can only start on a branch that exists, so `branch` is pushed first. */
+  readonly needsBranch?: true;
+  /** Its agent cannot push our branch. abcd makes the hand-back, from the `work` in the session's last status. */
+  readonly isTakenFromHost?: true;
   /** What every send through this connector tells the person. */
   notes?(checkout: Checkout): Promise<string[]>;
   /** All that can be checked or made before a session starts. It may run many times, and starts nothing. */
@@ -44,6 +69,8 @@ export interface Driver {
    * undefined, or any other error, means that a session may exist.
    */
   launch(context: SessionContext, briefFile: string): Promise<Session | undefined>;
+  /** Looks for the attempt's session, where the answer to `launch` was lost. */
+  find?(context: SessionContext): Promise<Session | undefined>;
   status?(context: SessionContext, session: Session): Promise<SessionStatus>;
   /** Set where `status` spends none of a service's allowance of calls. It is then asked every round, not once a minute. */
   readonly hasFreeStatus?: true;
@@ -68,6 +95,7 @@ export interface Connector {
   readonly kind: string;
   readonly wipPrefix: string;
   readonly driver: Driver;
+  readonly commitsAsItself?: boolean;
   /** A key of its declaration that release 0.1.0's bundle would refuse. */
   readonly newerKey?: string;
 }
@@ -87,6 +115,8 @@ export interface Offer<Settings> {
 export interface Host<Settings extends z.ZodObject = z.ZodObject> {
   readonly kind: string;
   readonly wipPrefix: string;
+  /** Its sessions' commits are not the person's, so they land only when they are adopted. */
+  readonly commitsAsItself?: true;
   /** Its keys in the configuration, besides `kind` and `wipPrefix`. */
   readonly settings: Settings;
   /** What `init` declares for this kind on this computer. */
@@ -104,9 +134,20 @@ export async function diagnosisOf(name: string, check: () => Promise<string>): P
     const { message, fix } = fullReason(error);
     return {
       name,
-      status: isRefusal(error, "host-route-unknown") ? "not configured" : "fail",
+      status: isRefusal(error, "host-route-unknown", "host-setting-missing") ? "not configured" : "fail",
       detail: message.replace(" Nothing was started.", ""),
       fix: fix.replace(", then send again", ""),
     };
   }
+}
+
+/** The rows of checks that depend on each other, up to the first that fails. */
+export async function diagnoseInOrder(
+  connector: string,
+  checks: Readonly<Record<string, () => Promise<string>>>,
+): Promise<Diagnosis[]> {
+  const rows: Diagnosis[] = [];
+  for (const [name, check] of Object.entries(checks))
+    if (rows.every(({ status }) => status === "ok")) rows.push(await diagnosisOf(`${connector} ${name}`, check));
+  return rows;
 }

@@ -1,12 +1,16 @@
+import { anthropic } from "./anthropic/anthropic.ts";
 import { claude } from "./claude/claude.ts";
+import { copilot } from "./copilot/copilot.ts";
+import { cursor } from "./cursor/cursor.ts";
 import { githubActions } from "./github-actions/github-actions.ts";
 import type { Host } from "./host.ts";
+import { jules } from "./jules/jules.ts";
 import { local } from "./local/local.ts";
 
 export { readAgentOutput } from "./local/output.ts";
 
 /** The built-in kinds of connector, in the order that `init` prefers them. */
-export const hosts: readonly Host[] = [claude, githubActions, local];
+export const hosts: readonly Host[] = [claude, githubActions, local, anthropic, cursor, copilot, jules];
 
 /** The kind that runs an agent's command on this computer: what `--agent` alone means, and what `try` uses. */
 export const localHost: Host = local;

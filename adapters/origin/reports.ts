@@ -4,13 +4,16 @@ import { branchReport, type CommentReport, commentReport, type FoundReport } fro
 import { type CommitId, ItemId } from "../../domain/ids.ts";
 import { reportPath } from "../../domain/paths.ts";
 import { REPORT_MAX_BYTES } from "../../domain/report.ts";
+import { bookkeepingMessage } from "../../domain/skip-ci.ts";
 import { decode } from "../../domain/text.ts";
 import { openForge } from "../forges/registry.ts";
 import type { Checkout } from "../git/checkout.ts";
+import { treeWithEntries } from "../git/edit-tree.ts";
 import type { Origin } from "../git/fetch.ts";
 import { git } from "../git/git.ts";
 import { readRefs, resolveCommit } from "../git/history.ts";
 import { readObjects } from "../git/objects.ts";
+import { commitOwn } from "../git/own-commits.ts";
 
 export interface WorkBranch extends WipBranch {
   readonly name: string;
@@ -96,4 +99,11 @@ export async function readCommentReports(
   if (!trackingIssue) return [];
   const comments = await (await openForge(checkout)).pollComments(trackingIssue);
   return comments.flatMap((comment) => commentReport(comment) ?? []);
+}
+
+/** A commit on top of `parent` that holds the report alone, whatever is staged. */
+export async function commitReport(root: string, parent: CommitId, item: ItemId, text: string): Promise<CommitId> {
+  const blob = await git(root, ["hash-object", "-w", "--stdin"], { input: text });
+  const tree = await treeWithEntries(root, parent, [`100644 ${blob}\t${reportPath(item)}`]);
+  return commitOwn(root, tree, [parent], bookkeepingMessage(`abcd report: ${item}`));
 }

@@ -80,7 +80,8 @@ function builtInConnectors(config: Config, unknowns: Unknowns): Connector[] {
       "connectors",
       name,
     ]);
-    return [{ name, kind, wipPrefix: wipPrefix ?? host.wipPrefix, driver: host.driver(name, settings, config) }];
+    const driver = host.driver(name, settings, config);
+    return [{ name, kind, wipPrefix: wipPrefix ?? host.wipPrefix, driver, commitsAsItself: host.commitsAsItself }];
   });
 }
 

@@ -4,12 +4,13 @@ import type { Checkout } from "../git/checkout.ts";
 import type { Origin } from "../git/fetch.ts";
 import { issueTracker } from "./issues/tracker.ts";
 import { ledgerTracker } from "./ledger/tracker.ts";
+import { throwawayTracker } from "./throwaway.ts";
 import type { ItemStanding, Tracker } from "./tracker.ts";
 
 export const trackers: readonly Tracker[] = [ledgerTracker, issueTracker];
 
 export function trackerOf(id: ItemId): Tracker {
-  const tracker = trackers.find((each) => each.owns(id));
+  const tracker = [throwawayTracker, ...trackers].find((each) => each.owns(id));
   if (!tracker) throw refusal("bad-item", { text: id });
   return tracker;
 }

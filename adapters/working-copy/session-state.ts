@@ -13,6 +13,8 @@ export const SessionState = z.object({
   /** A new branch that the host had checked out. Some let a session push only there. */
   hostBranch: z.string().optional(),
   attempt: AttemptId.optional(),
+  /** The host's id for the session. A clone that is used again still holds the last one's state. */
+  hostSession: z.string().optional(),
   reservation: CommitId.optional(),
   /** The commit that the session started on. Its configuration holds, whatever the work does to the file. */
   settingsAt: CommitId,

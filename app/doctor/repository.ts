@@ -1,6 +1,6 @@
 import { stat } from "node:fs/promises";
 import { join } from "node:path";
-import { requireSessionCanPush, warningOnSignatures } from "../../activities/hand-off/way-back.ts";
+import { requireSessionCanPush, warningsOn } from "../../activities/hand-off/way-back.ts";
 import { openForge } from "../../adapters/forges/registry.ts";
 import { requireAdmittedFiles } from "../../adapters/gates/admitted.ts";
 import { gatesNeverSeen } from "../../adapters/gates/receipts.ts";
@@ -112,7 +112,7 @@ export async function checkWayBack(
     await requireLastProbePassed(checkout, connector.wipPrefix);
   }
   await requireLastProbePassed(checkout, RESERVATION_PREFIX);
-  const warnings = connectors.flatMap((connector) => warningOnSignatures(checkout, connector) ?? []);
+  const warnings = connectors.flatMap((connector) => warningsOn(checkout, config, connector));
   return warnings.map((warning) => ({ name: "hand-back", status: "warn", ...warning }));
 }
 
@@ -140,7 +140,7 @@ export async function checkGuard(root: string): Promise<CheckResult> {
     return {
       status: "warn",
       detail: unhooked,
-      fix: "Sessions have no guard. Run `abcd init`, do as it says, and commit the result.",
+      fix: "Sessions have no guard, or only part of it. Run `abcd init`, do as it says, and commit the result.",
     };
   const places = [{ name: "this checkout", folder: root }, ...(await newestSessions(root))];
   const logs = await Promise.all(

@@ -16,24 +16,26 @@ interface Declarations {
   /** It is named for its kind. */
   readonly connector?: { readonly kind: string };
   readonly collect?: Config["collect"];
+  readonly attribution?: Config["attribution"];
 }
 
 export async function createConfig(
   root: string,
-  { prepare, gates, connector, collect }: Declarations,
+  { prepare, gates, connector, collect, attribution }: Declarations,
 ): Promise<WrittenFile> {
   const connectors = connector ? { [connector.kind]: connector } : {};
   const $schema = `./${basename(CONFIG_SCHEMA_PATH)}`;
-  const text = jsonText({ $schema, version: 1, prepare, gates, connectors, collect });
+  const text = jsonText({ $schema, version: 1, prepare, gates, connectors, collect, attribution });
   await projectWith(root, text);
   return createUserFile(root, CONFIG_PATH, text);
 }
 
 export async function extendConfig(
   root: string,
-  { prepare, gates, connector, collect }: Declarations,
+  { prepare, gates, connector, collect, attribution }: Declarations,
 ): Promise<WrittenFile> {
-  if (gates.length === 0 && !prepare && !connector && !collect) return { path: CONFIG_PATH, change: "kept" };
+  if (gates.length === 0 && !prepare && !connector && !collect && !attribution)
+    return { path: CONFIG_PATH, change: "kept" };
   const before = await editableText(root, CONFIG_PATH);
   const names = (await readProject(workingTree(root))).config.gates.map(({ name }) => name);
   let after =
@@ -48,6 +50,7 @@ export async function extendConfig(
   if (after && prepare) after = withJsonValue(after, ["prepare"], prepare);
   if (after && connector) after = withJsonValue(after, ["connectors", connector.kind], connector);
   if (after && collect) after = withJsonValue(after, ["collect"], collect);
+  if (after && attribution) after = withJsonValue(after, ["attribution"], attribution);
   if (!before || !after) throw refusal("config-not-editable", { file: CONFIG_PATH });
   await projectWith(root, after);
   return editUserFile(root, CONFIG_PATH, before, after);

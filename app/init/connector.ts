@@ -76,3 +76,21 @@ function acceptOffer(
   if (!settings) throw refusal("connector-incomplete", { kind, advice: advice.join(" ") });
   return { connector: { kind, ...settings }, notes, advice, warning };
 }
+
+/** For a host that commits as itself, whose work the default rule would refuse. */
+export async function askToAdopt(
+  kind: string | undefined,
+  existing: Project | undefined,
+  { yes }: ConnectorOptions,
+): Promise<"adopt" | undefined> {
+  const isNeeded =
+    hosts.find((host) => host.kind === kind)?.commitsAsItself &&
+    (existing?.config.attribution ?? "person") === "person";
+  if (!isNeeded) return undefined;
+  const answer = yes
+    ? undefined
+    : await ui.ask(`${kind} commits as itself. Remake its commits under your name, crediting the agent? [Y/n]`);
+  if (/^no?$/i.test(answer ?? "")) return undefined;
+  ui.note(`Set "attribution": "adopt", since ${kind} commits as itself. Its commits are remade under your name.`);
+  return "adopt";
+}

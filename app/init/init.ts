@@ -15,7 +15,7 @@ import { packageManifest } from "../../domain/scaffold/root-files.ts";
 import { currentRoot } from "../checkout.ts";
 import { confirm, ui } from "../ui.ts";
 import { createConfig, extendConfig } from "./configuration.ts";
-import { askForConnector, type ConnectorOptions } from "./connector.ts";
+import { askForConnector, askToAdopt, type ConnectorOptions } from "./connector.ts";
 import { describeFailures, type GateOptions, planGates, settleGates } from "./gates.ts";
 import { readRootFiles } from "./ignore-lists.ts";
 import { commitCommands, type HookState, nextCommands } from "./next-steps.ts";
@@ -104,13 +104,20 @@ export async function initRepository(root: string, options: InitOptions): Promis
   const plan = await planGates(root, existing?.config, options);
   const { connector, notes, advice, warning } = await askForConnector(root, existing, options);
   if (warning) ui.note(`Warning: ${warning}`);
+  const attribution = await askToAdopt(connector?.kind, existing, options);
   const collect = options.collect ?? (existing ? undefined : await chooseCollect(options));
   const rule = await existingDrainRule(root);
   const wantsRule = !rule && (options.drainRule ?? (!options.yes && (await confirm(DRAIN_QUESTION))));
 
   const { prepare, gates, leftOut, failing, notes: gateNotes } = await settleGates(root, plan);
 
-  const config = await (existing ? extendConfig : createConfig)(root, { prepare, gates, connector, collect });
+  const config = await (existing ? extendConfig : createConfig)(root, {
+    prepare,
+    gates,
+    connector,
+    collect,
+    attribution,
+  });
   const project = await readProject(workingTree(root));
   const files = [config, ...(await writeScaffold(root, project))];
   if (rule || wantsRule) files.push(rule ?? (await writeDrainRule(root)));

@@ -1,8 +1,9 @@
 import type { Checkout } from "../../adapters/git/checkout.ts";
 import { readCommits } from "../../adapters/git/commits.ts";
 import { fetchOrigin, type Origin } from "../../adapters/git/fetch.ts";
-import { gitComplaint, tryGit } from "../../adapters/git/git.ts";
+import { gitComplaint } from "../../adapters/git/git.ts";
 import { landingNameOf } from "../../adapters/git/landing-names.ts";
+import { tryDelete } from "../../adapters/git/own-commits.ts";
 import { commitTree } from "../../adapters/git/tree.ts";
 import { attemptsAtItem } from "../../adapters/home/attempts.ts";
 import { keepPrunedLanding } from "../../adapters/landing/pushed-branch.ts";
@@ -118,11 +119,8 @@ async function emptyReservations(
   });
 }
 
-/** The lease rewrites nothing: it makes origin refuse the deletion if the branch has moved since it was judged. */
 export async function deleteBranch({ root }: Checkout, { name, tip, keep }: PrunableBranch): Promise<void> {
   await keep?.();
-  const ref = `refs/heads/${name}`;
-  const args = ["push", "--no-follow-tags", `--force-with-lease=${ref}:${tip}`, "origin", `:${ref}`];
-  const { exitCode, stderr } = await tryGit(root, args);
+  const { exitCode, stderr } = await tryDelete(root, name, tip);
   if (exitCode !== 0) throw refusal("push-refused", { branch: name }, gitComplaint(stderr));
 }

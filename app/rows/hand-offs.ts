@@ -12,7 +12,7 @@ import { noteOnMovedBranches, WAS_REVERTED } from "../../domain/hand-off/notes.t
 import type { SendRequest } from "../../domain/hand-off/request.ts";
 import { isUnattended, type RemoteFacts, type Row, type Run, rowOf, withEvidence } from "../../domain/hand-off/row.ts";
 import type { State } from "../../domain/hand-off/states.ts";
-import type { ItemId } from "../../domain/ids.ts";
+import { type ItemId, isThrowaway } from "../../domain/ids.ts";
 import { asRefusal, fullReason, ifRefused, isRefusal, reasonFor, refusal } from "../../domain/refusal.ts";
 import { mayHaveRuns } from "../../workers/client/target.ts";
 import { currentCheckout } from "../checkout.ts";
@@ -54,7 +54,9 @@ export async function readHandOffs(checkout: Checkout, only?: ItemId, exact: rea
   const caveats = unread.map(({ source }) =>
     `${source} could not be read, so this may be out of date.`.replace(/^t/, "T"),
   );
-  const items = [...(remote?.facts.keys() ?? runs.keys())];
+  const items = [...(remote?.facts.keys() ?? runs.keys())].filter(
+    (item) => only || !isThrowaway(item) || runs.get(item)?.isOpen,
+  );
   const unattended = items.filter(
     (item) => areRunsKnown && isUnattended(item, runs.get(item), remote?.facts.get(item)),
   );

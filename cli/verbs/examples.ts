@@ -2,7 +2,7 @@
 export const EXAMPLES: Readonly<Record<string, readonly string[]>> = {
   abcd: ["init", "send 123", "list", "review", "land --all --push"],
   init: ["init", 'init --yes --gate "make test" --connector github-actions', "init --undo"],
-  doctor: ["doctor", "doctor --gates"],
+  doctor: ["doctor", "doctor --gates", "doctor --live-host actions"],
   try: ['try "Make the date parser accept week numbers"'],
   demo: ["demo"],
   server: ["server status", "server logs --lines 20", "server install"],

@@ -34,7 +34,7 @@ export function declareCloudVerbs(program: Program): void {
     .action(runs(() => import("../session.ts"), "usage"));
   declareMachineVerbs(program);
   const hook = program.command("hook").description("what git and an agent program call on an event");
-  declarePrePush(hook);
+  declareGitHooks(hook);
   declareAgentHooks(hook);
   declareWipGuard(program);
 }
@@ -57,15 +57,20 @@ function declareAgentHooks(hook: Program): void {
   verb(hook, "session-start", "when an agent starts: run `setup`, and give it the checklist").action(
     runs(() => import("../hook.ts"), "sessionStart"),
   );
-  verb(hook, "pre-tool-use", "before a tool call: deny skipped hooks, force, and pushes to the default branch").action(
-    runs(() => import("../hook.ts"), "preToolUse"),
-  );
-  verb(hook, "stop", "when an agent stops: see that it has handed back").action(
+  verb(
+    hook,
+    "pre-tool-use",
+    "before a tool call: deny skipped hooks, force, another identity and the default branch",
+  ).action(runs(() => import("../hook.ts"), "preToolUse"));
+  verb(hook, "stop", "when an agent stops, or its model fails: see that it has handed back").action(
     runs(() => import("../hook.ts"), "stop"),
   );
 }
 
-function declarePrePush(hook: Program): void {
+function declareGitHooks(hook: Program): void {
+  verb(hook, "post-commit", "git's post-commit hook: push a session's work as it is committed").action(
+    runs(() => import("../hook.ts"), "postCommit"),
+  );
   verb(hook, "pre-push", "git's pre-push hook: judge and scan the refs on standard input")
     .argument("<remote>", "the remote's name, from git")
     .argument("<url>", "the remote's URL, from git")

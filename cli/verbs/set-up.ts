@@ -32,9 +32,15 @@ export function declareSetUpVerbs(program: Program): void {
       ]),
     )
     .action(runs(() => import("../init.ts")));
-  verb(program, "doctor", "check that this computer and repository are ready; starts nothing")
+  verb(program, "doctor", "check that this computer and repository are ready")
     .option("--gates", "also run the gates on origin's default branch")
     .option("--live", "also have each local reviewer review a one-line change, which may cost money")
+    .addOption(
+      new Option("--live-host <connector>", "send a throwaway item through it, which costs a session").conflicts(
+        "live",
+      ),
+    )
+    .option("-y, --yes", "with --live-host: do not ask first")
     .action(runs(() => import("../doctor.ts")));
   verb(program, "try", "give an agent one task on a scratch copy of this repository; needs no set-up")
     .argument("[task]", "what the agent should do")

@@ -7,11 +7,13 @@ export const FAILURES_THAT_PAUSE = 3;
 /** About a day of backing off. */
 export const LIMITS_THAT_PAUSE = 30;
 const LONGEST_BACK_OFF_MS = 60 * 60_000;
+/** A week's limit fits. The time may come from a report, which an agent can write. */
+const LONGEST_WAIT_MS = 7 * 24 * 60 * 60_000;
 
 /** How long to leave a host alone. One that keeps naming a time that turns out wrong is asked less and less often too. */
 export function limitWaitMs({ retryAt }: Reason, limitsInARow: number, nowMs: number): number {
   const backOffMs = Math.min((retryAt ? 1_000 : 60_000) * 2 ** limitsInARow, LONGEST_BACK_OFF_MS);
-  return Math.max(backOffMs, Date.parse(retryAt ?? "") - nowMs || 0);
+  return Math.min(Math.max(backOffMs, Date.parse(retryAt ?? "") - nowMs || 0), LONGEST_WAIT_MS);
 }
 
 type DrainEffect = "success" | "failure" | "pause" | "wait" | "none";

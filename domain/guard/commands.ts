@@ -4,6 +4,8 @@ import { type Command, forEachChild, parse, type SyntaxNode } from "unbash";
 export interface Invocation {
   /** Without its folder. Empty where the command only sets variables. */
   readonly program: string;
+  /** It is named by its path, and not looked for on PATH. */
+  readonly hasPath?: boolean;
   readonly args: readonly string[];
   /** `NAME=value`, for each variable that the line sets for it. */
   readonly variables: readonly string[];
@@ -62,7 +64,7 @@ function unwrap(words: readonly string[], inherited: readonly string[], input: s
   const line = lineRunBy(program, args, input);
   if (line !== undefined) return invocationsIn(line, variables);
   const wrapped = commandRunBy(program, args);
-  return wrapped ? unwrap(wrapped, variables, input) : [{ program, args, variables }];
+  return wrapped ? unwrap(wrapped, variables, input) : [{ program, hasPath: program !== path, args, variables }];
 }
 
 function lineRunBy(program: string, args: readonly string[], input: string): string | undefined {

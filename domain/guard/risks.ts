@@ -2,7 +2,7 @@ import { type Arguments, type Grammar, type Invocation, invocationsIn, names, re
 
 /** What a command line would do that the guard may have to stop. `how` is never the agent's own text. */
 export type Risk =
-  | { readonly is: "hook-skip" | "force"; readonly how: string }
+  | { readonly is: "hook-skip" | "force" | "identity"; readonly how: string }
   /** `to` is a branch, a pattern with `*`, or CURRENT. */
   | { readonly is: "push"; readonly to: string }
   | { readonly is: "switch"; readonly to: string };
@@ -39,10 +39,16 @@ const HOOK_SWITCHES = [
 /** pre-commit's switch has too common a name to count for any program but git. */
 const GIT_HOOK_SWITCHES = [...HOOK_SWITCHES, /^SKIP=./];
 
+const IDENTITY = /^(user|author|committer)\.(name|email)(=|$)/i;
+const IDENTITY_VARIABLE = /^GIT_(AUTHOR|COMMITTER)_(NAME|EMAIL)=/;
+
+const TEMPORARY = /^(\/var)?\/tmp\//;
+
 export function risksIn(line: string): Risk[] {
   return invocationsIn(line).flatMap((invocation) => [
     ...switchedOffHooks(invocation),
     ...removedHooks(invocation),
+    ...identityByVariable(invocation),
     ...(invocation.program === "git" ? gitRisks(invocation.args) : []),
   ]);
 }
@@ -58,6 +64,16 @@ export function isPlain(line: string): boolean {
 
 function hookSkip(isSo: boolean, how: string): Risk[] {
   return isSo ? [{ is: "hook-skip", how }] : [];
+}
+
+function identityChange(isSo: boolean, how: string): Risk[] {
+  return isSo ? [{ is: "identity", how }] : [];
+}
+
+/** A test suite may need an identity of its own, so only git and the shell itself count. */
+function identityByVariable({ program, variables }: Invocation): Risk[] {
+  const found = ["git", ""].includes(program) ? variables.find((each) => IDENTITY_VARIABLE.test(each)) : undefined;
+  return identityChange(found !== undefined, `the variable ${found?.split("=")[0]}`);
 }
 
 function switchedOffHooks({ program, args, variables }: Invocation): Risk[] {
@@ -80,18 +96,29 @@ function gitRisks(words: readonly string[]): Risk[] {
   const [subcommand = "", ...rest] = operands;
   const grammar = SUBCOMMANDS.get(subcommand);
   const movesHooks = options.some(({ value = "" }) => HOOKS_PATH.test(value));
-  return [
+  const risks = [
     ...hookSkip(movesHooks, "setting core.hooksPath"),
+    ...identityChange(
+      options.some(({ value = "" }) => IDENTITY.test(value)),
+      "`git -c`",
+    ),
     // With `--`, checkout restores files and stays on the branch.
     ...(grammar && !(subcommand === "checkout" && rest.slice(0, -1).includes("--"))
       ? subcommandRisks(subcommand, readArguments(rest, grammar))
       : []),
   ];
+  // A fixture that the agent builds in a temporary folder needs an identity.
+  const isElsewhere = options.some(({ name, value = "" }) => name === "-C" && TEMPORARY.test(value));
+  return risks.filter(({ is }) => is !== "identity" || !isElsewhere);
 }
 
 function subcommandRisks(subcommand: string, args: Arguments): Risk[] {
   const { options, operands } = args;
-  if (subcommand === "config") return hookSkip(changesHooksPath(args), "changing core.hooksPath");
+  if (subcommand === "config")
+    return [
+      ...hookSkip(changes(args, HOOKS_PATH, "core"), "changing core.hooksPath"),
+      ...identityChange(changes(args, IDENTITY, "user"), "`git config`"),
+    ];
   if (subcommand === "switch" || subcommand === "checkout") {
     const to = options.find(({ value }) => value)?.value ?? (operands.length === 1 ? operands[0] : undefined);
     return to ? [{ is: "switch", to }] : [];
@@ -100,6 +127,7 @@ function subcommandRisks(subcommand: string, args: Arguments): Risk[] {
   return [
     ...hookSkip(has(args, "--no-verify"), "--no-verify"),
     ...hookSkip(["commit", "am"].includes(subcommand) && has(args, "-n"), "-n, which means --no-verify"),
+    ...identityChange(subcommand === "commit" && has(args, "--author"), "--author"),
     ...(subcommand === "push" ? pushRisks(args) : []),
     ...executed.flatMap(({ value = "" }) => risksIn(value)),
   ];
@@ -109,11 +137,11 @@ function has({ options }: Arguments, option: string): boolean {
   return options.some(({ name }) => names(name, option));
 }
 
-function changesHooksPath(args: Arguments): boolean {
+function changes(args: Arguments, setting: RegExp, section: string): boolean {
   const { operands } = args;
   const does = (action: string): boolean => has(args, `--${action}`) || operands[0] === action;
-  if (does("remove-section") || does("rename-section")) return operands.some((word) => word.toLowerCase() === "core");
-  const at = operands.findIndex((word) => HOOKS_PATH.test(word));
+  if (does("remove-section") || does("rename-section")) return operands.some((word) => word.toLowerCase() === section);
+  const at = operands.findIndex((word) => setting.test(word));
   if (at === -1 || does("get") || does("get-all") || does("get-regexp")) return false;
   return at < operands.length - 1 || does("unset") || does("unset-all");
 }

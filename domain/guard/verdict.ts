@@ -1,3 +1,4 @@
+import { BUNDLE_PATH } from "../paths.ts";
 import { type Reason, reasonFor } from "../refusal.ts";
 import { CURRENT, type Risk } from "./risks.ts";
 
@@ -8,6 +9,8 @@ export interface GuardFacts {
   readonly defaultBranch?: string;
   /** Where a push that names no branch would go. */
   readonly currentTarget?: string;
+  /** Collect takes work under any name. */
+  readonly allowsAnyIdentity?: boolean;
 }
 
 /** The guard's answer to a tool call or a stop. */
@@ -23,14 +26,17 @@ export function unjudged(why: string): Decision {
   return { is: "warn", reason: reasonFor("guard-unjudged", { why }) };
 }
 
-export function verdictOn(risks: readonly Risk[], { branch, defaultBranch, currentTarget }: GuardFacts): Decision {
+const CODES = { force: "guard-force-push", "hook-skip": "guard-hook-skipped", identity: "guard-identity" } as const;
+
+export function verdictOn(risks: readonly Risk[], facts: GuardFacts): Decision {
+  const { branch, defaultBranch, currentTarget, allowsAnyIdentity } = facts;
   let current = currentTarget;
   let decision = ALLOW;
   for (const risk of risks) {
     if (risk.is === "switch") current = risk.to;
     else if (risk.is !== "push") {
-      const code = risk.is === "force" ? "guard-force-push" : "guard-hook-skipped";
-      return { is: "deny", reason: reasonFor(code, { how: risk.how, branch }) };
+      if (risk.is === "identity" && allowsAnyIdentity) continue;
+      return { is: "deny", reason: reasonFor(CODES[risk.is], { how: risk.how, branch, bundle: BUNDLE_PATH }) };
     } else if (defaultBranch === undefined) decision = unjudged("origin did not name its default branch");
     else if (covers(risk.to === CURRENT ? current : risk.to, defaultBranch))
       return { is: "deny", reason: reasonFor("guard-default-branch", { defaultBranch, branch }) };

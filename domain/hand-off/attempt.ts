@@ -33,6 +33,8 @@ export const ATTEMPT_FILES = {
   launch: z.object({
     startedAt: z.string(),
     session: Session.optional(),
+    /** The launch named no session, and this one was found later. */
+    isFoundLate: z.boolean().optional(),
     refused: z.object({ reason: StoredReason, detail: z.string().optional() }).optional(),
   }),
   start: z.object({ at: z.string() }),
@@ -42,6 +44,8 @@ export const ATTEMPT_FILES = {
     kind: HandBackKind.optional(),
     base: CommitId.optional(),
     attempt: RequestId.optional(),
+    /** It says that a rate limit or a spent plan stopped the session. */
+    isLimited: z.boolean().optional(),
   }),
   landing: z.object({
     settingsAt: CommitId,
@@ -60,6 +64,8 @@ export const ATTEMPT_FILES = {
   }),
   /** The host's latest word, so it is written again until it is final. */
   usage: Usage.extend({ isFinal: z.boolean() }),
+  /** What the workflow last heard keeps the session from going on, so it is written again too. */
+  holdUp: z.object({ code: z.string().optional() }),
   /** The hand-off waits for its session no longer. */
   closed: z.object({ at: z.string() }),
   /** What the person was last told. */

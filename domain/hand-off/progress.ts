@@ -15,6 +15,7 @@ export const ReportSummary = z.object({
   summary: z.string(),
   kind: HandBackKind.optional(),
   blame: z.literal("host").optional(),
+  retryAt: z.string().nullish(),
 });
 export type ReportSummary = z.infer<typeof ReportSummary>;
 
@@ -72,14 +73,23 @@ export const OngoingFailure = z.object({
 });
 export type OngoingFailure = z.infer<typeof OngoingFailure>;
 
-export function whyStopped(item: ItemId, { blame }: Pick<ReportSummary, "blame">): Reason {
+export function whyStopped(item: ItemId, { blame, retryAt }: Pick<ReportSummary, "blame" | "retryAt">): Reason {
   const reason = reasonFor("session-stopped", { item });
   if (!blame) return reason;
-  const message = "The session's machine is not fit for work, so it did none. Its report says what is lacking.";
+  if (retryAt !== undefined) {
+    const message = "The session was cut short by the host's rate limit, or a spent plan.";
+    return {
+      ...reason,
+      blame,
+      retryAt,
+      message,
+      fix: `Run \`abcd retry ${item}\` ${retryAt ? `after ${retryAt}` : "once the limit has ended"}.`,
+    };
+  }
   return {
     ...reason,
     blame,
-    message,
+    message: "The session's machine is not fit for work, or its model failed. Its report says what is wrong.",
     fix: `Read it with \`abcd show ${item}\`, mend the host's environment, then run \`abcd retry ${item}\`.`,
   };
 }

@@ -68,8 +68,8 @@ export interface RemoteFacts {
   readonly notes?: readonly string[];
 }
 
-export function summaryOf({ state, channel, finishedAt, summary, kind, blame }: Report): ReportSummary {
-  return { state, channel, finishedAt, summary, kind, blame };
+export function summaryOf({ state, channel, finishedAt, summary, kind, blame, retryAt }: Report): ReportSummary {
+  return { state, channel, finishedAt, summary, kind, blame, retryAt };
 }
 
 /** One row from the newest run and the remote. Either may be missing. */

@@ -40,7 +40,7 @@ export const collectReasons = {
   ),
   "secret-in-work": blame.agent(
     "The work holds something that must not be published.",
-    "Revoke a real secret now, since what a session pushes is on origin, then run `abcd retry {item}`. For a test fixture, push its fingerprint to scan.allow and run `abcd collect {item}`.",
+    "Revoke a real secret now, since the host has seen it and origin may have it, then run `abcd retry {item}`. For a test fixture, push its fingerprint to scan.allow and run `abcd collect {item}`.",
   ),
   "secret-on-branch": blame.person(
     "A commit of the work on {item} holds something that must not be published.",

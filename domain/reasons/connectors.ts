@@ -63,6 +63,38 @@ export const connectorReasons = {
     "The host of the connector {connector} refused to start a session. Nothing was started.",
     "Mend what the host reports, then send again.",
   ),
+  "host-lacks-repository": blame.machine(
+    "The host of the connector {connector} has no access to this repository. Nothing was started.",
+    "{remedy}, then send again.",
+  ),
+  "host-setting-missing": blame.machine(
+    "The connector {connector} needs connectors.{connector}.{key} in .abcd/.work.local/settings.json. Nothing was started.",
+    "Add it as docs/hosts/{page}.md says, then send again.",
+    { exit: Exit.usage },
+  ),
+  "host-waits": blame.person(
+    "The session is not working: it waits for you on the host.",
+    "Open it (`abcd show {item}` names it), and answer there. abcd goes on waiting. To give up, run `abcd cancel {item}`.",
+    { exit: Exit.pending },
+  ),
+  "host-unasked": blame.machine(
+    "abcd cannot ask the host how the session is doing, and its work comes back only that way.",
+    "Mend what the host reports. For a key in a variable, run `abcd wait {item}` in a shell that has it. abcd keeps asking.",
+    { exit: Exit.pending },
+  ),
+  "host-has-work": blame.person(
+    "The session's work is still on the host, which waits for you or could not be asked.",
+    "Answer it there, or mend what the host reports, and run `abcd collect {item}` again.",
+  ),
+  "host-patch-unusable": blame.agent(
+    "The host gave a patch that git cannot apply to the commit that the session began from.",
+    "Take the changes from the session's page (`abcd show {item}` has its link), or run `abcd retry {item}`.",
+  ),
+  "live-run-unconfirmed": blame.person(
+    "This starts a session through the connector {connector}, which costs what a small item does. Nothing was started.",
+    "To go ahead, run `abcd doctor --live-host {connector} --yes`.",
+    { exit: Exit.confirm },
+  ),
   "host-route-unknown": blame.machine(
     "The connector {connector} has several routes, and your settings do not pick one. Nothing was started.",
     "Set connectors.{connector}.route in .abcd/.work.local/settings.json, then send again.",

@@ -100,7 +100,7 @@ export const handOffReasons = {
   ),
   "no-report": blame.agent(
     "No report came within {deadline}. {session}",
-    "A late report will show in `abcd list`, and can be collected. To start over, run `abcd retry {item}`.",
+    "If the session finishes late, `abcd collect {item}` takes its work. To start over, run `abcd retry {item}`.",
   ),
   "never-started": blame.agent(
     "The session gave no sign of life within {deadline}, so it may never have started. {session}",

@@ -15,6 +15,10 @@ export const sessionReasons = {
     "git's author here is unset, or is not a person.",
     'Do not set one yourself. Hand back with `--state stopped`, saying that the environment needs ABCD_AUTHOR, or the configuration "attribution": "adopt".',
   ),
+  "session-cannot-push": blame.host(
+    "This machine cannot push to origin, so no work could come back from it.",
+    "Do no work. Hand back with `--state stopped`, saying that the machine needs a git login that may push.",
+  ),
   "not-begun": blame.agent(
     "`begin` has not run here, so the item is not known.",
     "Add `--item`, `--connector` and `--attempt`, with the values from the brief's first step.",
@@ -59,13 +63,29 @@ export const sessionReasons = {
     "This command pushes to {defaultBranch}, the default branch. Work lands only through the person's own gates.",
     "Run `git push origin HEAD:{branch}`, or `hand-back`.",
   ),
+  "guard-identity": blame.agent(
+    "This command changes git's identity, by {how}. Work is taken back only under the person's name, whatever a hook of the host's asks for. A commit that shows as unverified does no harm.",
+    "Keep the identity, and go on; for a repository of your own, use `git -C /tmp/<folder>`. If it has been changed already, run `node {bundle} setup`, and then `git commit --amend --no-edit --reset-author`.",
+  ),
   "guard-unjudged": blame.host(
     "abcd's guard let a tool call through without judging it, because {why}.",
     "The brief's rules still hold. If the agent program has changed, update abcd, run `abcd init` and commit the result.",
   ),
+  "guard-not-begun": blame.agent(
+    "This clone has not begun, so nothing in it would reach the person. If you stop again, the item is handed back as stopped.",
+    "Run `{command}`, which brings back any commits that were pushed. Then go on with the brief.",
+  ),
   "guard-not-handed-back": blame.agent(
     "You have not handed back your work on {item}, so it would not reach the person. If you stop again, it is handed back as stopped.",
     'Wait for any command that is still running, commit, and run `node {bundle} hand-back --state handed-back --did "<what you did>"`. If the work is not done, use `--state stopped` and say why.',
+  ),
+  "guard-still-waiting": blame.agent(
+    "You have not handed back your work on {item}, and something of yours is still running in the background.",
+    "If you are waiting for it, stop again: it will wake you. If it will never end, as a server does not, end it, commit, and run `node {bundle} hand-back`. You are not reminded again.",
+  ),
+  "guard-model-failed": blame.host(
+    "The model's service failed, so abcd handed back the commits so far, as stopped.",
+    "Read the report with `abcd show`, then `abcd retry` the item once the service answers.",
   ),
   "guard-handed-back": blame.agent(
     "The agent stopped twice without handing back, so abcd handed back the commits so far, as stopped.",

@@ -4,6 +4,7 @@ import { execa } from "execa";
 import { git, gitIfAny } from "../../adapters/git/git.ts";
 import { ifMissing } from "../../adapters/system/files.ts";
 import { environment } from "../../adapters/system/scope.ts";
+import { isWithin } from "../../domain/path-folding.ts";
 import type { SessionUser } from "./user.ts";
 
 /** The variables by which programs find a proxy's certificate authority. */
@@ -13,9 +14,17 @@ async function may({ uid, gid }: SessionUser, test: "-r" | "-x", path: string): 
   return !(await execa("test", [test, path], { uid, gid, cwd: "/", reject: false })).failed;
 }
 
+/** The worktree's own git folder, and the one that all worktrees share. */
+export async function gitFolders(root: string): Promise<string[]> {
+  return (await git(root, ["rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir"])).split("\n");
+}
+
 /** Gives the user whatever in the checkout is not theirs, such as the files that root's editing tools made. */
 export async function giveCheckout(root: string, { uid, gid }: SessionUser): Promise<void> {
-  const notTheirs = [root, "-xdev", "!", "-user", String(uid)];
+  const [own = root, shared = root] = await gitFolders(root);
+  // A linked worktree keeps its objects and branches elsewhere, beside those of other sessions' worktrees.
+  const places = [root, own, shared].filter((path, index) => index === 0 || !isWithin(path, root));
+  const notTheirs = [...places, "-xdev", "-path", join(shared, "worktrees"), "-prune", "-o", "!", "-user", String(uid)];
   // A file that a running build removes meanwhile, or a read-only mount, fails find and harms nothing.
   await execa("find", [...notTheirs, "-exec", "chown", "-h", `${uid}:${gid}`, "{}", "+"], { reject: false });
 }
@@ -23,7 +32,11 @@ export async function giveCheckout(root: string, { uid, gid }: SessionUser): Pro
 /** git refuses a repository that another user owns, even for root. */
 export async function trustForRoot(root: string): Promise<void> {
   const trusted = await gitIfAny(root, ["config", "--global", "--get-all", "safe.directory"]);
-  if (!trusted?.split("\n").includes(root)) await git(root, ["config", "--global", "--add", "safe.directory", root]);
+  // The host goes on using the repository that a linked worktree belongs to.
+  const main = (await gitFolders(root))[1]?.replace(/\/\.git$/, "") ?? root;
+  for (const folder of new Set([root, main]))
+    if (!trusted?.split("\n").includes(folder))
+      await git(root, ["config", "--global", "--add", "safe.directory", folder]);
 }
 
 /** Lets the user pass through, but not list, the folders above each path. Gives those that were closed. */
@@ -31,8 +44,9 @@ export async function openWayTo(paths: readonly string[], user: SessionUser): Pr
   const real = await Promise.all(paths.map((path) => realpath(path)));
   const opened: string[] = [];
   for (const folder of new Set([...paths, ...real].flatMap(foldersAbove))) {
-    if (await may(user, "-x", folder)) continue;
-    await chmod(folder, (await stat(folder)).mode | 0o001);
+    const { mode } = await stat(folder);
+    if (mode & 0o001 || (await may(user, "-x", folder))) continue;
+    await chmod(folder, mode | 0o001);
     opened.push(folder);
   }
   return opened;

@@ -1,11 +1,10 @@
 import { access, constants } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { homedir, tmpdir } from "node:os";
 import { repositoryRoot } from "../../adapters/git/checkout.ts";
-import { tryGit } from "../../adapters/git/git.ts";
 import { isRoot } from "../../adapters/system/processes.ts";
-import type { Environment } from "../../adapters/system/scope.ts";
+import { isWithin } from "../../domain/path-folding.ts";
 import { giveCheckout } from "./access.ts";
-import { gitLoginVariables } from "./git-login.ts";
+import { gitLoginVariables, tryLogin } from "./git-login.ts";
 import { type MachineState, readMachineState, type SessionUser } from "./user.ts";
 
 declare global {
@@ -18,7 +17,8 @@ declare global {
 }
 
 const IN_ROOTS_HOME = /^(XDG_\w+_HOME|XDG_RUNTIME_DIR|GIT_CONFIG_GLOBAL|MAIL)$/;
-const PROBE_TIMEOUT_MS = 30_000;
+/** Where a tool writes its packages. Unset, that is in the user's own home. */
+const WRITTEN_TO = /^(CARGO_HOME|GO(PATH|CACHE|MODCACHE)|BUN_INSTALL|GRADLE_USER_HOME|\w+_CACHE(_DIR)?)$/i;
 
 async function preparedForRoot(root: string): Promise<MachineState | undefined> {
   return isRoot() ? readMachineState(root) : undefined;
@@ -48,26 +48,26 @@ export async function asUserWhoCanPush<Result>(root: string, work: () => Promise
   const { user } = machine;
   await giveCheckout(root, user);
   const env = await environmentFor(root, machine);
-  if (!(await canPush(root, user, env))) return work().finally(() => giveCheckout(root, user));
+  if (await tryLogin(root, { user, env })) return work().finally(() => giveCheckout(root, user));
   await become(user, env);
   return work();
 }
 
 async function environmentFor(root: string, { user, variables }: MachineState): Promise<NodeJS.ProcessEnv> {
+  const isRoots = ([name, value = ""]: [string, string | undefined]): boolean =>
+    IN_ROOTS_HOME.test(name) || (WRITTEN_TO.test(name) && isWithin(value, homedir()));
   return {
-    ...Object.fromEntries(Object.keys(process.env).flatMap((name) => (IN_ROOTS_HOME.test(name) ? [[name]] : []))),
+    ...Object.fromEntries(
+      Object.entries(process.env)
+        .filter(isRoots)
+        .map(([name]) => [name]),
+    ),
     ...variables,
     ...(await gitLoginVariables(root)),
     HOME: user.home,
     USER: user.name,
     LOGNAME: user.name,
   };
-}
-
-/** A dry run logs in to origin as a push does, and sends nothing. */
-async function canPush(root: string, user: SessionUser, env: Environment): Promise<boolean> {
-  const args = ["push", "--dry-run", "origin", "HEAD:refs/heads/abcd-dry-run"];
-  return (await tryGit(root, args, { user, env, timeoutMs: PROBE_TIMEOUT_MS })).exitCode === 0;
 }
 
 async function become({ name, uid, gid }: SessionUser, changes: NodeJS.ProcessEnv): Promise<void> {

@@ -1,4 +1,4 @@
-import { git, nulSeparated, tryGit } from "../../adapters/git/git.ts";
+import { type GitOptions, git, gitComplaint, nulSeparated, tryGit } from "../../adapters/git/git.ts";
 import { environment } from "../../adapters/system/scope.ts";
 
 type Setting = readonly [key: string, value: string];
@@ -47,4 +47,13 @@ async function originLogin(root: string): Promise<{ settings: Setting[]; answer:
   const helper = `credential.${new URL(url).origin}.helper`;
   const settings = ["", ANSWER_FROM_VARIABLE].map((value): Setting => [helper, value]);
   return answer ? { answer, settings } : undefined;
+}
+
+const PROBE_TIMEOUT_MS = 30_000;
+
+/** A dry run logs in to origin as a push does, and sends nothing. Gives git's complaint, if it has one. */
+export async function tryLogin(root: string, options: GitOptions = {}): Promise<string | undefined> {
+  const args = ["push", "--dry-run", "origin", "HEAD:refs/heads/abcd-dry-run"];
+  const { exitCode, stderr } = await tryGit(root, args, { ...options, timeoutMs: PROBE_TIMEOUT_MS });
+  return exitCode === 0 ? undefined : gitComplaint(stderr) || "git said nothing.";
 }

@@ -1,7 +1,6 @@
 import { appendFile, mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { writableLocalPath } from "../../adapters/git/checkout.ts";
-import { installPushHook } from "../../adapters/git/install-hook.ts";
 import { agentProgram } from "../../adapters/hosts/agent-registry.ts";
 import type { Connector } from "../../adapters/hosts/host.ts";
 import { localHost } from "../../adapters/hosts/registry.ts";
@@ -13,20 +12,18 @@ import { type Environment, environment } from "../../adapters/system/scope.ts";
 import type { Config } from "../../domain/config.ts";
 import { refusal } from "../../domain/refusal.ts";
 import { indented, shellWord } from "../../domain/text.ts";
-import { giveCheckout, openWayTo, shareCertificates, trustForRoot } from "./access.ts";
+import { gitFolders, giveCheckout, openWayTo, shareCertificates, trustForRoot } from "./access.ts";
 import { HOW_TO_LEAVE_ROOT, setAuthor } from "./author.ts";
+import { installSessionHooks } from "./hooks.ts";
+import { describeAbsentPrograms, managerVariables, pathsOfTools, programsOfRoot, whyProgramsFail } from "./programs.ts";
 import { ensureUser, readMachineState, writeMachineState } from "./user.ts";
 
 export type SayLine = (line: string) => void;
 
 /** Prepares a session's machine, and says each thing as it is put in place. Harmless run twice. */
-export async function setUpMachine(
-  root: string,
-  config: Config,
-  { kind, driver }: Connector,
-  say: SayLine,
-): Promise<void> {
-  await installPushHook(root);
+export async function setUpMachine(root: string, config: Config, connector: Connector, say: SayLine): Promise<void> {
+  const { kind, driver } = connector;
+  await installSessionHooks(root, config, connector);
   say("The push hook is on.");
   // A local session runs on the person's own computer, and has their identity already.
   if (kind === localHost.kind) return;
@@ -34,7 +31,7 @@ export async function setUpMachine(
   // Tools come before the author, since gh may be one of them.
   for (const tool of config.tools) say(await installTool(root, tool));
   for (const line of (await driver.setUp?.(root)) ?? []) say(line);
-  const author = await setAuthor(root, driver.senderLogin?.());
+  const author = await setAuthor(root, config.attribution, driver.senderLogin?.());
   say(author.line);
   // Last, so that the user is also given what the steps above made.
   const variables = isRoot() ? await prepareUser(root, config, author.variables, say) : author.variables;
@@ -42,20 +39,31 @@ export async function setUpMachine(
 }
 
 /** Gives the variables that the user's commands need. */
-async function prepareUser(root: string, { tools }: Config, identity: Environment, say: SayLine): Promise<Environment> {
+async function prepareUser(root: string, config: Config, identity: Environment, say: SayLine): Promise<Environment> {
   const { user, isNew } = await ensureUser();
   say(isNew ? `Created the user ${user.name}, without sudo.` : `The user ${user.name} exists, without sudo.`);
   await trustForRoot(root);
   say("Root's git trusts the checkout.");
-  const programs = (await Promise.all(tools.map(({ name }) => findProgram(name)))).flatMap((path) => path ?? []);
-  for (const folder of await openWayTo([root, process.execPath, ...programs], user))
+  const programs = await programsOfRoot(config);
+  const files = (await Promise.all([...programs, ...config.tools.map(({ name }) => name)].map(findProgram))).flatMap(
+    (path) => path ?? [],
+  );
+  for (const folder of await openWayTo(
+    [root, ...(await gitFolders(root)), process.execPath, ...files, ...pathsOfTools()],
+    user,
+  ))
     say(`Let ${user.name} pass through ${folder}.`);
   const certificates = await shareCertificates(root, user);
   for (const name of Object.keys(certificates))
     say(`Copied the certificates of ${name} to where ${user.name} can read them.`);
 
-  const variables = { ...(await readMachineState(root))?.variables, ...identity, ...certificates };
-  await writeMachineState(root, { user, variables });
+  const variables = {
+    ...(await readMachineState(root))?.variables,
+    ...identity,
+    ...certificates,
+    ...managerVariables(),
+  };
+  await writeMachineState(root, { user, variables, programs });
   await giveCheckout(root, user);
   say(`The checkout belongs to ${user.name}.`);
   say(HOW_TO_LEAVE_ROOT);
@@ -91,13 +99,19 @@ async function installTool(root: string, tool: Config["tools"][number]): Promise
 }
 
 /** Gives a line for each missing tool, and refuses root or a machine that lacks a gate's tool. Writes nothing. */
-export async function checkEnvironment({ tools }: Config): Promise<string[]> {
+export async function checkEnvironment(root: string, config: Config): Promise<string[]> {
   if (isRoot()) throw refusal("session-as-root", {});
+  const { tools } = config;
   const paths = await Promise.all(tools.map(({ name }) => findProgram(name)));
   const missing = tools.filter((_, index) => !paths[index]);
   const lines = missing.map(describeMissingTool);
-  if (missing.some(({ gates }) => gates.length > 0)) throw refusal("gate-tool-missing", {}, lines.join("\n"));
-  return lines;
+  const optional = tools.flatMap(({ name, gates }) => (gates.length === 0 ? [name] : []));
+  const broken = await whyProgramsFail(
+    ((await readMachineState(root))?.programs ?? []).filter((name) => !optional.includes(name)),
+  );
+  if (broken.length > 0 || missing.some(({ gates }) => gates.length > 0))
+    throw refusal("gate-tool-missing", {}, [...lines, ...broken].join("\n"));
+  return [...lines, ...(await describeAbsentPrograms(config))];
 }
 
 function describeMissingTool({ name, gates, setup }: Config["tools"][number]): string {

@@ -14,7 +14,12 @@ export const SessionUser = z.object({
 export type SessionUser = z.infer<typeof SessionUser>;
 
 /** What `setup`, run as root, leaves for the verbs that drop root. */
-export const MachineState = z.object({ user: SessionUser, variables: z.record(z.string(), z.string().optional()) });
+export const MachineState = z.object({
+  user: SessionUser,
+  variables: z.record(z.string(), z.string().optional()),
+  /** Those of root's own that the gates need. */
+  programs: z.array(z.string()).optional(),
+});
 export type MachineState = z.infer<typeof MachineState>;
 
 const MACHINE_FILE = ["cloud", "machine.json"];

@@ -12,7 +12,6 @@ import { type Project, readProject } from "../../adapters/project/project.ts";
 import { type CommitScanOptions, scanCommits } from "../../adapters/scan/commits.ts";
 import { maskText, scanText } from "../../adapters/scan/text.ts";
 import { environment } from "../../adapters/system/scope.ts";
-import { readSessionState } from "../../adapters/working-copy/session-state.ts";
 import { MAX_COMMITS } from "../../domain/collect.ts";
 import type { Commit } from "../../domain/commit.ts";
 import { ATTRIBUTION_LIFTED } from "../../domain/config.ts";
@@ -30,6 +29,7 @@ import {
 import type { Checks } from "../../domain/receipt.ts";
 import { isRefusal, type Reason, reasonFor } from "../../domain/refusal.ts";
 import { describeFindings, distinct, type Finding, isHigh } from "../../domain/scan/finding.ts";
+import { currentSession } from "../state.ts";
 import { knownAddresses } from "./addresses.ts";
 import { type Destination, readPushRemote } from "./remote.ts";
 
@@ -56,7 +56,7 @@ export async function judgePush(
   ]);
   // With no readable configuration on origin, nothing is lifted and nothing is allowed.
   const config = "problem" in published ? undefined : published.config;
-  const session = await readSessionState(root);
+  const session = await currentSession(root);
   const rules: PushRules = {
     isSession: existsSync(hookFile(gitFolder, "session")) || session !== undefined,
     isOrigin,

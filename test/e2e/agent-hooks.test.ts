@@ -117,3 +117,19 @@ test("with no forge, setup takes ABCD_AUTHOR or sets nothing, and never repeats 
   const later = ["sh", "-c", '. "$CLAUDE_ENV_FILE" && git var GIT_AUTHOR_IDENT'];
   expect((await machine.run(later, { cwd: clone.root, env })).stdout).toContain("O'Other <other@example.com>");
 });
+
+test("two stops with work in the background send no report, and two without any do", async () => {
+  const clone = await hookedClone();
+  await clone.cloud(BEGIN);
+  const stop = (more) =>
+    clone.hook("Stop", JSON.stringify({ hook_event_name: "Stop", background_tasks: [], session_crons: [], ...more }));
+  expect(await stop({ background_tasks: [{ id: "1", type: "shell", status: "running" }] })).toContain(
+    "guard-still-waiting",
+  );
+  for (const waiting of [{ background_tasks: [{ id: "1" }] }, { session_crons: [{ id: "2" }] }])
+    expect(await stop(waiting)).toBe("");
+  expect(await stop()).toContain("guard-not-handed-back");
+  expect(clone.originGit("branch", "--list", BRANCH)).toBe("");
+  expect(await stop()).toContain("guard-handed-back");
+  expect(clone.report()).toContain("state: stopped");
+});

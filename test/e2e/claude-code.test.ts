@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { LOCAL_FOLDER } from "../../domain/paths.ts";
 import { claudeCodeConnector, claudeCodeVariables, installClaudeCode } from "../support/claude-code.ts";
 import { GATE, project, waitFor } from "../support/hand-off.ts";
 import { fileMachine } from "../support/scratch.ts";
@@ -59,3 +60,34 @@ test("Claude Code, quitting early, is sent back once, and its commits still come
   expect(row.report.summary).toContain("stopped without handing back");
   expect(repository.originGit("show", "abcd-wip/iss-1:total.txt")).toBe("6");
 });
+
+test("Claude Code may wait for a task in the background, is reminded once, and cannot take another identity", async () => {
+  const untilLetGo = `until grep -q "stop allowed" ${LOCAL_FOLDER}/cloud/guard.log; do sleep 0.1; done`;
+  const { model, row } = await handOff([
+    fromBrief("begin"),
+    { run: "git config user.email noreply@anthropic.com && git config user.name Claude" },
+    { input: { command: untilLetGo, run_in_background: true } },
+    { say: "Waiting." },
+    { say: "Still waiting." },
+    { run: `${ABCD} hand-back --state stopped --did "Waited for the task."` },
+  ]);
+  expect(row.report.summary).toBe("Waited for the task.");
+  expect(model.after("user.email")).toMatch(/guard-identity.*whatever a hook of the host's asks/s);
+  expect(model.after("Waiting.")).toContain("guard-still-waiting");
+});
+
+test.each([
+  ["before it has begun", [], 429, "rate_limit_error", { retryAt: null }],
+  ["after a commit", [fromBrief("begin"), { run: `echo 6 > total.txt && ${COMMIT}` }], 500, "api_error", {}],
+])(
+  "when its model fails %s, Claude Code hands back, and the host is blamed",
+  async (_, before, status, type, limit) => {
+    const { row } = await handOff([...before, { status, error: { type, message: "Not now." } }]);
+    expect(row).toMatchObject({
+      state: "stopped",
+      reason: { blame: "host", ...limit },
+      leftovers: before.length > 0 ? { commits: 1 } : null,
+    });
+    expect(row.report.summary).toContain("model's service failed");
+  },
+);

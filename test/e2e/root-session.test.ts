@@ -87,6 +87,46 @@ describe.runIf(process.getuid() === 0 && inject("hasBubblewrap"))("as root", () 
     expect(readFileSync("/etc/passwd", "utf8")).toBe(users);
   });
 
+  test("in a linked worktree, the gates' programs in root's home run as the user, or begin says which cannot", async () => {
+    const gates = [{ name: "test", run: "cd . && cargo test && bun test" }];
+    const { machine, clone, variables, sh, ok } = await rootSession({ config: { gates } });
+    const { HOME } = machine.env;
+    // As rustup's own: it looks for its toolchain in the home of whoever runs it, and writes to CARGO_HOME.
+    const cargo = `#!/bin/sh\nmkdir -p "\${CARGO_HOME:-$HOME/.cargo}/registry" && exec "\${RUSTUP_HOME:-$HOME/.rustup}/toolchains/stable/cargo"\n`;
+    writeFiles(HOME, {
+      ".cargo/bin/cargo": cargo,
+      ".rustup/toolchains/stable/cargo": "#!/bin/sh\nid -un\n",
+      ".bun/bin/bun": "#!/bin/sh\n",
+    });
+    for (const path of [".cargo", ".bun", ".bun/bin/bun"]) chmodSync(join(HOME, path), 0o700);
+    const [mine, other] = ["mine", "other"].map((name) => join(machine.folder, "sessions", name));
+    for (const folder of [mine, other]) clone.git("worktree", "add", "--detach", folder);
+    await ok(
+      `chmod -R a+rwX '${clone.origin}' && git config --global safe.directory '${clone.origin}' && git config --system safe.directory '${clone.origin}'`,
+    );
+    const PATH = `${HOME}/.cargo/bin:${HOME}/.bun/bin:${HOME}/node:${machine.env.PATH}`;
+    Object.assign(variables, {
+      PATH,
+      CARGO_HOME: join(HOME, ".cargo"),
+      ABCD_AUTHOR: "A Person <p@example.com>",
+      GIT_CONFIG_NOSYSTEM: "0",
+    });
+    const inMine = (line) => `cd '${mine}' && ${line}`;
+
+    await ok(inMine(`${ABCD} setup`));
+    expect((await sh(inMine(BEGIN))).stderr).toMatch(
+      /bun is in root's home, and this user cannot run it.*gate-tool-missing/s,
+    );
+    chmodSync(join(HOME, ".bun/bin/bun"), 0o755);
+    await ok(inMine(BEGIN));
+    expect(await ok(inMine(`${ABCD} as-user -- sh -c '${gates[0].run}'`))).toBe("abcd");
+    await ok(inMine(`echo 6 > total.txt && ${ABCD} as-user -- git commit -am Mend -m "Assisted-by: Test:script"`));
+    await ok(inMine(`${ABCD} hand-back --state handed-back --did Mended.`));
+    expect(reportOf(clone)).toContain("state: handed-back");
+    // The runner, and its other sessions, go on as root.
+    await ok(`git worktree add --detach '${other}-2' && git -C '${other}' status`);
+  });
+
   test("setup refuses a user with sudo, or none at all, and the session still reports", async () => {
     const { clone, sh, ok } = await rootSession();
     const noUseradd = "mkdir ~/bin; printf '#!/bin/sh\\necho locked >&2; exit 1\\n' > ~/bin/useradd; chmod +x ~/bin/*";

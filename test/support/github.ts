@@ -102,6 +102,10 @@ export class Github {
   adopt(repository) {
     const url = `http://${HOST}/${REPO}.git`;
     Object.assign(repository.machine.env, this.env);
+    // On a machine that tests share, the URL has led to another origin before.
+    const [earlier] =
+      /^url\..*(?=\.insteadof=http:\/\/github\.localhost)/m.exec(repository.git("config", "--global", "--list")) ?? [];
+    if (earlier) repository.git("config", "--global", "--remove-section", earlier);
     repository.git("config", "--global", `url.${repository.origin}.insteadOf`, url);
     repository.git("remote", "set-url", "origin", url);
   }

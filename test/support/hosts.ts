@@ -10,12 +10,13 @@ import { journalPath, workPath } from "../../adapters/home/request-files.ts";
 import { readProject } from "../../adapters/project/project.ts";
 import { inScope } from "../../adapters/system/scope.ts";
 import { testGithub } from "./github.ts";
+import { hostedAgent } from "./hosted-agents.ts";
 import { testMachine, writeFiles } from "./scratch.ts";
 import { projectRoot } from "./tools.ts";
 
 export const ATTEMPT = "0123456789abcdef";
 export const BRIEF =
-  '# Work item iss-1\n\nIt\'s "quoted", with $(touch expanded), `touch expanded`, $HOME, \\n and é.\n';
+  '# Work item iss-1\n\nIt\'s "quoted", with $(touch expanded), `touch expanded`, $HOME, \\n and é.\nThis is attempt `0123456789abcdef`.\n';
 export const TOKEN = ["sk", "ant", "oat01", "standin".repeat(4)].join("-");
 export const SIGNED_IN = {
   loggedIn: true,
@@ -54,12 +55,15 @@ export async function driven(connectors, files = {}) {
   });
   const [connector] = (await readProject(workingTree(repository.root))).connectors;
   const within = (work, variables) => inScope({ environment: { ...machine.env, ...variables } }, work);
+  const more = {};
   const context = async () => ({
+    ...more,
     checkout: await openCheckout(repository.root),
     item: "iss-1",
     attempt: ATTEMPT,
     branch: `${connector.wipPrefix}iss-1`,
     defaultBranch: "trunk",
+    startBranch: "trunk",
     clones: join(machine.home, "worktrees"),
   });
   const call = (method, ...args) => within(async () => connector.driver[method](await context(), ...args));
@@ -77,6 +81,8 @@ export async function driven(connectors, files = {}) {
     machine,
     repository,
     within,
+    /** More keys for the context of each later call. */
+    more,
     call,
     launch,
     /** A file that a stand-in wrote in the scratch HOME. */
@@ -117,7 +123,7 @@ export async function claudeBy(route, standIn = {}) {
   return host;
 }
 
-/** A stand-in for the fire endpoint. Set `answer` to `{ status, headers, body }` or "hang up". */
+/** A stand-in for the fire endpoint. Set `answer` to `{ status, headers, body }`, "hang up", or a function to wait for. */
 export async function routineServer() {
   const body = { claude_code_session_id: "session_01A", claude_code_session_url: "https://claude.ai/code/session_01A" };
   const routine = { requests: [], answer: { body } };
@@ -127,12 +133,13 @@ export async function routineServer() {
       headers: incoming.headers,
       body: JSON.parse((await text(incoming)) || "{}"),
     });
+    if (typeof routine.answer === "function") await routine.answer();
     if (routine.answer === "hang up") return incoming.socket.destroy();
     const { status = 200, headers, body } = routine.answer;
     outgoing.writeHead(status, { connection: "close", ...headers }).end(JSON.stringify(body));
   }).listen(0, "127.0.0.1");
   await once(server, "listening");
-  const close = () => new Promise((resolve) => server.close(resolve));
+  const close = () => new Promise((resolve) => server.close(resolve).closeAllConnections());
   onTestFinished(close);
   const baseUrl = `http://127.0.0.1:${server.address().port}`;
   return Object.assign(routine, { close, keys: { routine: "trig_1", token: { variable: "ROUTINE_TOKEN" }, baseUrl } });
@@ -163,6 +170,13 @@ export async function actions() {
   });
   const dispatches = () => github.requests.filter(({ path }) => path.endsWith("/dispatches"));
   return { ...host, github, run, dispatches, briefs: () => dispatches().map(({ body }) => body.inputs.brief) };
+}
+
+/** One of the hosted agents, with its stand-in as `service`. */
+export async function hosted(kind) {
+  const host = await driven({ [kind]: { kind } });
+  const service = await hostedAgent(kind, host.repository);
+  return { ...host, service, briefs: service.briefs };
 }
 
 /** The files of the example connector, as the manual prints them. */

@@ -10,7 +10,7 @@ import { onTestFinished } from "vitest";
  *     expect(model.received[0]).toContain("what the start hook printed");
  *     expect(model.after("git status")).toContain("On branch");
  *
- * A turn is `{ run }` for a shell command, `{ tool, input }` for another tool, `{ say }` to try to stop, or a function
+ * A turn is `{ run }` for a shell command, `{ tool, input }` for another tool, `{ say }` to try to stop, `{ status, error }` to fail, or a function
  * that makes one from all that the model has received. Past the last turn it only tries to stop.
  * With `fillsContext`, a turn claims so many tokens that the program compacts the conversation after it.
  */
@@ -22,12 +22,13 @@ export async function scriptedModel(turns) {
   const server = createServer(async (request, response) => {
     if (request.method !== "POST" || !/^\/v1\/messages(\?|$)/.test(request.url)) return response.writeHead(404).end();
     const { model, messages, tools = [] } = await json(request);
-    response.writeHead(200, { "content-type": "text/event-stream" });
+    const stream = (...turn) =>
+      response.writeHead(200, { "content-type": "text/event-stream" }).end(eventStream(model, ...turn));
     // With no tools, the program wants a title or a summary.
-    if (tools.length === 0) return response.end(eventStream(model, 0, { say: "A session." }));
+    if (tools.length === 0) return stream(0, { say: "A session." });
     if (played.at(-1)?.fillsContext && !isCompacted) {
       isCompacted = true;
-      return response.end(eventStream(model, "summary", { say: "<summary>Some work was begun.</summary>" }));
+      return stream("summary", { say: "<summary>Some work was begun.</summary>" });
     }
     const remembered = messages.filter(({ role }) => role === "assistant").length;
     if (isCompacted) forgotten ??= played.length - remembered;
@@ -35,7 +36,11 @@ export async function scriptedModel(turns) {
     received[index] = textOf(messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1));
     const turn = turns[index] ?? { say: "I have nothing more to do." };
     played[index] = typeof turn === "function" ? turn(received.join("\n")) : turn;
-    response.end(eventStream(model, index, played[index]));
+    const { status, error } = played[index];
+    if (!status) return stream(index, played[index]);
+    response
+      .writeHead(status, { "content-type": "application/json", "x-should-retry": "false" })
+      .end(JSON.stringify({ type: "error", error }));
   }).listen(0, "127.0.0.1");
   await once(server, "listening");
   onTestFinished(() => server.close().closeAllConnections());

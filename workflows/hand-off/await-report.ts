@@ -13,11 +13,19 @@ export async function awaitReport(
   startMs = Number.POSITIVE_INFINITY,
 ): Promise<Received | null> {
   const wait = listenFor(HAND_BACK_SIGNAL);
+  let heldUpBy: string | undefined;
   async function look(): ReturnType<typeof readReport> {
     const heard = await readReport(launched);
-    if (heard?.startedAt && !heard.report && !status.current.startedAt)
-      status.update({ state: "working", startedAt: heard.startedAt, reason: null });
-    return heard;
+    if (heard?.report) return heard;
+    const { startedAt, session, holdUp } = heard ?? {};
+    if (session && !status.current.session) status.update({ state: "working", session });
+    if (startedAt && !status.current.startedAt) status.update({ state: "working", startedAt, reason: null });
+    if (holdUp?.code !== heldUpBy) {
+      heldUpBy = holdUp?.code;
+      status.update({ reason: holdUp ?? null });
+      if (holdUp) await tellPerson(status.current);
+    }
+    return startedAt || holdUp ? heard : null;
   }
 
   if (Date.now() + startMs < deadline.getTime()) {

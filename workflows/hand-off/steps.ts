@@ -2,7 +2,7 @@ import { CancellationScope, workflowInfo } from "@temporalio/workflow";
 import type { handOffActivities } from "../../activities/hand-off/activities.ts";
 import type { CheckedItem } from "../../activities/hand-off/check.ts";
 import type { CheckedWork } from "../../activities/hand-off/preflight.ts";
-import type { ReceivedReport, SignOfLife } from "../../activities/hand-off/read-report.ts";
+import type { ReceivedReport, Word } from "../../activities/hand-off/read-report.ts";
 import type { Attempt } from "../../domain/hand-off/attempt.ts";
 import type { Landing, Progress, Session } from "../../domain/hand-off/progress.ts";
 import type { RequestId } from "../../domain/ids.ts";
@@ -54,7 +54,7 @@ export async function launch(reserved: At<"reserved">): Promise<Reached<"launche
 export type Received = Reached<"reported", ReceivedReport>;
 
 /** An origin that cannot be reached is not "no report", so this one keeps trying. */
-export async function readReport(launched: At<"launched">): Promise<Received | SignOfLife | null> {
+export async function readReport(launched: At<"launched">): Promise<Received | Word | null> {
   const heard = await activities<Steps>("10 minutes", A_DAY_OF_ATTEMPTS).readReport(launched);
   return heard?.report ? reached<"reported", ReceivedReport>(launched, heard) : heard;
 }

@@ -60,7 +60,7 @@ export async function findFork(checkout: Checkout, upstream: ForgeAddress): Prom
 }
 
 /** The second spelling has been through `insteadOf`, which turns a shorthand such as gh:owner/name into a URL. */
-async function addressOfOrigin({ root, originUrl }: Checkout): Promise<ForgeAddress | undefined> {
+export async function addressOfOrigin({ root, originUrl }: Checkout): Promise<ForgeAddress | undefined> {
   return (await forgeAt(originUrl)) ?? forgeAt(await git(root, ["ls-remote", "--get-url", "origin"]));
 }
 

@@ -6,7 +6,17 @@ import { journal } from "../../home/request-files.ts";
 import type { Environment } from "../../system/scope.ts";
 import type { SessionContext } from "../host.ts";
 import { launchClone } from "../launch-clone.ts";
-import { isQuestion, ownWords, quoteTool, refusalFor, screenText, sessionInJson, sessionOnScreen } from "./output.ts";
+import {
+  INSTALL_THE_APP,
+  isQuestion,
+  MAY_HAVE_STARTED,
+  ownWords,
+  quoteTool,
+  refusalFor,
+  screenText,
+  sessionInJson,
+  sessionOnScreen,
+} from "./output.ts";
 import { runOnTerminal } from "./terminal.ts";
 import { requireTool } from "./tool.ts";
 
@@ -19,6 +29,9 @@ export interface Launch {
 const TIMEOUT_MS = 3 * 60_000;
 /** Linux passes no argument over 128 KiB. */
 const LONGEST_ARGUMENT_BYTES = 130_000;
+
+/** It says so as it reads its arguments, before anything can start. */
+const TAKES_NO_REF = /unknown option '--ref'|--ref (?:requires|is only \w+ with) --environment/;
 
 function inLaunchClone(context: SessionContext): { cwd: string; env: Environment } {
   const cwd = launchClone(context);
@@ -48,9 +61,20 @@ export async function launchOnTerminal(launch: Launch): Promise<Session | undefi
     return sessionOnScreen(screen, brief) !== undefined || isQuestion(ownWords(screen, brief));
   };
   const command = [await requireTool(connector), "--cloud", brief, "--name", `abcd ${context.item}`];
-  const screen = screenText(
-    await runOnTerminal(command, { ...inLaunchClone(context), timeoutMs: TIMEOUT_MS, isEnough }),
-  );
+  const run = async (...more: string[]): Promise<string> =>
+    screenText(
+      await runOnTerminal([...command, ...more], { ...inLaunchClone(context), timeoutMs: TIMEOUT_MS, isEnough }),
+    );
+  // With --ref it refuses a repository that it cannot clone. Without, it uploads a copy that has no origin to push to.
+  let screen = await run("--ref", context.defaultBranch);
+  const words = ownWords(screen, brief);
+  if (!sessionOnScreen(screen, brief) && TAKES_NO_REF.test(words) && !MAY_HAVE_STARTED.test(words)) {
+    await journal(
+      context.attempt,
+      `This claude takes no --ref, so nothing shows that the session can push. ${INSTALL_THE_APP}.`,
+    );
+    screen = await run();
+  }
   return sessionOnScreen(screen, brief) ?? refuseIfCertain(launch, screen);
 }
 

@@ -2,10 +2,12 @@ import { readFile } from "node:fs/promises";
 import * as z from "zod";
 import { type Login, UNKNOWN_EXPIRY } from "../../../domain/away/stall.ts";
 import { ifRefused, refusal } from "../../../domain/refusal.ts";
+import { git, gitIfAny } from "../../git/git.ts";
+import { isSet } from "../../git/own-commits.ts";
 import { findProgram } from "../../system/processes.ts";
 import { environment } from "../../system/scope.ts";
 import { readEnvironmentId } from "../../working-copy/settings.ts";
-import { diagnosisOf, type Host, type Offer } from "../host.ts";
+import { diagnoseInOrder, diagnosisOf, type Host, type Offer } from "../host.ts";
 import { refreshLaunchClone } from "../launch-clone.ts";
 import { readToken } from "../token.ts";
 import { launchOnTerminal, launchSelfHosted } from "./by-tool.ts";
@@ -31,8 +33,18 @@ export const claude: Host<typeof Settings> = {
   wipPrefix: "claude/abcd-wip/",
   settings: Settings,
   offer: (root) => offerRoutes(KIND, root),
-  driver: (connector) => ({
+  driver: (connector, _settings, { attribution }) => ({
     isRemote: async () => environment().CLAUDE_CODE_REMOTE === "true",
+    mayLoseClone: true,
+
+    // The host's key is for its own identity. While git is set to sign, its Stop hook tells the agent to take that.
+    async setUp(root) {
+      if (attribution !== "person") return [];
+      const machines = await gitIfAny(root, ["config", "--global", "user.email"]);
+      if (machines !== "noreply@anthropic.com" || !(await isSet(root, "commit.gpgSign"))) return [];
+      await git(root, ["config", "--local", "commit.gpgSign", "false"]);
+      return ["Commits are not signed here, since the host's key is not the person's."];
+    },
 
     async notes({ root }) {
       const { name } = await readRoute(connector, root);
@@ -62,12 +74,7 @@ export const claude: Host<typeof Settings> = {
       const route = readRoute(connector, root);
       const rows = [await diagnosisOf(`${connector} route`, async () => (await route).name)];
       if (rows[0]?.status !== "ok") return rows;
-      for (const [name, check] of Object.entries(checksOf(connector, await route, root))) {
-        const row = await diagnosisOf(`${connector} ${name}`, check);
-        rows.push(row);
-        if (row.status !== "ok") break;
-      }
-      return rows;
+      return [...rows, ...(await diagnoseInOrder(connector, checksOf(connector, await route, root)))];
     },
   }),
 };

@@ -59,11 +59,15 @@ const FAILURES = [
     "This version of claude cannot start a session this way. Run `claude update`, or use the routine route.",
   ],
   [/Unable to connect to Anthropic services/, "host-unreachable", ""],
+  [/(Unable to create cloud session|Session creation failed).*\b401\b/, "host-login-expired", LOG_IN],
   // With no such status, the tool's general failures also cover an answer that was lost on its way back.
-  [/(Unable to create cloud session|Session creation failed).*\b(40[0134]|422|429)\b/, "host-refused", ""],
+  [/(Unable to create cloud session|Session creation failed).*\b(40[034]|422|429)\b/, "host-refused", ""],
 ] as const;
 
-const MAY_HAVE_STARTED = /Created cloud session|may have (been created|started)|"ok": ?true/;
+const LACKS_THE_APP = /--ref .*cannot be honored|GitHub app (?:is not set up|must be installed)/i;
+export const INSTALL_THE_APP = "Install the Claude GitHub App on the repository, at https://github.com/apps/claude";
+
+export const MAY_HAVE_STARTED = /Created cloud session|may have (been created|started)|"ok": ?true/;
 const ASKS_AT_START =
   /trust this folder|Do you trust the files|use this API key|Choose the text style|Select login method/i;
 const ASKS = /enter to (confirm|continue|select)|\(y\/n\)/i;
@@ -98,6 +102,8 @@ export function refusalFor(connector: string, words: string, clone: string): Ref
       quoteTool(words),
     );
   }
+  if (LACKS_THE_APP.test(words))
+    return refusal("host-lacks-repository", { connector, remedy: INSTALL_THE_APP }, quoteTool(words));
   const [, code, advice] = FAILURES.find(([pattern]) => pattern.test(words)) ?? [];
   const refused = code && refusal(code, { connector }, `${quoteTool(words)}\n${advice}`);
   return code === "host-refused" ? refused?.limitedUntil(limitIn(words, new Date())) : refused;

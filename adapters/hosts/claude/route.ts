@@ -1,13 +1,14 @@
 import * as z from "zod";
 import { LOCAL_FOLDER } from "../../../domain/paths.ts";
 import { refusal } from "../../../domain/refusal.ts";
-import { validate } from "../../../domain/settings-file.ts";
-import { readEnvironmentId, readPersonalSettings, SETTINGS_PATH } from "../../working-copy/settings.ts";
+import { readEnvironmentId, SETTINGS_PATH } from "../../working-copy/settings.ts";
+import { readPersonal } from "../account.ts";
 import { TokenSource } from "../token.ts";
+import { BaseUrl } from "../web-api.ts";
 
 export const ENVIRONMENT_PATH = `${LOCAL_FOLDER}/cloud/environment`;
 
-const Personal = z.strictObject({
+const PERSONAL = {
   route: z.enum(["self-hosted", "routine", "cloud"]).optional().describe("How sessions are started."),
   routine: z
     .string()
@@ -15,15 +16,8 @@ const Personal = z.strictObject({
     .optional()
     .describe("The routine's id."),
   token: TokenSource.optional().describe("Where the routine's token is read from."),
-  baseUrl: z
-    .url({ abort: true })
-    .regex(
-      /^(https:\/\/[^/@?#]+|http:\/\/(127\.0\.0\.1|localhost|\[::1\])(:\d+)?)(\/[^?#]*)?$/,
-      "expected https, or http on loopback, with no login and no query",
-    )
-    .default("https://api.anthropic.com")
-    .describe("Where the routine is fired."),
-});
+  baseUrl: BaseUrl.prefault("https://api.anthropic.com").describe("Where the routine is fired."),
+};
 
 export interface Routine {
   readonly name: "routine";
@@ -46,8 +40,7 @@ export function howToPick(connector: string): Record<Route["name"], string> {
 
 /** The route that the person named, or else the only one that their settings describe. `cloud` is never assumed. */
 export async function readRoute(connector: string, root: string): Promise<Route> {
-  const keys = (await readPersonalSettings(root)).connectors[connector] ?? {};
-  const { route, routine, token, baseUrl } = validate(Personal, keys, SETTINGS_PATH, ["connectors", connector]);
+  const { route, routine, token, baseUrl } = await readPersonal(connector, root, PERSONAL);
   const environment = await readEnvironmentId(root);
   const isSelfHosted = /^ccpool_[\w-]+$/.test(environment);
   const isRoutine = routine !== undefined || token !== undefined;
@@ -72,5 +65,5 @@ export async function readRoute(connector: string, root: string): Promise<Route>
     const problem = `connectors.${connector}.${routine ? "token" : "routine"}: the routine route needs it`;
     throw refusal("bad-config", { file: SETTINGS_PATH, problem });
   }
-  return { name, token, url: `${baseUrl.replace(/\/+$/, "")}/v1/claude_code/routines/${routine}/fire` };
+  return { name, token, url: `${baseUrl}/v1/claude_code/routines/${routine}/fire` };
 }

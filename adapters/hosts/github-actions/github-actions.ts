@@ -1,9 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { setTimeout as delay } from "node:timers/promises";
 import { UNKNOWN_EXPIRY } from "../../../domain/away/stall.ts";
 import type { Session } from "../../../domain/hand-off/progress.ts";
-import { ifRefused, isRefusal, refusal } from "../../../domain/refusal.ts";
+import { ifRefused, refusal } from "../../../domain/refusal.ts";
 import { usageInFields } from "../../../domain/usage.ts";
 import {
   cancelRun,
@@ -14,7 +13,6 @@ import {
 } from "../../forges/github/actions.ts";
 import { type GithubApi, openGithubApi } from "../../forges/github/api.ts";
 import { tryGit } from "../../git/git.ts";
-import { journal } from "../../home/request-files.ts";
 import { namesIn, readText } from "../../system/files.ts";
 import { environment } from "../../system/scope.ts";
 import {
@@ -24,12 +22,12 @@ import {
   writeProjectFile,
 } from "../../working-copy/project-files.ts";
 import type { Host, SessionContext } from "../host.ts";
+import { launchOnce, sessionTitle } from "../launch-once.ts";
 import { diagnoseWorkflow, offerWorkflow, requireWorkflow } from "./readiness.ts";
 import {
   CAP_INPUT,
   HEADER,
   MOST_USD,
-  runTitle,
   SESSION_MARKER,
   Settings,
   USAGE_NOTICE,
@@ -56,6 +54,8 @@ export const githubActions: Host<typeof Settings> = {
     prepare: async ({ checkout }) => requireWorkflow(await openGithubApi(checkout), connector),
     launch: async (context, briefFile) =>
       dispatch(await openGithubApi(context.checkout), connector, context, await readFile(briefFile, "utf8")),
+    find: async (context) =>
+      findRunByTitle(await openGithubApi(context.checkout), workflowFile(connector), sessionTitle(context)),
     hasLateUsage: true,
     async status({ checkout }, { id }) {
       const api = await openGithubApi(checkout);
@@ -111,8 +111,6 @@ async function removeOwn(root: string, except: readonly WrittenFile[]): Promise<
 
 /** GitHub's limit, for all inputs together. It is stated in characters, so bytes are on the safe side. */
 const MOST_INPUT_BYTES = 65_535;
-/** A run is listed a few seconds after its dispatch. */
-const PAUSES_MS = [0, 1_000, 3_000, 6_000];
 
 async function dispatch(
   api: GithubApi,
@@ -125,13 +123,11 @@ async function dispatch(
   if (Buffer.byteLength(JSON.stringify(inputs)) > MOST_INPUT_BYTES)
     throw refusal("brief-too-long", { connector, limit: `${MOST_INPUT_BYTES} bytes` });
   const file = workflowFile(connector);
-  const run = await dispatchWorkflow(api, file, defaultBranch, inputs).catch(async (error: unknown) => {
-    if (!isRefusal(error, "forge-unreachable")) throw error;
-    await journal(attempt, `The dispatch got no usable answer. ${error.detail ?? ""}`);
-  });
-  if (run) return run;
-  // The job may be running by now, so no failure from here on is a refusal.
-  return findRun(api, file, runTitle(item, attempt)).catch(() => undefined);
+  return launchOnce(
+    context,
+    () => dispatchWorkflow(api, file, defaultBranch, inputs),
+    () => findRunByTitle(api, file, sessionTitle(context)),
+  );
 }
 
 /** GitHub refuses an input that the workflow does not declare, as an older one or the person's own may not. */
@@ -140,13 +136,4 @@ async function capInput(connector: string, { checkout, defaultBranch, maxUsd }: 
   const file = `refs/remotes/origin/${defaultBranch}:${workflowPath(connector)}`;
   const { stdout } = await tryGit(checkout.root, ["cat-file", "blob", file]);
   return stdout.includes(`inputs.${CAP_INPUT}`) ? { [CAP_INPUT]: String(maxUsd) } : {};
-}
-
-async function findRun(api: GithubApi, file: string, title: string): Promise<Session | undefined> {
-  for (const pauseMs of PAUSES_MS) {
-    await delay(pauseMs);
-    const run = await findRunByTitle(api, file, title);
-    if (run) return run;
-  }
-  return undefined;
 }

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { BUNDLE_PATH } from "../../../domain/paths.ts";
+import { sessionTitle } from "../launch-once.ts";
 import { AGENT_COMMANDS } from "../local/agents.ts";
 
 export const Settings = z.object({
@@ -49,11 +50,6 @@ export function workflowPath(connector: string): string {
   return `${WORKFLOWS_FOLDER}/${workflowFile(connector)}`;
 }
 
-/** A run's title, by which it is found when the dispatch does not name it. */
-export function runTitle(item: string, attempt: string): string {
-  return `abcd ${item} ${attempt}`;
-}
-
 function actionsExpression(path: string): string {
   return `\${{ ${path} }}`;
 }
@@ -63,7 +59,7 @@ export function workflowText(connector: string, agent: Agent): string {
   const { npmPackage, secret, variable, command } = PRESETS[agent];
   return `${HEADER}
 name: abcd-${connector}
-run-name: ${runTitle(actionsExpression("inputs.item"), actionsExpression("inputs.attempt"))}
+run-name: ${sessionTitle({ item: actionsExpression("inputs.item"), attempt: actionsExpression("inputs.attempt") })}
 
 on:
   workflow_dispatch:

@@ -89,3 +89,19 @@ test.for(["", "echo 'unclosed", "a=(1 2); for ((;;)); do", "<<<", "f() { :; }; [
   "%j, which holds no git, goes through",
   (line) => expect(judge(line).is).toBe("allow"),
 );
+
+test.for([
+  ["git config user.email noreply@example.com", "git config user.email"],
+  ["git config --global --unset user.name", "git config --get user.name"],
+  ["git -c committer.name=Bot commit", "git -c core.pager=cat commit --amend --reset-author"],
+  ["git -C . config user.name Bot", "git -C /tmp/fixture config user.name Bot"],
+  ["export GIT_AUTHOR_NAME=Bot", "GIT_AUTHOR_NAME=Bot npm test"],
+  ["git rebase -x 'git commit --amend --author=Bot' trunk", "git log --author=Bot"],
+])("%j changes the identity, unless any will do, and %j does not", ([stopped, ordinary]) => {
+  expect(judge(stopped)).toMatchObject({ is: "deny", reason: { code: "guard-identity" } });
+  expect([isPlain(stopped), judge(stopped, { allowsAnyIdentity: true }).is, judge(ordinary).is]).toEqual([
+    false,
+    "allow",
+    "allow",
+  ]);
+});

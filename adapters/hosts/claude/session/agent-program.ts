@@ -11,6 +11,9 @@ export const claudeCode: AgentProgram = {
   whyUnhooked: async (root) => (await import("./settings.ts")).whyUnhooked(root),
   projectFolder: () => environment().CLAUDE_PROJECT_DIR || undefined,
   readToolCall,
+  readTurnEnd: async (payload) => (await import("./events.ts")).readTurnEnd(payload),
+  readPrompt: async (payload) => (await import("./events.ts")).readPrompt(payload),
+  hostSession: () => environment().CLAUDE_CODE_REMOTE_SESSION_ID || undefined,
   denyToolCall: (why) =>
     JSON.stringify({
       hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "deny", permissionDecisionReason: why },

@@ -1,17 +1,28 @@
 import { isDeepStrictEqual } from "node:util";
 import { type JSONPath, type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import * as z from "zod";
-import { BUNDLE_PATH, LOCAL_FOLDER, SCREEN_PATH } from "../../../../domain/paths.ts";
+import { BUNDLE_PATH, LOCAL_FOLDER, REPORTS_FOLDER, SCREEN_PATH } from "../../../../domain/paths.ts";
 import { jsonAt, withJsonItems, withJsonValue, withoutJsonValue } from "../../../../domain/scaffold/json-edit.ts";
 
 const [BUNDLE, SCREEN, STATE] = [BUNDLE_PATH, SCREEN_PATH, `${LOCAL_FOLDER}/cloud/session.json`].map(
   (path) => `"$CLAUDE_PROJECT_DIR/${path}"`,
 );
+/** For the person who opens the session, and for its agent. */
+const NO_NODE = JSON.stringify({
+  systemMessage: "abcd: this machine has no Node, so no work can be handed back. Add Node 20 or later to its image.",
+  hookSpecificOutput: {
+    hookEventName: "SessionStart",
+    additionalContext: `abcd needs Node 20 or later, and this machine has none. If you have a brief from abcd and cannot install Node, do no work. Write ${REPORTS_FOLDER}/<item>.md, with the YAML frontmatter item, attempt, finished_at, state: stopped, channel: branch and blame: host, and say below it that Node is missing. Push it to the branch in the brief.`,
+  },
+});
 // The shell's own tests come first, so that a person's everyday session starts no guard and needs no Node.
-const ON_START = `! command -v node >/dev/null || node ${BUNDLE} hook session-start`;
+const ON_START = `if command -v node >/dev/null; then node ${BUNDLE} hook session-start; elif [ "$CLAUDE_CODE_REMOTE" = true ]; then echo '${NO_NODE}'; fi`;
 // With --require, Node reads a file that has no extension as CommonJS, whatever the repository's package.json says.
 const ON_TOOL_CALL = `test ! -f ${SCREEN} || node --require ${SCREEN} --eval 0`;
-const ON_STOP = `test ! -f ${STATE} || node ${BUNDLE} hook stop`;
+// The very first call to the model may fail, before `begin`.
+const ON_FAILURE = `! command -v node >/dev/null || node ${BUNDLE} hook stop`;
+// A cloud session may be resumed on a fresh clone, which has no state.
+const ON_STOP = `if [ -f ${STATE} ] || [ "$CLAUDE_CODE_REMOTE" = true ]; then ${ON_FAILURE}; fi`;
 // Every tool but those known to run no command, so that a new or renamed one still reaches the guard.
 const MAY_RUN_A_COMMAND = "^(?!(Read|Edit|Write|NotebookEdit|Glob|Grep|TodoWrite|WebFetch|WebSearch)$).*";
 
@@ -23,6 +34,9 @@ export const HOOKS = {
   },
   PreToolUse: { matcher: MAY_RUN_A_COMMAND, hooks: [{ type: "command", command: ON_TOOL_CALL, timeout: 60 }] },
   Stop: { hooks: [{ type: "command", command: ON_STOP, timeout: 600 }] },
+  StopFailure: { hooks: [{ type: "command", command: ON_FAILURE, timeout: 600 }] },
+  // With -p, the program kills the StopFailure hook as it exits. This one it waits for, a minute at most.
+  SessionEnd: { hooks: [{ type: "command", command: ON_FAILURE, timeout: 60 }] },
 };
 
 /** Any version's, known by the file that it runs. */
@@ -40,7 +54,7 @@ const Groups = z.array(z.object({ hooks: z.array(z.object({ command: z.string().
 /** As much of the file's shape as the edits rely on. */
 const Settings = z.object({
   attribution: Attribution.optional(),
-  hooks: z.object({ SessionStart: Groups, PreToolUse: Groups, Stop: Groups }).partial().optional(),
+  hooks: z.object(Object.fromEntries(Object.keys(HOOKS).map((event) => [event, Groups.optional()]))).optional(),
 });
 
 /**

@@ -101,6 +101,23 @@ describe("through the tool", () => {
     },
   );
 
+  test("the cloud route passes --ref, so that a repository without the App is refused, unless the tool lacks the flag", async () => {
+    const lacksApp = "Error: --ref trunk cannot be honored: the GitHub App is not set up for this\nrepository";
+    const host = await claudeBy("cloud", {
+      launch: `if [ "$5 $6" = "--ref trunk" ]; then echo '${lacksApp}'; exit 1; fi; ${CREATED.cloud}`,
+    });
+    await expect(host.send()).rejects.toMatchObject({
+      reason: { code: "host-lacks-repository", fix: expect.stringContaining("Claude GitHub App") },
+    });
+    installClaude(host.machine, {
+      launch: `if [ "$5" ]; then echo "error: unknown option '$5'"; exit 1; fi; ${CREATED.cloud}`,
+    });
+    expect([(await host.launch()).id, host.journal()]).toEqual([
+      "session_01A",
+      expect.stringContaining("takes no --ref"),
+    ]);
+  });
+
   test("a dialog gets no key, not even an end of input, and the person gets the command", async () => {
     const launch = "echo $$ > ~/pid; pwd > ~/folder; echo 'Trust this folder?'; read -r _; echo yes > ~/answered";
     const host = await claudeBy("cloud", { launch });
