@@ -1,7 +1,7 @@
 import { BUNDLE_PATH, LOCAL_FOLDER } from "../paths.ts";
 import { withEslintIgnore } from "./eslint-config.ts";
 import { newlineOf } from "./hunk.ts";
-import { jsonAt, withJsonItems } from "./json-edit.ts";
+import { jsonAt, withJsonItems, withJsonValue } from "./json-edit.ts";
 import { packageManifest, type RootFiles } from "./root-files.ts";
 
 export interface IgnoreList {
@@ -14,6 +14,8 @@ export interface IgnoreList {
 
 /** Reports, records and settings. No formatter may touch a record: the ledger's format is stricter than YAML. */
 export const ABCD_FOLDER = ".abcd";
+
+const STANDARD = ["standard", "semistandard", "ts-standard"];
 
 export const GIT_IGNORE = lines("git", ".gitignore", [`${LOCAL_FOLDER}/`]);
 
@@ -45,6 +47,8 @@ export function ignoreLists(files: RootFiles, generated: readonly string[]): Ign
     (usesPrettier || "oxfmt" in versions) && lines("Prettier", ".prettierignore", all),
     ownIgnorePath && byHand("Prettier, whose --ignore-path leaves .prettierignore out,", "package.json", all),
     inFile(/^eslint\.config\.[cm]?[jt]s$/, flatEslint) || (usesLegacyEslint && legacyEslint),
+    "xo" in versions && (inFile(/^xo\.config\.[cm]?[jt]s$/, flatEslint) || xo(files, versions.xo)),
+    ...STANDARD.map((tool) => tool in versions && json(tool, "package.json", [tool, "ignore"], [BUNDLE_PATH])),
     inFile(/^\.?biome\.jsonc?$/, (file, text) => biome(file, text, versions["@biomejs/biome"], all)),
     inFile(/^\.oxlintrc\.jsonc?$/, (file) => json("oxlint", file, ["ignorePatterns"], [BUNDLE_PATH])),
     markdownlint2 && json("markdownlint-cli2", markdownlint2, ["ignores"], [`${ABCD_FOLDER}/**`]),
@@ -104,6 +108,22 @@ function flatEslint(file: string): IgnoreList {
   const add = (text: string): string | undefined =>
     text.includes(BUNDLE_PATH) ? text : withEslintIgnore(text, BUNDLE_PATH);
   return { tool: "ESLint", file, entries: [BUNDLE_PATH], add };
+}
+
+/** Since version 1 its settings are ESLint's, where `ignores` passes over a file only in an entry of its own. */
+function xo(files: RootFiles, range = ""): IgnoreList {
+  const file = [...files.keys()].find((name) => name.startsWith(".xo-config"));
+  if (file) return byHand("XO", file, [BUNDLE_PATH]);
+  const list = json("XO", "package.json", ["xo", "ignores"], [BUNDLE_PATH]);
+  const add = (text: string): string | undefined => {
+    const settings = jsonAt(text, ["xo"]) ?? {};
+    const own = { ignores: [BUNDLE_PATH] };
+    if (JSON.stringify(settings).includes(BUNDLE_PATH)) return text;
+    if (Array.isArray(settings)) return withJsonItems(text, ["xo"], [own]);
+    const isPlain = /^\D*0\./.test(range) || Object.keys(settings).every((key) => key === "ignores");
+    return isPlain ? list.add(text) : withJsonValue(text, ["xo"], [settings, own], "block");
+  };
+  return { ...list, add };
 }
 
 /** Version 2 replaced `ignore` with negated `includes`, and each version refuses the other's key. */

@@ -50,6 +50,19 @@ test.for([
   expect(listsOf({ [file]: text }).map((list) => [list.file, list.add(text)])).toEqual([[file, undefined]]);
 });
 
+test.each([
+  ["xo", "^1.2.1", undefined, { ignores: [B] }],
+  ["xo", "^0.60.0", { space: true }, { space: true, ignores: [B] }],
+  ["xo", "^1.2.1", { space: true }, [{ space: true }, { ignores: [B] }]],
+  ["xo", "^1.2.1", [{ space: true }], [{ space: true }, { ignores: [B] }]],
+  ["standard", "*", { ignore: ["a"] }, { ignore: ["a", B] }],
+])("%s %s with the settings %j passes over the bundle", (tool, range, settings, expected) => {
+  const files = manifest({ devDependencies: { [tool]: range }, [tool]: settings });
+  const [list] = listsOf(files);
+  const after = list.add(files["package.json"]);
+  expect([JSON.parse(after)[tool], list.add(after)]).toEqual([expected, after]);
+});
+
 test("a repository with no such tool gets no list", () => {
   const tsconfig = '{ "compilerOptions": { "checkJs": true }, "include": ["src"] }';
   expect(listsOf({ ...manifest({}), "tsconfig.json": tsconfig })).toEqual([]);
