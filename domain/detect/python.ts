@@ -61,9 +61,11 @@ export function python(clues: Clues): Ecosystem | undefined {
     ...checks.map(programOf),
   ]);
   if (packages.size === 0) return undefined;
+  // flake8, by itself or under tox, reads all of .venv and passes over .tox.
+  const venv = checks.some((guess) => ["tox", "flake8"].includes(programOf(guess))) ? ".tox/abcd" : ".venv";
   // The environment ignores itself, so that an agent does not commit it.
   const install = (names: readonly string[]): string =>
-    `python3 -m venv .venv && echo '*' > .venv/.gitignore && .venv/bin/pip install ${names.join(" ")}`;
+    `python3 -m venv ${venv} && echo '*' > ${venv}/.gitignore && ${venv}/bin/pip install ${names.join(" ")}`;
   // An application may list its dependencies, and be no package that pip can build.
   const needed = [
     ...[...packages].filter((name) => !name.startsWith("-e ")),
@@ -72,7 +74,7 @@ export function python(clues: Clues): Ecosystem | undefined {
   const own = checks.filter((guess) => isInstalled(programOf(guess)));
   const inVenv = (guess: Guess): Guess => ({
     ...guess,
-    run: `.venv/bin/python -m ${guess.run.replace(/^pre-commit/, "pre_commit")}`,
+    run: `${venv}/bin/python -m ${guess.run.replace(/^pre-commit/, "pre_commit")}`,
   });
   const groups = Object.keys(pyProject["dependency-groups"]).filter((name) => name !== "dev" && FOR_CHECKS.test(name));
   const wanted = [...extras.map((name) => ` --extra ${name}`), ...groups.map((name) => ` --group ${name}`)].join("");
