@@ -1,5 +1,5 @@
 import type { NamedGate } from "./gate-names.ts";
-import { CONFIG_PATH, LOCAL_FOLDER } from "./paths.ts";
+import { BUNDLE_PATH, CONFIG_PATH, LOCAL_FOLDER } from "./paths.ts";
 import type { PersonalSettings } from "./personal-settings.ts";
 import { indented, listSome } from "./text.ts";
 
@@ -19,6 +19,8 @@ export interface FailedCheck extends NamedGate {
   readonly tail: string;
   /** Whether it passes with no sandbox, and with the person's own variables and local files. */
   readonly passesOutside: boolean;
+  /** It passed until the files that `init` writes were added. */
+  readonly passesWithoutAbcd?: true;
   /** What it names that the checkout has, and HEAD lacks. */
   readonly uncommitted: readonly string[];
   /** With these admitted, it was seen to pass. Null if nothing was found that mends it. */
@@ -54,8 +56,8 @@ export async function fewestNeeds(
 }
 
 /** No agent's work can make such a check pass. */
-export function isSetUpFault({ passesOutside, outcome }: FailedCheck): boolean {
-  return passesOutside || /exit code 12[67]$/.test(outcome);
+export function isSetUpFault({ passesOutside, passesWithoutAbcd, outcome }: FailedCheck): boolean {
+  return passesOutside || passesWithoutAbcd || /exit code 12[67]$/.test(outcome);
 }
 
 export function describeFailure(failure: FailedCheck, limitsHosts: boolean): string {
@@ -67,8 +69,11 @@ export function describeFailure(failure: FailedCheck, limitsHosts: boolean): str
         ? " A program that it needs is not installed."
         : "";
   const setting = limitsHosts ? 'Add the hosts that it needs to "sandboxHosts", or set' : "Set";
+  const failsAnywhere = failure.passesWithoutAbcd
+    ? `It passed before abcd's files were added, so they are the cause. Have it pass over .abcd and ${BUNDLE_PATH}, and any other of them that it names.`
+    : `It fails outside the sandbox too, in a fresh clone with your own environment.${cause}`;
   const verdict = !passesOutside
-    ? `It fails outside the sandbox too, in a fresh clone with your own environment.${cause}`
+    ? failsAnywhere
     : admit
       ? `It passes outside the sandbox, so abcd is the cause. It passed inside with this in ${LOCAL_FOLDER}/settings.json, which an agent's code can then read too:\n${indented(JSON.stringify({ gates: admit }))}`
       : `It passes outside the sandbox, so abcd is the cause. No variable, file or folder that abcd tried mends it. ${setting} "sandbox": "off" in ${CONFIG_PATH}.`;

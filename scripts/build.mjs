@@ -61,7 +61,7 @@ const [workflows] = await Promise.all([
     // Only a launch loads this, and nothing is launched from a session.
     external: ["undici"],
     banner: {
-      js: `/* eslint-disable */\n// @ts-nocheck\n// Written by \`abcd init\`. Do not edit: run \`abcd init\` to update it.\n${requireShim}`,
+      js: `/* eslint-disable */\n// @ts-nocheck\n// SPDX-License-Identifier: MIT\n// Written by \`abcd init\`. Do not edit: run \`abcd init\` to update it.\n${requireShim}`,
     },
   }),
 ]);

@@ -23,6 +23,8 @@ export interface Proof {
   readonly commit: CommitId;
   readonly config: Pick<Config, "sandbox" | "sandboxHosts">;
   readonly say: (text: string) => void;
+  /** The name of the folder for its logs, which replace the last ones there. */
+  readonly logs: string;
 }
 
 /** Runs one command, after those that have passed. Undefined if it passes. */
@@ -42,7 +44,7 @@ export async function withProof<Result>(proof: Proof, work: (tryCheck: TryCheck)
   const clones = await clonesFolder(checkout.root, commit);
   const admitted = (await readPersonalSettings(checkout.root)).gates;
   const setting = { checkout, clones, sandbox: await findSandbox(config), admitted };
-  const logs = join(clones, "preflight", "init-logs");
+  const logs = join(clones, "preflight", proof.logs);
   const spareLog = join(logs, "last-try.log");
   const passed: Gate[] = [];
   const inside = followingClone(setting, commit, "work", passed, spareLog);

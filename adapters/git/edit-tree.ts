@@ -28,6 +28,14 @@ export function treeWithEntries(root: string, tree: string, entries: readonly st
   });
 }
 
+/** The tree with these files as the working tree has them, even where they are ignored. */
+export function treeWithWorkingFiles(root: string, tree: string, paths: readonly string[]): Promise<string> {
+  return withIndexOf(root, tree, async (index) => {
+    await git(root, ["update-index", "--add", "--remove", "--", ...paths], index);
+    return git(root, ["write-tree"], index);
+  });
+}
+
 /** The tree with these files as `source` has them, or lacks them. */
 export async function treeWithFilesOf(
   root: string,

@@ -1,5 +1,4 @@
 import { withProof } from "../../adapters/gates/proof.ts";
-import { recordSeenToPass } from "../../adapters/gates/receipts.ts";
 import { openOwnCheckout } from "../../adapters/git/checkout.ts";
 import { resolveCommit } from "../../adapters/git/history.ts";
 import type { Config } from "../../domain/config.ts";
@@ -26,6 +25,7 @@ export interface SettledGates {
   /** What is to be written: a new `prepare`, and the gates that are new or replaced. */
   readonly prepare: string | undefined;
   readonly gates: readonly NamedGate[];
+  readonly passed: readonly NamedGate[];
   /** The guesses that failed. */
   readonly leftOut: readonly FailedCheck[];
   /** The person's own commands that failed. They are kept. */
@@ -65,20 +65,24 @@ export async function settleGates(root: string, plan: GatePlan): Promise<Settled
   if (!plan.isTried || !commit) {
     const settled = await choose(plan, async () => undefined);
     const unproved = settled.gates.length > 0 ? ["The gates were not run. `abcd preflight --edited` runs them."] : [];
-    return { ...settled, notes: [...settled.notes, ...unproved] };
+    return { ...settled, passed: [], notes: [...settled.notes, ...unproved] };
   }
   const checkout = await openOwnCheckout(root);
   ui.note("Running the checks on a clean copy of HEAD, as gates would run. `--no-check` skips this.");
-  const proof = { checkout, commit, config: plan.existing ?? { sandbox: "auto" as const }, say: ui.note };
-  const settled = await untilInterrupted(() => withProof(proof, (tryCheck) => choose(plan, tryCheck)));
-  await recordSeenToPass(checkout, { prepare: settled.prepare ?? plan.existing?.prepare, gates: settled.passed });
-  return settled;
+  const proof = {
+    checkout,
+    commit,
+    config: plan.existing ?? { sandbox: "auto" as const },
+    say: ui.note,
+    logs: "init-logs",
+  };
+  return untilInterrupted(() => withProof(proof, (tryCheck) => choose(plan, tryCheck)));
 }
 
 async function choose(
   { existing, prepare: typedPrepare, written, detected, wantsGuesses, keepsRedTests }: GatePlan,
   tryCheck: (step: NamedGate) => Promise<FailedCheck | undefined>,
-): Promise<SettledGates & { readonly passed: readonly NamedGate[] }> {
+): Promise<SettledGates> {
   const [leftOut, failing]: [FailedCheck[], FailedCheck[]] = [[], []];
   const passes =
     (failures: FailedCheck[]) =>

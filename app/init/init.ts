@@ -19,6 +19,7 @@ import { askForConnector, askToAdopt, type ConnectorOptions } from "./connector.
 import { describeFailures, type GateOptions, planGates, settleGates } from "./gates.ts";
 import { readRootFiles } from "./ignore-lists.ts";
 import { commitCommands, type HookState, nextCommands } from "./next-steps.ts";
+import { tryWithOwnFiles } from "./own-files.ts";
 import { existingDrainRule, undoScaffold, writeDrainRule, writeScaffold } from "./scaffold.ts";
 
 export interface InitOptions extends ConnectorOptions, GateOptions {
@@ -109,7 +110,7 @@ export async function initRepository(root: string, options: InitOptions): Promis
   const rule = await existingDrainRule(root);
   const wantsRule = !rule && (options.drainRule ?? (!options.yes && (await confirm(DRAIN_QUESTION))));
 
-  const { prepare, gates, leftOut, failing, notes: gateNotes } = await settleGates(root, plan);
+  const { prepare, gates, passed, leftOut, failing: red, notes: gateNotes } = await settleGates(root, plan);
 
   const config = await (existing ? extendConfig : createConfig)(root, {
     prepare,
@@ -122,6 +123,7 @@ export async function initRepository(root: string, options: InitOptions): Promis
   const files = [config, ...(await writeScaffold(root, project))];
   if (rule || wantsRule) files.push(rule ?? (await writeDrainRule(root)));
   files.push(...(await editsFileSince(root, earlierEdits)));
+  const failing = [...red, ...(await tryWithOwnFiles(root, project.config, passed, files))];
   const skipped =
     rule || wantsRule ? [] : ["No drain rule was written. `abcd init --drain-rule` adds the strict baseline."];
   return { project, files, notes: [...gateNotes, ...notes, ...skipped], advice, leftOut, failing };

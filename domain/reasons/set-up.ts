@@ -24,7 +24,7 @@ export const setUpReasons = {
     { exit: Exit.usage },
   ),
   "gates-cannot-pass": blame.person(
-    "The checks fail on your untouched repository in a way that no agent can mend, so no session was started.",
+    "The checks fail before any work is done, in a way that no agent can mend, so no session was started.",
     'Mend the cause above, or name the checks with `--gate "<command>"`. `--no-check` starts the session regardless.',
   ),
   "unknown-trial": blame.person(

@@ -36,6 +36,16 @@ test("keeps the guesses that pass on what is committed, and says which it left o
   expect(gatesOf(await init(repository, ["--detect"]))).toEqual({ test: "make test", lint: "make lint" });
 });
 
+test("a gate that objects to abcd's own files is named, and try spends no session on it", async () => {
+  const repository = machine.repository(makefile({ lint: "! git ls-files | grep mjs", test: "true" }));
+  const tried = await repository.abcd(["try", "A task", "--agent", "false", "--json"]);
+  expect(tried.json.error.code).toBe("gates-cannot-pass");
+  const { json } = await init(repository);
+  expect(json.failing).toMatchObject([{ name: "lint", passesWithoutAbcd: true }]);
+  expect(json.notes.join("\n")).toMatch(/scripts\/cloud\/abcd.mjs\n.*passed before abcd's files were added/s);
+  expect(await gatesRow(repository)).toMatchObject({ status: "warn", detail: expect.stringContaining("lint") });
+});
+
 test("--no-check runs nothing, and doctor says that nothing was seen to pass", async () => {
   const repository = machine.repository(makefile({ test: "false" }));
   expect(gatesOf(await init(repository, ["--no-check"]))).toEqual({ test: "make test" });
