@@ -60,6 +60,8 @@ const [workflows] = await Promise.all([
     minify: true,
     // Only a launch loads this, and nothing is launched from a session.
     external: ["undici"],
+    // Apache RAT reads a file's first 50 lines for its licence, and never finishes very long ones.
+    lineLimit: 200,
     banner: {
       js: `/* eslint-disable */\n// @ts-nocheck\n// SPDX-License-Identifier: MIT\n// Written by \`abcd init\`. Do not edit: run \`abcd init\` to update it.\n${requireShim}`,
     },
