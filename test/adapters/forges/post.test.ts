@@ -146,7 +146,7 @@ test("nothing else writes text to the forge", () => {
     sources.filter((path) => pattern.test(readFileSync(join(projectRoot, path), "utf8"))).sort();
   expect(matching(/\.(?:postComment|createPull|editPull|createIssue)\(/)).toEqual(["adapters/forges/post.ts"]);
   expect(matching(/\.send\(\s*"(?:POST|PATCH)"/)).toEqual(
-    ["actions", "comments", "issues", "pulls"].map((name) => `adapters/forges/github/${name}.ts`),
+    ["actions", "agent-tasks", "comments", "issues", "pulls"].map((name) => `adapters/forges/github/${name}.ts`),
   );
   expect(matching(/\bcallApi\(|"gh", \[\s*"(?:api|pr|issue)"/)).toEqual([
     "adapters/forges/github/api.ts",
