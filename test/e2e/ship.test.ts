@@ -174,7 +174,7 @@ test("signed work survives a killed worker, is blocked, retried into the same pu
   expect(await pulls()).toMatchObject([{ number: 2, draft: false, body: pull.body }]);
   expect(firstLines(await comments(2)).slice(2)).toEqual([`New work on ${item} is on this branch.`, "@greptileai"]);
   expect(repository.originGit("log", "--format=%s", `trunk..${branch}`)).toBe(
-    "Do it well\nMend a typo\nMend the total",
+    "Do it well\nMend a typo\nThe total is wrong, @everyone",
   );
   expect((await abcd("show", "--json")).json).toMatchObject({
     attempts: [{ attempt: "first" }, { attempt: second.attempt, state: "passed" }],
