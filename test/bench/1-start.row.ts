@@ -2,13 +2,13 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { project, send, session } from "../support/hand-off.ts";
-import { testMachine } from "../support/scratch.ts";
+import { benchMachine } from "../support/scratch.ts";
 import { ABCD, atMostTimes, inTurns, record, timed } from "./support/measure.ts";
 
 const RUNS = 21;
 
 test("--help, and the guard hook in a session that has begun", async (context) => {
-  const repository = await project(testMachine());
+  const repository = await project(benchMachine());
   await send(repository);
   const cloud = await session(repository);
   await repository.abcd(["server", "stop"]);

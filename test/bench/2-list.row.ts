@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { reportPath } from "../../domain/paths.ts";
 import { HAND_OFF, handOffOptions, PROGRESS_MEMO } from "../../workflows/contract.ts";
 import { project, reportText } from "../support/hand-off.ts";
-import { testMachine } from "../support/scratch.ts";
+import { benchMachine } from "../support/scratch.ts";
 import { randomId } from "../support/workflows.ts";
 import { ABCD, duration, inTurns, number, record, sizes, timed } from "./support/measure.ts";
 import { importCommits, numbers, publishIssues, reservationCommit, workBranch, workCommit } from "./support/origin.ts";
@@ -34,7 +34,7 @@ function startRun({ client, scope }, item) {
 }
 
 test.for(sizes(1000))("list, %i hand-offs", async (count, context) => {
-  const repository = await project(testMachine());
+  const repository = await project(benchMachine());
   const base = publishIssues(repository, count);
   const items = numbers(count).map((id) => `iss-${id}`);
   const commitsOf = (item) => [

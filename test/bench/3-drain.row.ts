@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { project } from "../support/hand-off.ts";
 import { drainRule, ISSUES } from "../support/records.ts";
-import { testMachine } from "../support/scratch.ts";
+import { benchMachine } from "../support/scratch.ts";
 import { ABCD, atMostTimes, inTurns, number, record, sizes, timed } from "./support/measure.ts";
 import { publishIssues } from "./support/origin.ts";
 
@@ -15,7 +15,7 @@ function fieldsOf(id) {
 
 test.for(sizes(10_000))("drain --dry-run, %i records", async (count, context) => {
   // With its set-up complete, so that the brief of each eligible issue is scanned.
-  const repository = await project(testMachine(), { files: drainRule() });
+  const repository = await project(benchMachine(), { files: drainRule() });
   const base = publishIssues(repository, count, fieldsOf);
   repository.git("fetch", "--quiet");
   repository.write({ ".git/blobs": `${repository.git("ls-tree", "-r", "--object-only", base, ISSUES)}\n` });

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { reportPath } from "../../domain/paths.ts";
 import { handOffId } from "../../workflows/contract.ts";
 import { localAgent, project, reportText, send, session, waitFor } from "../support/hand-off.ts";
-import { testMachine, writeFiles } from "../support/scratch.ts";
+import { benchMachine, writeFiles } from "../support/scratch.ts";
 import { countGit, untilCalled, untilQuiet } from "./support/calls.ts";
 import { ABCD, duration, inTurns, median, record, timed } from "./support/measure.ts";
 import { numbers, publishIssues } from "./support/origin.ts";
@@ -65,7 +65,7 @@ async function timedProject(machine, config) {
 }
 
 test("send to passed, and a hand-back that signals", async (context) => {
-  const machine = testMachine();
+  const machine = benchMachine();
   const connectors = localAgent(machine, `${WORK}\nabcd hand-back --state handed-back --did "Mended the total."`);
   const { repository, untilCollect } = await timedProject(machine, { connectors });
   const sendAndWait = (item) => timed(repository, `${ABCD} send ${item} >/dev/null; ${ABCD} wait ${item} --json`);
@@ -97,7 +97,7 @@ test("send to passed, and a hand-back that signals", async (context) => {
 });
 
 test("a hand-back that cannot signal, and just misses a poll", async (context) => {
-  const machine = testMachine();
+  const machine = benchMachine();
   const gitCalls = countGit(machine);
   const { repository, untilCollect } = await timedProject(machine, { poll: `${POLL_MS}ms` });
   const delays = [];

@@ -3,7 +3,7 @@ import { reportPath } from "../../domain/paths.ts";
 import { hintHandBack, readOwnRun } from "../../workers/client/hand-offs.ts";
 import { testGithub } from "../support/github.ts";
 import { project, reportText } from "../support/hand-off.ts";
-import { testMachine } from "../support/scratch.ts";
+import { benchMachine } from "../support/scratch.ts";
 import { quietRuntime } from "../support/workflows.ts";
 import { countGit, untilCalled, untilQuiet } from "./support/calls.ts";
 import { duration, number, record, sizes } from "./support/measure.ts";
@@ -21,7 +21,7 @@ const CACHED = 100;
 beforeAll(quietRuntime);
 
 test.for([1, ...sizes(1000, { isSlow: true })])("%i waiting", async (count, context) => {
-  const [machine, github] = [testMachine(), await testGithub()];
+  const [machine, github] = [benchMachine(), await testGithub()];
   const trackingIssue = await github.owner.issue("Session reports");
   const repository = await project(machine, { config: { trackingIssue, poll: count === 1 ? "6s" : undefined } });
   publishIssues(repository, count);

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { expect, test } from "vitest";
 import { project, pushByHand } from "../support/hand-off.ts";
-import { testMachine } from "../support/scratch.ts";
+import { benchMachine } from "../support/scratch.ts";
 import { number, record } from "./support/measure.ts";
 
 const LOG_BYTES = 500e6;
@@ -9,7 +9,7 @@ const LOG_BYTES = 500e6;
 /** The most memory that a new worker ever holds, in MB, over the collect of work whose gate prints `bytes` and fails. */
 async function peakWith(bytes) {
   const gate = { name: "loud", run: `grep -q 5 total.txt || { yes A line of output. | head -c ${bytes}; exit 1; }` };
-  const repository = await project(testMachine(), { config: { gates: [gate] } });
+  const repository = await project(benchMachine(), { config: { gates: [gate] } });
   pushByHand(repository, (clone) => clone.work({ "total.txt": "6\n" }));
   const abcd = async (...args) => (await repository.abcd([...args, "--json"])).json;
   expect((await abcd("collect", "iss-1")).reason.code).toBe("gate-failed");

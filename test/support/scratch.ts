@@ -11,6 +11,9 @@ export const PERSON = { name: "Test Person", email: "person@example.com" };
 /** abcd refuses root in places, so under root every program runs in a user namespace, as an ordinary user. */
 const asOrdinaryUser = process.getuid() === 0 ? ["unshare", "--map-user=1000", "--map-group=1000"] : [];
 
+/** A scratch repository need not be small or outlive a power cut, and git's work for both is much of a test's time. */
+const QUICK_GIT = "[core]\ncompression = 0\nfsync = none\n[maintenance]\nauto = false\n[receive]\nautogc = false\n";
+
 export function scratchFolder() {
   return realpathSync(mkdtempSync(join(tmpdir(), "abcd-test-")));
 }
@@ -24,10 +27,12 @@ export function writeFiles(root, files) {
 
 /** One person's computer: a scratch HOME, a scratch abcd home, a git identity, and none of this machine's variables. */
 export class Machine {
-  constructor() {
+  constructor(gitSettings = "") {
     this.folder = scratchFolder();
     this.home = join(this.folder, "home", ".abcd.noindex");
-    writeFiles(this.folder, { "home/.gitconfig": `[user]\nname = ${PERSON.name}\nemail = ${PERSON.email}\n` });
+    writeFiles(this.folder, {
+      "home/.gitconfig": `${gitSettings}[user]\nname = ${PERSON.name}\nemail = ${PERSON.email}\n`,
+    });
     this.env = {
       PATH: [...inject("toolFolders"), dirname(process.execPath), "/usr/bin", "/bin"].join(":"),
       HOME: join(this.folder, "home"),
@@ -126,14 +131,19 @@ export class Repository {
 
 /** A machine, and so one server and one worker, for all the tests of a file. */
 export function fileMachine() {
-  const machine = new Machine();
+  const machine = new Machine(QUICK_GIT);
   afterAll(() => machine.dispose());
   return machine;
 }
 
 /** A machine that lasts for the running test. */
-export function testMachine() {
-  const machine = new Machine();
+export function testMachine(gitSettings = QUICK_GIT) {
+  const machine = new Machine(gitSettings);
   onTestFinished(() => machine.dispose());
   return machine;
+}
+
+/** The same with git's own defaults, for a benchmark. */
+export function benchMachine() {
+  return testMachine("");
 }
