@@ -187,12 +187,13 @@ test("signed work survives a killed worker, is blocked, retried into the same pu
   repository.git("merge", "--squash", branch);
   repository.publish();
   const planned = (await prune("--dry-run", "--remote")).json;
-  expect(planned.branches).toEqual([{ branch: `fake/abcd-wip/${item}`, why: null }]);
+  const spent = [`fake/abcd-wip/${item}`, branch, `abcd-reserved/${item}`];
+  expect(planned.branches).toEqual(spent.map((name) => ({ branch: name, why: null })));
   expect([(await prune("--remote")).exitCode, existsSync(landing.worktree)]).toEqual([5, true]);
   expect((await prune("--remote", "--yes")).json).toEqual({ ...planned, dryRun: false });
   expect(planned.freedBytes).toBeGreaterThan(0);
   expect([landing.worktree, second.landing.worktree].filter((path) => existsSync(path))).toEqual([]);
-  expect(repository.originGit("branch", "--list", "fake/*")).toBe("");
+  expect(repository.originGit("branch", "--list", "fake/*", ...spent)).toBe("");
 });
 
 test("a refused push publishes nothing, a cancel leaves one comment, and only a conflict opens another", async () => {
