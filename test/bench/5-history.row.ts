@@ -39,7 +39,6 @@ test.for(sizes(24))("the history of a wait of %i hours", async (hours, context) 
     launch: async () => ({ id: "s1", link: null }),
     readReport: async () => ({ report, reportId: "blob" }),
     collect: async () => ({ branch: "collect/iss-1", commit: "a".repeat(40), worktree: "/clone", receipt: null }),
-    preflight: async () => ({ receipt: "/receipt", notes: [] }),
     release: async () => {},
     tellPerson: async () => {},
   };

@@ -52,7 +52,12 @@ export function workflowServer({ isOrdinary = false } = {}) {
 
     /** Runs `work` with a worker for a new home, whose activities are stand-ins. Gives `work` the home's id. */
     async withWorker(
-      { preflight = async () => {}, checkStack = async () => {}, gatherEvidence, ...activities },
+      {
+        preflight = async () => ({ receipt: "/receipt", notes: [] }),
+        checkStack = async () => {},
+        gatherEvidence,
+        ...activities
+      },
       work,
       home = randomId(),
     ) {
