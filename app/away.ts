@@ -78,7 +78,7 @@ const GIT_LOGIN: Login = {
   fix: "git does not say how long its login lasts. See that a push will ask for no passphrase while you are away.",
 };
 
-/** What the connectors', gh's and git's logins will stall. It spends nothing and starts no session. */
+/** What the connectors', the forge's and git's logins will stall. It spends nothing and starts no session. */
 export async function sweepLogins(
   checkout: Checkout,
   connectors: readonly Connector[],
@@ -87,9 +87,7 @@ export async function sweepLogins(
 ): Promise<Stall[]> {
   const found = await Promise.all([
     ...connectors.map((connector) => connectorStalls(checkout, connector, now, until)),
-    openForge(checkout)
-      .then((forge) => forge.readLogin())
-      .then((login) => loginStalls("gh", login, now, until), forgeLoginUnknown),
+    forgeStalls(checkout, now, until),
   ]);
   const isOnThisComputer = parseOriginUrl(checkout.originUrl).host === "";
   return [...found.flat(), ...(isOnThisComputer ? [] : loginStalls("git", GIT_LOGIN, now, until))];
@@ -117,8 +115,15 @@ async function connectorStalls(
   return [...faults, ...stalls];
 }
 
-function forgeLoginUnknown(error: unknown): Stall[] {
-  if (isRefusal(error, "no-forge")) return [];
-  const { why, fix } = shortReason(asRefusal(error).reason, "abcd doctor");
-  return [unknownStall("credential", "gh", `Its login could not be checked. ${why}`, fix)];
+async function forgeStalls(checkout: Checkout, now: Date, until: Date): Promise<Stall[]> {
+  let subject = "gh";
+  try {
+    const forge = await openForge(checkout);
+    subject = forge.kind.client;
+    return loginStalls(subject, await forge.readLogin(), now, until);
+  } catch (error) {
+    if (isRefusal(error, "no-forge")) return [];
+    const { why, fix } = shortReason(asRefusal(error).reason, "abcd doctor");
+    return [unknownStall("credential", subject, `Its login could not be checked. ${why}`, fix)];
+  }
 }

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { requireSameRepository } from "../adapters/forges/forge.ts";
+import { requireOwnUrl } from "../adapters/forges/forge.ts";
 import { openForge } from "../adapters/forges/registry.ts";
 import { type Checkout, openCheckout, repositoryRoot } from "../adapters/git/checkout.ts";
 import { tryGit } from "../adapters/git/git.ts";
@@ -29,7 +29,7 @@ export function currentRoot(): Promise<string> {
 export async function itemIn(checkout: Checkout, typed: string): Promise<ItemId> {
   const isHosted = parseOriginUrl(checkout.originUrl).host !== "";
   const item = await readTypedId(checkout.root, typed, isHosted);
-  if (typed.includes("/")) requireSameRepository(typed, await openForge(checkout));
+  if (typed.includes("/")) requireOwnUrl(typed, await openForge(checkout), "issue");
   return item;
 }
 

@@ -32,7 +32,7 @@ export function writeBody(
   return (target, options) =>
     posting(options, async (context) => ({
       operation,
-      target: await context.numberIn(target),
+      target: await context.numberIn(target, operation === "issue-comment" ? "issue" : "pull"),
       body: await textIn(options.bodyFile),
     }));
 }
@@ -40,8 +40,8 @@ export function writeBody(
 export function reply(target: string, options: BodyOptions & { readonly comment: string }): Promise<Outcome> {
   return posting(options, async (context) => ({
     operation: "reply",
-    target: await context.numberIn(target),
-    comment: await context.numberIn(options.comment, parseReviewComment),
+    target: await context.numberIn(target, "pull"),
+    comment: await context.numberIn(options.comment, "pull", parseReviewComment),
     body: await textIn(options.bodyFile),
   }));
 }
@@ -49,7 +49,7 @@ export function reply(target: string, options: BodyOptions & { readonly comment:
 export function retitle(target: string, options: TitleOptions): Promise<Outcome> {
   return posting(options, async (context) => ({
     operation: "pr-title",
-    target: await context.numberIn(target),
+    target: await context.numberIn(target, "pull"),
     title: await titleIn(options),
   }));
 }

@@ -9,7 +9,7 @@ import { describeTooling } from "./tooling.ts";
 export interface BriefFacts {
   readonly item: ItemId;
   readonly title: string;
-  /** A ledger item is read from its record. A GitHub issue is quoted. */
+  /** A ledger item is read from its record. An issue on the forge is quoted. */
   readonly source: { readonly path: string; readonly specPath?: string } | { readonly quoted: string };
   readonly connector: string;
   readonly branch: string;

@@ -42,18 +42,25 @@ export function squashedMessage(commits: readonly Pick<Commit, "message" | "auth
   return `${paragraphs([...new Set(texts), [...new Set(trailers)].join("\n")])}\n`;
 }
 
-const CLOSING =
-  /\b(?:clos(?:e[sd]?|ing)|fix(?:e[sd]|ing)?|resolv(?:e[sd]?|ing))\b:?\s*((?:[\w.-]{1,100}\/[\w.-]{1,100})?#\d+|gh-\d+|https?:\/\/\S{1,300}?\/(?:issues|pull)\/\d+)/gi;
+const REFERENCE = String.raw`(?:[\w.-]{1,100}(?:\/[\w.-]{1,100}){0,20})?[#!]\d+|g[hl]-\d+|https?:\/\/\S{1,300}?\/(?:issues|work_items|pulls?)\/\d+`;
+/** What closes an issue on any forge. GitLab takes the most: more words, and a list after each. */
+const CLOSING = new RegExp(
+  String.raw`\b(?:clos(?:e[sd]?|ing)|fix(?:e[sd]|ing)?|resolv(?:e[sd]?|ing)|implement(?:s|ed|ing)?)\b:?\s*((?:(?:issues? +)?(?:${REFERENCE})(?: *,? +and +| *,? *))+)`,
+  "gi",
+);
+/** What closes one on every forge. */
+const SURELY_CLOSING = /(?<=^|\s)(?:[Cc]lose[sd]?|[Ff]ix(?:e[sd])?|[Rr]esolve[sd]?):? #(\d+)(?=[:;,.?!]?(?:\s|$))/g;
 
 function issuesClosedBy(messages: readonly string[]): string[] {
-  return [...new Set(messages.flatMap((message) => [...message.matchAll(CLOSING)].map(([, issue = ""]) => issue)))];
+  const lists = messages.flatMap((message) => [...message.matchAll(CLOSING)].map(([, list = ""]) => list));
+  return [...new Set(lists.flatMap((list) => list.match(new RegExp(REFERENCE, "gi")) ?? []))];
 }
 
 function isItem(issue: string, item: ItemId): boolean {
-  return issue.toLowerCase().replace(/^#/, "gh-") === item;
+  return issue.toLowerCase().replace(/^(?:#|gl-)/, "gh-") === item;
 }
 
-/** The issues, other than `item`, that a forge closes when commits with these messages reach the default branch. */
+/** The issues, other than `item`, that a forge may close when commits with these messages reach the default branch. */
 export function otherIssuesClosedBy(messages: readonly string[], item: ItemId): string[] {
   return issuesClosedBy(messages).filter((issue) => !isItem(issue, item));
 }
@@ -61,7 +68,8 @@ export function otherIssuesClosedBy(messages: readonly string[], item: ItemId): 
 /** The last message with a line that closes the item's issue. Undefined for a ledger record, and where one does so already. */
 export function closingMessage(messages: readonly string[], item: ItemId): string | undefined {
   const [number, last] = [issueNumberOf(item), messages.at(-1)?.trimEnd()];
-  if (!number || last === undefined || issuesClosedBy(messages).some((issue) => isItem(issue, item))) return undefined;
+  const closed = messages.flatMap((message) => [...message.matchAll(SURELY_CLOSING)].map(([, digits]) => digits));
+  if (!number || last === undefined || closed.includes(number)) return undefined;
   return withTrailer(last, `Closes: #${number}`);
 }
 

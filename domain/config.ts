@@ -2,6 +2,7 @@ import * as z from "zod";
 import { WIP_PREFIX } from "./branches.ts";
 import { USUAL_CHANGELOGS } from "./changelog/paths.ts";
 import { DurationMs } from "./duration.ts";
+import { ForgeName } from "./forge/records.ts";
 import { ReviewSettings } from "./review/settings.ts";
 
 const Command = z.string().trim().min(1, "expected a command line");
@@ -38,15 +39,12 @@ export const LandSettings = z
 export const ConfigFields = z.strictObject({
   $schema: z.string().optional(),
   version: z.literal(1).describe("The format of this file."),
+  forge: ForgeName.optional().describe("Origin's kind of forge, where its URL does not tell."),
   prepare: Command.optional().describe("Runs before the gates, for example to install dependencies."),
   gates: z.array(Gate).describe("The repository's checks, run in order."),
   tools: z.array(Tool).default([]).describe("Programs that a session needs."),
   connectors: z.record(ConnectorName, DeclaredConnector).default({}).describe("Where sessions run, by name."),
-  trackingIssue: z
-    .int()
-    .positive()
-    .optional()
-    .describe("The GitHub issue on which a session that cannot push reports."),
+  trackingIssue: z.int().positive().optional().describe("The issue on which a session that cannot push reports."),
   deadlines: z
     .strictObject({
       start: DurationMs.prefault("30m").describe("How long a session has to give a sign of life, before you are told."),

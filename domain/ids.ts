@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { refusal } from "./refusal.ts";
 
-/** A ledger issue, a ledger intent or a GitHub issue. Safe in a branch name, a path and a command line. */
+/** A ledger issue, a ledger intent or an issue on the forge, whose id starts with `gh-` on every forge. Safe in a branch name, a path and a command line. */
 export const ItemId = z
   .string()
   .regex(/^(?:iss|itd|gh)-\d{1,16}$/)
@@ -22,15 +22,18 @@ export const CommitId = z
 export type CommitId = z.infer<typeof CommitId>;
 
 // A pull request's URL is read too, so that it is refused as a pull request and not as a typing slip.
-const ISSUE_URL = /^(?:https?:\/\/)?([^/]+)\/([^/]+\/[^/]+)\/(?:issues|pull)\/(\d+)(?:[/?#].*)?$/;
+const ISSUE_URL =
+  /^(?:https?:\/\/)?(?:[^/]*@)?([^/]+)((?:\/[^/?#]+){2,}?)(?:\/-)?\/(?:issues|work_items|(pulls?|merge_requests))\/(\d+)(?:[/?#].*)?$/;
 
-/** The parts of an issue's URL, in lower case. */
-export function parseIssueUrl(typed: string): { host: string; repo: string; digits: string } | undefined {
-  const [, host, repo, digits] = ISSUE_URL.exec(typed.trim().toLowerCase()) ?? [];
-  return host && repo && digits ? { host, repo, digits } : undefined;
+/** The parts of an issue's URL, in lower case. On a forge under a sub-path, `repo` starts with that. */
+export function parseIssueUrl(
+  typed: string,
+): { host: string; repo: string; digits: string; isPull: boolean } | undefined {
+  const [, host, path, pull, digits] = ISSUE_URL.exec(typed.trim().toLowerCase()) ?? [];
+  return host && path && digits ? { host, repo: path.slice(1), digits, isPull: pull !== undefined } : undefined;
 }
 
-/** Takes an id, or a GitHub issue as `123`, `#123` or its URL. The id does not keep the URL's repository. */
+/** Takes an id, or an issue as `123`, `#123` or its URL. The id does not keep the URL's repository. */
 export function parseItemId(typed: string): ItemId {
   const text = parseIssueUrl(typed)?.digits ?? typed.trim().toLowerCase();
   // Without its leading zeros, an issue has one id, and so one branch and one reservation.
@@ -39,7 +42,7 @@ export function parseItemId(typed: string): ItemId {
   return parsed.data;
 }
 
-/** Like `parseItemId`, where a GitHub issue will not do. `what` is the verb or option that takes it. */
+/** Like `parseItemId`, where an issue on the forge will not do. `what` is the verb or option that takes it. */
 export function parseRecordId(typed: string, what: string): ItemId {
   const id = parseItemId(typed);
   if (!isRecordId(id)) throw refusal("not-a-record", { id, what, number: id.slice("gh-".length) });

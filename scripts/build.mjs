@@ -58,8 +58,7 @@ const [workflows] = await Promise.all([
     entryPoints: ["cli/bundle-main.ts"],
     outfile: "dist/cloud/abcd.mjs",
     minify: true,
-    // Only a launch loads this, and nothing is launched from a session.
-    external: ["undici"],
+    alias: { ...base.alias, undici: "./scripts/plain-fetch.mjs" },
     // Apache RAT reads a file's first 50 lines for its licence, and never finishes very long ones.
     lineLimit: 200,
     banner: {

@@ -100,10 +100,10 @@ test.each([
     "requestPath(id)",
   ],
   [
-    "only GitHub's folder knows its paths and its fields",
+    "only a forge's own folder knows its paths and its fields",
     mentioning(
-      /["`'/](?:repos|pulls|issues|commits|users|actions)\/(?:\$\{|comments|workflows|runs|secrets)|\/graphql|security-advisories|check-runs|html_url|author_association|\("gh", (?:args|\[)/,
-      /^adapters\/forges\/github\//,
+      /["`'/](?:repos|pulls|issues|merge_requests|commits|users|actions)\/(?:\$\{|comments|workflows|runs|secrets)|\/graphql|security-advisories|check-runs|html_url|web_url|author_association|\("(?:gh|glab)", (?:args|\[)/,
+      /^adapters\/forges\/[^/]+\//,
     ),
     "activities/ship/x.ts",
     'api.get("pulls/comments")',
@@ -112,8 +112,10 @@ test.each([
     "a forge or a tracker is reached through its registry",
     importing(
       ({ path, target }) =>
-        /^adapters\/(?:forges\/github|trackers\/issues)\//.test(target) &&
-        !/^adapters\/(?:forges|trackers|hosts\/(?:github-actions|copilot))\/|^adapters\/hosts\/account\.ts/.test(path),
+        /^adapters\/(?:forges\/[^/]+|trackers\/issues)\//.test(target) &&
+        !/^adapters\/(?:forges|trackers|hosts\/(?:github-actions|copilot))\/|^adapters\/hosts\/(?:account|github-origin)\.ts/.test(
+          path,
+        ),
     ),
     "app/x.ts",
     from("../adapters/forges/github/api.ts"),

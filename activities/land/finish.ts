@@ -62,7 +62,7 @@ export async function openStackPull(request: LandRequest): Promise<Posted> {
       evidence: await publicEvidence(checkout, item, [tip], embargo),
     });
   const ours = stackPullText(items, { head, gates: (await readProjectAt(checkout.root, base)).config.gates });
-  const conventions = await readConventions(checkout.root, base, head, embargo);
+  const conventions = await readConventions(checkout, base, head, embargo);
   const text = worded(
     ours,
     stacked.map(({ item }) => item),

@@ -9,6 +9,7 @@ import type { Config } from "../../domain/config.ts";
 import type { Comment, PullRequest } from "../../domain/forge/records.ts";
 import type { CommitId } from "../../domain/ids.ts";
 import { CONFIG_PATH } from "../../domain/paths.ts";
+import { refusal } from "../../domain/refusal.ts";
 import { type Bot, triggerFor } from "../../domain/review/bot.ts";
 import { type BotStatus, botStatusOf } from "../../domain/review/bot-status.ts";
 import { BOTS, botNamed } from "../../domain/review/bots/registry.ts";
@@ -44,6 +45,7 @@ export async function detectBots(
   on: Occasion = "open",
 ): Promise<DetectedBot[]> {
   const personal = (await readPersonalSettings(checkout.root)).review.bots;
+  const { bots: calls } = await openForge(checkout);
   const detected: DetectedBot[] = [];
   let recent: Comment[] | undefined;
   for (const bot of BOTS) {
@@ -54,7 +56,7 @@ export async function detectBots(
     const onBase = detection ? undefined : await detectByFile(bot, commitTree(checkout.root, base), on);
     if (onBase) detection = { signal: onBase.signal, needsTrigger: true };
     if (!detection) {
-      recent ??= await (await openForge(checkout)).listRecentComments(new Date(Date.now() - RECENT_DAYS * DAY_MS));
+      recent ??= (await calls?.listRecentComments(new Date(Date.now() - RECENT_DAYS * DAY_MS))) ?? [];
       if (!recent.some(({ login }) => login === bot.login)) continue;
       detection = { signal: `a comment of its own in the last ${RECENT_DAYS} days`, needsTrigger: true };
     }
@@ -75,9 +77,11 @@ export async function triggerBot(checkout: Checkout, name: string, pull: PullReq
 export async function lookAtBot(checkout: Checkout, name: string, { number, head }: PullRequest): Promise<BotStatus> {
   const bot = botNamed(name);
   const forge = await openForge(checkout);
+  const { bots } = forge;
+  if (!bots) throw refusal("not-authorised", {});
   // What proves a review is read before what holds its findings, so a review that lands in between is never seen empty.
-  const checks = bot.check ? await forge.listChecks(head) : [];
-  const [description, comments] = await Promise.all([forge.readDescription(number), forge.listComments(number)]);
+  const checks = bot.check ? await bots.listChecks(head) : [];
+  const [description, comments] = await Promise.all([forge.readDescription(number), bots.listComments(number)]);
   const reviews = await forge.listReviews(number);
   const reviewComments = await forge.listReviewComments(number);
   return botStatusOf(bot, { head, checks, description, comments, reviews, reviewComments });

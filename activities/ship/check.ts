@@ -87,8 +87,12 @@ export async function checkShip(request: ShipRequest): Promise<CheckedShip> {
   );
   if (closed.length > 0) await journal(id, noteOnClosedIssues(closed));
   const { base, defaultBranch } = origin;
-  const pull = await (await openForge(checkout)).findOpenPull(request.branch);
-  const bots = await detectBots(checkout, head, config, base, pull ? "push" : "open");
+  const forge = await openForge(checkout);
+  const pull = await forge.findOpenPull(request.branch);
+  const detected = await detectBots(checkout, head, config, base, pull ? "push" : "open");
+  const bots = forge.bots ? detected : [];
+  for (const { name } of forge.bots ? [] : detected)
+    await journal(id, `On ${forge.kind.title}, abcd cannot read ${name}'s review, so it does not wait for it.`);
   const { title, record, footprint } = item;
   const reviewers = config.review.reviewers.map(({ name }) => name);
   await shipFiles.write(id, "plan", { base, defaultBranch, title, record, footprint: [...footprint], reviewers, bots });

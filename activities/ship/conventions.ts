@@ -1,4 +1,5 @@
-import { forgeKinds } from "../../adapters/forges/registry.ts";
+import { forgeKindOf } from "../../adapters/forges/registry.ts";
+import type { Checkout } from "../../adapters/git/checkout.ts";
 import { readCommits } from "../../adapters/git/commits.ts";
 import { commitTree } from "../../adapters/git/tree.ts";
 import { maskText } from "../../adapters/scan/text.ts";
@@ -13,17 +14,19 @@ const LARGEST_TEMPLATE_BYTES = 10_000;
 
 /** What a forge would offer a person who opened this pull request by hand. */
 export async function readConventions(
-  root: string,
+  checkout: Checkout,
   base: CommitId,
   head: CommitId,
   embargo: Embargo | undefined,
 ): Promise<Conventions> {
+  const { root } = checkout;
   const tree = commitTree(root, base);
   const [commits, files] = await Promise.all([readCommits(root, ["--no-merges", head, `^${base}`]), tree.list()]);
   // A commit that only moves the item's record is no part of the change.
   const changes =
     commits.length > 1 ? commits.filter(({ paths }) => !paths.every((path) => isWithin(path, ABCD_FOLDER))) : commits;
-  const templates = files.filter(({ path }) => forgeKinds.some(({ pullTemplate }) => pullTemplate.test(path)));
+  const { pullTemplate } = await forgeKindOf(checkout);
+  const templates = files.filter(({ path }) => pullTemplate.test(path));
   const [template] = await tree.read(templates.slice(0, 1), LARGEST_TEMPLATE_BYTES);
   const [only] = changes.length === 1 ? changes : [];
   return {

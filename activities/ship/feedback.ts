@@ -7,6 +7,7 @@ import { extendablePushedLanding } from "../../adapters/landing/pushed-branch.ts
 import { pushedLanding } from "../../domain/branches.ts";
 import type { PullRequest } from "../../domain/forge/records.ts";
 import type { CommitId, ItemId } from "../../domain/ids.ts";
+import { FORGE_ABSENT } from "../../domain/reasons/forge.ts";
 import { ifRefused } from "../../domain/refusal.ts";
 import { describeFeedback } from "../../domain/review/feedback.ts";
 import { pluralise } from "../../domain/text.ts";
@@ -57,15 +58,19 @@ async function pullFeedback(checkout: Checkout, origin: Origin, item: ItemId): P
     return pull ? readPullFeedback(forge, { ...pull, head: pushed.tip }) : [];
   };
   // The branch may have been pushed by hand, by someone who does not use the forge through abcd.
-  return (await openForge(checkout).then(read).catch(ifRefused("no-forge", "gh-missing"))) ?? [];
+  return (
+    (await openForge(checkout)
+      .then(read)
+      .catch(ifRefused(...FORGE_ABSENT))) ?? []
+  );
 }
 
 /** Collaborators' reviews and review comments, and the head's failed checks. */
-export async function readPullFeedback(forge: Forge, { number, head }: PullRequest): Promise<string[]> {
+export async function readPullFeedback(forge: Forge, pull: PullRequest): Promise<string[]> {
   const [reviews, comments, failedChecks] = await Promise.all([
-    forge.listReviews(number),
-    forge.listReviewComments(number),
-    forge.listFailedChecks(head),
+    forge.listReviews(pull.number),
+    forge.listReviewComments(pull.number),
+    forge.listFailedChecks(pull),
   ]);
   return describeFeedback({ reviews, comments, failedChecks });
 }

@@ -26,7 +26,7 @@ export async function openPull(request: ShipRequest): Promise<ShippedPull> {
   const evidence = await publicEvidence(checkout, item, [head, request.landing], embargo);
   const facts = { item, head, gates, evidence, report: request.report && (await maskText(request.report, embargo)) };
   const ours = { title: pullTitle(item, await maskText(plan.title, embargo)), body: pullBody(facts) };
-  const text = worded(ours, [item], await readConventions(checkout.root, plan.base, head, embargo), wording);
+  const text = worded(ours, [item], await readConventions(checkout, plan.base, head, embargo), wording);
   const open = wording && (await forge.findOpenPull(branch));
   if (open && wording.title)
     await post(checkout, { operation: "pr-title", target: open.number, title: text.title }, "unattended");

@@ -54,10 +54,11 @@ async function masked(request: Post, embargo: Embargo | undefined): Promise<Post
 async function publish(forge: Forge, post: Post): Promise<Posted> {
   switch (post.operation) {
     case "pr-comment":
+      return forge.postPullComment(post.target, post.body);
     case "issue-comment":
       return forge.postComment(post.target, post.body);
     case "reply":
-      return forge.postComment(post.target, post.body, post.comment);
+      return forge.postPullComment(post.target, post.body, post.comment);
     case "pr-title":
       return forge.editPull(post.target, { title: post.title });
     case "pr-body":
@@ -69,7 +70,7 @@ async function publish(forge: Forge, post: Post): Promise<Posted> {
   }
 }
 
-/** Issues and pull requests share their numbers and their comments, so the forge would take a mistyped one. */
+/** Where issues and pull requests share their numbers and their comments, the forge would take a mistyped one. */
 async function requireKindOfTarget(forge: Forge, post: Post): Promise<void> {
   if (post.operation === "issue-comment" && (await forge.isPullRequest(post.target)))
     throw refusal("post-wrong-target", { number: post.target });

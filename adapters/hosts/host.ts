@@ -4,7 +4,7 @@ import type { Config } from "../../domain/config.ts";
 import type { Diagnosis } from "../../domain/diagnosis.ts";
 import type { Session } from "../../domain/hand-off/progress.ts";
 import type { ItemId, RequestId } from "../../domain/ids.ts";
-import { fullReason, isRefusal } from "../../domain/refusal.ts";
+import { fullReason, isRefusal, type Refusal } from "../../domain/refusal.ts";
 import type { Usage } from "../../domain/usage.ts";
 import type { Checkout } from "../git/checkout.ts";
 import type { InitPart } from "../working-copy/project-files.ts";
@@ -109,6 +109,8 @@ export interface Offer<Settings> {
   readonly advice: readonly string[];
   /** What the person must know before they rely on it. Said whenever it is declared, asked for or not. */
   readonly warning?: string;
+  /** Why it cannot run for this repository at all. */
+  readonly refusal?: Refusal;
 }
 
 /** A built-in kind of connector. */

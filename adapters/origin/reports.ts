@@ -3,7 +3,7 @@ import { shortId } from "../../domain/commit.ts";
 import { branchReport, type CommentReport, commentReport, type FoundReport } from "../../domain/found-report.ts";
 import { type CommitId, ItemId } from "../../domain/ids.ts";
 import { reportPath } from "../../domain/paths.ts";
-import { REPORT_MAX_BYTES } from "../../domain/report.ts";
+import { parseReport, REPORT_MAX_BYTES } from "../../domain/report.ts";
 import { bookkeepingMessage } from "../../domain/skip-ci.ts";
 import { decode } from "../../domain/text.ts";
 import { openForge } from "../forges/registry.ts";
@@ -97,7 +97,10 @@ export async function readCommentReports(
   trackingIssue: number | null | undefined,
 ): Promise<CommentReport[]> {
   if (!trackingIssue) return [];
-  const comments = await (await openForge(checkout)).pollComments(trackingIssue);
+  const comments = await (await openForge(checkout)).pollComments(
+    trackingIssue,
+    (body) => !("problem" in parseReport(body)),
+  );
   return comments.flatMap((comment) => commentReport(comment) ?? []);
 }
 

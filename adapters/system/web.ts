@@ -19,7 +19,7 @@ function proxy(): string {
 
 /** `fetch` through the person's HTTPS_PROXY, which Node's own ignores. Plain http is for loopback, and takes no proxy. */
 export async function fetchWeb(url: string, options: RequestInit): Promise<Response> {
-  // Loaded on use, so that the cloud bundle can leave it out.
+  // Loaded on use, since few verbs need it.
   const { EnvHttpProxyAgent, fetch } = await import("undici");
   const noProxy = environment().no_proxy || environment().NO_PROXY || "";
   return fetch(url, { ...options, dispatcher: new EnvHttpProxyAgent({ httpProxy: "", httpsProxy: proxy(), noProxy }) });

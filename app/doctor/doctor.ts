@@ -1,3 +1,4 @@
+import { forgeKindOf } from "../../adapters/forges/registry.ts";
 import { type Checkout, openCheckout, repositoryRoot } from "../../adapters/git/checkout.ts";
 import { fetchOrigin, peekOrigin } from "../../adapters/git/fetch.ts";
 import { workingTree } from "../../adapters/git/tree.ts";
@@ -13,8 +14,8 @@ import {
   checkBundle,
   checkConfiguration,
   checkConnectors,
+  checkForge,
   checkGatesSeen,
-  checkGh,
   checkGuard,
   checkLandingBranches,
   checkWayBack,
@@ -35,6 +36,7 @@ export async function diagnose({ gates, live }: { gates?: true; live?: true }): 
     reading.catch(() => undefined),
   ]);
   const config = project?.config;
+  const forge = checkout && (await forgeKindOf(checkout).catch(() => undefined));
   const rows = await Promise.all([
     runCheck("Node", checkNode),
     runCheck("git", () => checkGit(folder)),
@@ -47,8 +49,8 @@ export async function diagnose({ gates, live }: { gates?: true; live?: true }): 
     runCheck("hand-back", async () => (checkout && origin && project ? checkWayBack(checkout, origin, project) : [])),
     runCheck("configuration", async () => checkConfiguration(await finding, await reading, origin)),
     runCheck("bundle", async () => (root && project ? checkBundle(root, origin) : dependsOn("configuration"))),
-    runCheck("gh", async () =>
-      checkout ? checkGh(checkout, config?.trackingIssue !== undefined) : dependsOn("origin"),
+    runCheck(forge?.client ?? "gh", async () =>
+      checkout ? checkForge(checkout, config?.trackingIssue !== undefined) : dependsOn("origin"),
     ),
     runCheck("connectors", async () =>
       checkout && project ? checkConnectors(checkout, project) : dependsOn(project ? "origin" : "configuration"),

@@ -21,6 +21,7 @@ import { LANDING_PREFIX, RESERVATION_PREFIX } from "../../domain/branches.ts";
 import type { Config } from "../../domain/config.ts";
 import type { Diagnosis } from "../../domain/diagnosis.ts";
 import { BUNDLE_PATH, CONFIG_PATH } from "../../domain/paths.ts";
+import { FORGE_ABSENT } from "../../domain/reasons/forge.ts";
 import { isRefusal, refusal } from "../../domain/refusal.ts";
 import { listSome, pluralise } from "../../domain/text.ts";
 import { type CheckResult, dependsOn, ok, resultOfError, runCheck } from "./check.ts";
@@ -70,13 +71,18 @@ export async function checkBundle(root: string, origin: Origin | undefined): Pro
 }
 
 /** Ledger items need no forge, so a fault fails only where a tracking issue is declared. */
-export async function checkGh(checkout: Checkout, isNeeded: boolean): Promise<CheckResult> {
+export async function checkForge(checkout: Checkout, isNeeded: boolean): Promise<CheckResult> {
   try {
     const forge = await openForge(checkout);
     await forge.isPublic();
-    return ok(`reads ${forge.repo} on ${forge.host}`);
+    const { title, limits } = forge.kind;
+    const cannot =
+      limits.length > 0
+        ? `. On ${title}, abcd cannot ${new Intl.ListFormat("en-GB", { type: "disjunction" }).format(limits)}.`
+        : "";
+    return ok(`reads ${forge.repo} on ${forge.host}${cannot}`);
   } catch (error) {
-    const isAbsent = isRefusal(error, "no-forge", "gh-missing");
+    const isAbsent = isRefusal(error, ...FORGE_ABSENT);
     return resultOfError(error, isNeeded ? "fail" : isAbsent ? "not configured" : "warn");
   }
 }

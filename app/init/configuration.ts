@@ -17,24 +17,25 @@ interface Declarations {
   readonly connector?: { readonly kind: string };
   readonly collect?: Config["collect"];
   readonly attribution?: Config["attribution"];
+  readonly forge?: Config["forge"];
 }
 
 export async function createConfig(
   root: string,
-  { prepare, gates, connector, collect, attribution }: Declarations,
+  { prepare, gates, connector, collect, attribution, forge }: Declarations,
 ): Promise<WrittenFile> {
   const connectors = connector ? { [connector.kind]: connector } : {};
   const $schema = `./${basename(CONFIG_SCHEMA_PATH)}`;
-  const text = jsonText({ $schema, version: 1, prepare, gates, connectors, collect, attribution });
+  const text = jsonText({ $schema, version: 1, forge, prepare, gates, connectors, collect, attribution });
   await projectWith(root, text);
   return createUserFile(root, CONFIG_PATH, text);
 }
 
 export async function extendConfig(
   root: string,
-  { prepare, gates, connector, collect, attribution }: Declarations,
+  { prepare, gates, connector, collect, attribution, forge }: Declarations,
 ): Promise<WrittenFile> {
-  if (gates.length === 0 && !prepare && !connector && !collect && !attribution)
+  if (gates.length === 0 && !prepare && !connector && !collect && !attribution && !forge)
     return { path: CONFIG_PATH, change: "kept" };
   const before = await editableText(root, CONFIG_PATH);
   const names = (await readProject(workingTree(root))).config.gates.map(({ name }) => name);
@@ -51,6 +52,7 @@ export async function extendConfig(
   if (after && connector) after = withJsonValue(after, ["connectors", connector.kind], connector);
   if (after && collect) after = withJsonValue(after, ["collect"], collect);
   if (after && attribution) after = withJsonValue(after, ["attribution"], attribution);
+  if (after && forge) after = withJsonValue(after, ["forge"], forge);
   if (!before || !after) throw refusal("config-not-editable", { file: CONFIG_PATH });
   await projectWith(root, after);
   return editUserFile(root, CONFIG_PATH, before, after);

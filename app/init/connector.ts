@@ -70,10 +70,10 @@ async function askKind(menu: readonly string[], fallback: string): Promise<strin
 
 function acceptOffer(
   { kind }: Host,
-  { settings, advice, warning }: Offer<object>,
+  { settings, advice, warning, refusal: refused }: Offer<object>,
   notes: readonly string[] = [],
 ): ConnectorChoice {
-  if (!settings) throw refusal("connector-incomplete", { kind, advice: advice.join(" ") });
+  if (!settings) throw refused ?? refusal("connector-incomplete", { kind, advice: advice.join(" ") });
   return { connector: { kind, ...settings }, notes, advice, warning };
 }
 

@@ -9,7 +9,7 @@ import { type Detected, detect } from "../../domain/detect/detect.ts";
 /** Only these are read. Any other name just counts as present. */
 const HOLDS_CLUES =
   /\.(?:json|toml|cfg|ini|ya?ml)$|(?:make|just)file$|requirements.*\.txt$|^(?:yarn|uv|poetry)\.lock$|^CMakeLists\.txt$/i;
-const OTHER_CI = /^\.(?:gitlab-ci|travis)\.yml$/;
+const OTHER_CI = /^\.travis\.yml$/;
 const LARGEST_BYTES = 16 * 1024 ** 2;
 
 /** Gates run in a clone, so only what is committed counts. Before the first commit, that is what would be. */
@@ -17,9 +17,7 @@ export async function detectChecks(root: string): Promise<Detected> {
   const head = await resolveCommit(root, "HEAD");
   const tree = head ? commitTree(root, head) : workingTree(root);
   const listed = head ? await tree.list() : await uncommittedFiles(root);
-  const isCi = (path: string): boolean =>
-    OTHER_CI.test(path) ||
-    (/\.ya?ml$/.test(path) && forgeKinds.some(({ ciFolder }) => path.startsWith(`${ciFolder}/`)));
+  const isCi = (path: string): boolean => OTHER_CI.test(path) || forgeKinds.some(({ ciFiles }) => ciFiles.test(path));
   const wanted = listed.filter(({ path }) => isCi(path) || (!path.includes("/") && HOLDS_CLUES.test(path)));
   const texts = await tree.read(wanted, LARGEST_BYTES);
   const read = wanted.flatMap(({ path }, index) => (texts[index] === undefined ? [] : [[path, texts[index]] as const]));

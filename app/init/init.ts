@@ -1,5 +1,6 @@
+import { namedKind } from "../../adapters/forges/registry.ts";
 import { findSandbox } from "../../adapters/gates/sandbox.ts";
-import { openCheckout } from "../../adapters/git/checkout.ts";
+import { openCheckout, openOwnCheckout } from "../../adapters/git/checkout.ts";
 import { readDefaultBranch } from "../../adapters/git/fetch.ts";
 import { hasPushHook, installPushHook, uninstallPushHook } from "../../adapters/git/install-hook.ts";
 import { commitTree, workingTree } from "../../adapters/git/tree.ts";
@@ -102,6 +103,8 @@ export async function initRepository(root: string, options: InitOptions): Promis
   // The ignore lists need it, so a broken one must refuse now.
   packageManifest(await readRootFiles(root));
   const earlierEdits = await readEdits(root);
+  // Sessions and other people have no ABCD_FORGE.
+  const forge = existing?.config.forge ? undefined : (await namedKind(await openOwnCheckout(root)))?.name;
   const plan = await planGates(root, existing?.config, options);
   const { connector, notes, advice, warning } = await askForConnector(root, existing, options);
   if (warning) ui.note(`Warning: ${warning}`);
@@ -118,6 +121,7 @@ export async function initRepository(root: string, options: InitOptions): Promis
     connector,
     collect,
     attribution,
+    forge,
   });
   const project = await readProject(workingTree(root));
   const files = [config, ...(await writeScaffold(root, project))];

@@ -21,7 +21,7 @@ export async function nextCommands(
     ...(commit.length > 0 || !hasOrigin ? pushCommands(hook) : []),
     ...(hook === "waiting" ? ["abcd init --hooks"] : []),
     "abcd doctor",
-    'abcd capture "<what is wrong>"   # or send a GitHub issue: abcd send <number>',
+    'abcd capture "<what is wrong>"   # or send an issue on your forge: abcd send <number>',
   ];
 }
 

@@ -2,8 +2,9 @@ import { randomInt } from "node:crypto";
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import * as z from "zod";
-import { forgeKinds } from "../../adapters/forges/registry.ts";
-import { localPath, writableLocalPath } from "../../adapters/git/checkout.ts";
+import type { ForgeKind } from "../../adapters/forges/forge.ts";
+import { forgeKindOf, forgeKinds } from "../../adapters/forges/registry.ts";
+import { localPath, openOwnCheckout, writableLocalPath } from "../../adapters/git/checkout.ts";
 import { workingTree } from "../../adapters/git/tree.ts";
 import { agentProgram } from "../../adapters/hosts/agent-registry.ts";
 import { hosts } from "../../adapters/hosts/registry.ts";
@@ -35,17 +36,20 @@ const ownFiles: InitPart = {
   ],
 };
 
-const INIT_PARTS: readonly InitPart[] = [
-  ownFiles,
-  ...forgeKinds.flatMap(({ initParts }) => initParts),
-  agentProgram.settings,
-  ...hosts.flatMap(({ initParts = [] }) => initParts),
-];
+function initParts(forges: readonly ForgeKind[]): InitPart[] {
+  return [
+    ownFiles,
+    ...forges.flatMap((kind) => kind.initParts),
+    agentProgram.settings,
+    ...hosts.flatMap((host) => host.initParts ?? []),
+  ];
+}
 
 /** The files that every `init` brings up to date. */
 export async function writeScaffold(root: string, project: Project): Promise<WrittenFile[]> {
   const written: WrittenFile[] = [];
-  for (const part of INIT_PARTS) written.push(...(await part.write(root, project.config)));
+  const forge = await forgeKindOf(await openOwnCheckout(root));
+  for (const part of initParts([forge])) written.push(...(await part.write(root, project.config)));
   return [...written, ...(await writeIgnoreLists(root, written))];
 }
 
@@ -54,7 +58,7 @@ export async function undoScaffold(root: string): Promise<WrittenFile[]> {
   // The personal folder stays, and must ignore itself before its line leaves .gitignore.
   if (existsSync(localPath(root))) await writableLocalPath(root);
   const written: WrittenFile[] = [];
-  for (const part of INIT_PARTS) written.push(...(await part.undo(root)));
+  for (const part of initParts(forgeKinds)) written.push(...(await part.undo(root)));
   return [...written, ...(await undoEdits(root, edits))];
 }
 

@@ -52,7 +52,7 @@ export async function detailedShip({ progress }: ShipRun): Promise<Ship> {
   };
 }
 
-/** The next step for each of these rows that has passed, where origin is on GitHub. */
+/** The next step for each of these rows that has passed, where origin is on a forge. */
 export async function adviceToShip(checkout: Checkout, rows: readonly Row[]): Promise<Map<ItemId, string>> {
   const passed = rows.filter(({ state, reason }) => state === "passed" && !reason);
   const advice = new Map<ItemId, string>();

@@ -3,7 +3,7 @@ import { STATES } from "../../domain/hand-off/states.ts";
 import { type Program, runs, verb } from "../program.ts";
 import { CONFIRM } from "./text.ts";
 
-const ITEM = "a ledger record (iss-42, itd-7) or a GitHub issue (123)";
+const ITEM = "a ledger record (iss-42, itd-7) or an issue on your forge (123)";
 const CONNECTOR = ["--connector <name>", "where the session runs, when several connectors are declared"] as const;
 const NOTE = ["--note <text>", "instructions to add to the brief"] as const;
 const ALLOW_TOOLING = ["--allow-tooling-changes", "let the work change what the gates run"] as const;
@@ -30,7 +30,7 @@ export function declareItemVerbs(program: Program): void {
 export function declareHandOffVerbs(program: Program): void {
   verb(program, "send", "hand items to an agent; returns once each session is launched")
     .argument("[items...]", ITEM)
-    .option("--task <text>", "file this text as a GitHub issue, and send that")
+    .option("--task <text>", "file this text as an issue on your forge, and send that")
     .option(...CONFIRM)
     .option(...CONNECTOR)
     .option(...NOTE)

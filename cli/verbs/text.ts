@@ -9,7 +9,7 @@ export function declareTextVerbs(program: Program): void {
   verb(embargo, "check", "look for embargoed text in files")
     .requiredOption("--file <file...>", "the files to check, or - for standard input")
     .action(runs(() => import("../scan.ts"), "embargoCheck"));
-  verb(embargo, "intake", "fill the store from the repository's security advisories, through gh").action(
+  verb(embargo, "intake", "fill the store from the repository's security advisories on GitHub").action(
     runs(() => import("../scan.ts"), "embargoIntake"),
   );
 }
@@ -23,7 +23,7 @@ export const CONFIRM = ["--confirm <token>", "post despite the MEDIUM findings t
 export function declarePostVerbs(program: Program): void {
   const post = program
     .command("post")
-    .description("scan a text, then publish it on GitHub; exits 5 for MEDIUM findings");
+    .description("scan a text, then publish it on your forge; exits 5 for MEDIUM findings");
   const load = (): Promise<typeof import("../post.ts")> => import("../post.ts");
   verb(post, "pr-comment", "comment on a pull request")
     .argument(...PULL)

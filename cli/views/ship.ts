@@ -1,7 +1,7 @@
 import type { Ship } from "../../app/rows/ships.ts";
 import { shortId } from "../../domain/commit.ts";
 import { describeReason } from "../../domain/refusal.ts";
-import { describeReview, SHIP_MEANING } from "../../domain/ship/progress.ts";
+import { describeReview, howToMarkReady, SHIP_MEANING } from "../../domain/ship/progress.ts";
 import { indented, pluralise } from "../../domain/text.ts";
 import type { Outcome } from "../output.ts";
 import { factLines } from "./hand-off.ts";
@@ -40,7 +40,8 @@ export function nextAfterShip({ item, state, reason, pull, reviews }: Ship): str
   if (reason) return describeReason(reason);
   if (state !== "ready" && state !== "draft") return `Next: follow it with \`abcd ship ${item}\`.`;
   const silent = reviews.filter(({ result }) => result === "not-reviewed").map(({ name }) => name);
-  const next = state === "draft" ? `mark it ready with \`gh pr ready ${pull?.number}\`` : "review it and merge it";
+  const next =
+    state === "draft" && pull ? `when you are content with it, ${howToMarkReady(pull)}` : "review it and merge it";
   return [
     ...(silent.length > 0 ? [`Not reviewed by ${silent.join(" or ")}.`] : []),
     `Next: ${next}. To send its review comments and failed checks to the agent, run \`abcd retry ${item}\`.`,

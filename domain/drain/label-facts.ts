@@ -4,7 +4,7 @@ import type { IssueFacts } from "./disposition.ts";
 
 const BARE_CATEGORIES = ["bug", "documentation", "security"];
 
-/** A GitHub issue's fields: its labels, which only people with rights can set, and a maintainer's Remedy section. */
+/** The fields of an issue on the forge: its labels, which only people with rights can set, and a maintainer's Remedy section. */
 export function factsFromLabels(
   { id, labels, remedy }: Pick<IssueItem, "id" | "labels" | "remedy">,
   openBlockers: readonly string[],

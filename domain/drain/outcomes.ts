@@ -50,6 +50,10 @@ const SET_UP_CODES = [
   "embargo-unreadable",
   "folder-gone",
   "gh-missing",
+  "glab-missing",
+  "forge-unknown",
+  "forge-address",
+  "connector-needs-github",
 ];
 const FAILING_CODES = [
   "host-refused",

@@ -21,7 +21,7 @@ export interface DrainRule {
   readonly severities: readonly Severity[];
   /** Where it takes more than the baseline: `severity major`, `severity critical`, `security`. */
   readonly loosened: string[];
-  /** GitHub issues with this label drain too. */
+  /** The forge's issues with this label drain too, on any forge. */
   readonly githubLabel?: string;
 }
 

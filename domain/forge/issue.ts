@@ -36,8 +36,10 @@ export interface ForgeIssue extends Writing {
   /** It was closed as not planned, or as a duplicate. */
   readonly isUnwanted?: boolean;
   readonly isPullRequest: boolean;
-  /** Some of them may be hidden from this login. */
-  readonly openBlockerCount: number;
+  /** Only the project's members can read it. */
+  readonly isConfidential?: boolean;
+  /** Some of them may be hidden from this login. Undefined where only their list tells. */
+  readonly openBlockerCount?: number;
 }
 
 /** Leaves room for the rest of a brief in the 65,535 characters that a workflow dispatch takes. */
@@ -77,7 +79,7 @@ function leftOutNotes({ number }: ForgeIssue, sources: readonly string[], visibl
   ];
   if (places.length === 0) return [];
   return [
-    `The agent does not get a part of ${places.join(" and ")} issue #${number} that GitHub's page does not show, such as an HTML comment or a tag's attributes. If it needs that part, put it in backticks.`,
+    `The agent does not get a part of ${places.join(" and ")} issue #${number} that its page does not show, such as an HTML comment or a tag's attributes. If it needs that part, put it in backticks.`,
   ];
 }
 

@@ -1,6 +1,15 @@
+import * as z from "zod";
 import type { CommitId } from "../ids.ts";
 
-type Author = "maintainer" | "actions" | "outsider";
+/** Forgejo speaks Gitea's API. */
+export const ForgeName = z.preprocess(
+  (typed) => (typeof typed === "string" ? typed.trim().toLowerCase().replace("forgejo", "gitea") : typed),
+  z.enum(["github", "gitlab", "gitea"]),
+);
+export type ForgeName = z.infer<typeof ForgeName>;
+
+/** `actions` is an account that the repository's CI or its tokens post as. It can relay anyone's words. */
+export type Author = "maintainer" | "actions" | "outsider";
 
 /** Something that a person or a bot wrote on the forge. */
 export interface Writing {
@@ -60,7 +69,8 @@ export interface Check {
 export type FailedCheck = Pick<Check, "name" | "conclusion">;
 
 export interface ForgeAddress {
+  /** With its port and its sub-path, if it has them. */
   readonly host: string;
-  /** `owner/name`. Safe in a URL's path. */
+  /** `owner/name`, or `group/subgroup/name`. Safe in a URL's path. */
   readonly repo: string;
 }

@@ -1,17 +1,24 @@
-/** A zero-width space. A reader sees nothing, and GitHub and its bots see two words. */
+/** A zero-width space. A reader sees nothing, and a forge and its bots see two words. */
 const BREAK = "\u200b";
 
 /** Controls, and what reorders a text, breaks its lines or spells words unseen. */
 const UNPRINTABLE = /[^\P{Cc}\t\n]|[\p{Bidi_Control}\u2028\u2029\u{e0000}-\u{e007f}]/gu;
 
+const REFERENCE = String.raw`(?:\S{0,300}(?:[#!]|\/(?:issues|work_items|pulls?|incident)\/)|g[hl]-|(?:issue|work_item):\S{0,300}?)\d`;
+
 /** Each matches what comes before a break. They apply inside code too, since bots read the text as it was typed. */
 const LIVE = [
   // A mention. An address is none, and stays whole so that it can be masked.
-  /(?<![\w.%+-])@(?=[^\s\u200b])|@(?=[^\s\u200b])(?![a-z0-9-]{1,63}\.[a-z0-9])/gi,
-  // A slash command.
+  /(?<![a-z0-9])@(?=[^\s\u200b])|@(?=[^\s\u200b])(?![a-z0-9-]{1,63}\.[a-z0-9])/gi,
+  // A slash command, or a quick action on GitLab.
   /^[ \t>]*\/(?=[a-z][\w-]*(?:\s|$))/gim,
-  // A closing keyword before a reference, or at the very end, where the next text could supply one.
-  /(?<![a-z])(?:c(?=lose[sd]?)|f(?=ix)|r(?=esolve))(?=[a-z]{2,7}(?:[\W_]*(?:\S{0,300}(?:#|\/issues\/|\/pull\/)|gh-)\d|[\s:]*$))/gi,
+  // Any forge's word that closes or reopens, before a reference, or at the very end, where the next text could supply one.
+  new RegExp(
+    String.raw`(?<![a-z])(?:c(?=los[ei])|f(?=ix)|r(?=esolv|eopen)|i(?=mplement))(?=[a-z]{2,11}(?:[\W_]*(?:issues?[\W_]+)?${REFERENCE}|[\s:]*(?:issues?\s*)?$))`,
+    "gi",
+  ),
+  // The same before a key of Jira's, which GitLab closes too.
+  /(?<![A-Za-z])(?:[Cc](?=los[ei])|[Ff](?=ix)|[Rr](?=esolv)|[Ii](?=mplement))(?=[a-z]{2,11}:? +[A-Z][A-Z0-9_]+-\d)/g,
   // A tag or a comment, which could hide what follows it or pass for a bot's marker.
   /<(?=[a-z!?/])/gi,
   // An image, which tells its server who reads the text, and can show anything.
@@ -20,8 +27,10 @@ const LIVE = [
   /^[ \t>*+\d.)-]*(?=#{1,6}(?:\s|$))|^[ \t>]*(?=(?:=+|-+)[ \t]*$)/gm,
   // A definition: a link's is hidden, and a footnote's is shown at the very end of the post.
   /^[ \t>*+\d.)-]*(?=\[(?:\\[\s\S]|[^\\[\]])*\]:)/gm,
-  // An alert, or a code block that GitHub draws as a picture.
-  /\[(?=![a-z]+\])|(?:```|~~~)[ \t]*(?=(?:geojson|math|mermaid|stl|topojson)\b)/gi,
+  // An alert, or a code block that a forge draws as a picture or runs as a query.
+  /\[(?=![a-z]+\])|(?:```|~~~)[ \t]*(?=(?:geojson|glql|math|mermaid|plantuml|stl|topojson)\b)/gi,
+  // The fence of a quote on GitLab, which would take in what follows it.
+  /^[ \t]*(?=>{3,}[ \t]*$)/gm,
   // A character reference, which could spell any of the above.
   /&(?=#?\w+;)/g,
 ];
@@ -41,6 +50,11 @@ export function defused(text: string): string {
   const lines = withoutOpenFences(broken.split("\n"));
   // After other words on its line, an opening fence would be text, and its closing fence would open a block.
   return (OPENING_FENCE.test(lines[0] ?? "") ? ["", ...lines] : lines).join("\n");
+}
+
+/** For any text that goes to GitLab, which runs a line such as `/merge` with the poster's rights. It drops each CR first. */
+export function withoutQuickActions(text: string): string {
+  return text.replace(/\r\n?/g, "\n").replace(/^[ \t]*\/(?=[a-z]\w*(?:\s|$))/gim, `$&${BREAK}`);
 }
 
 /** The text as a reader sees it. A break must not hide a secret from the scanner. */

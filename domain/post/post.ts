@@ -69,7 +69,7 @@ export function parseTarget(typed: string): number {
 
 /** The id of a review comment, alone or at the end of its URL. */
 export function parseReviewComment(typed: string): number {
-  return positive(typed.trim().replace(/^.*#(?:discussion_)?r/, ""), typed, "a review comment");
+  return positive(typed.trim().replace(/^.*#(?:(?:discussion_)?r|note_)/, ""), typed, "a review comment");
 }
 
 function positive(digits: string, text: string, what: string): number {

@@ -1,10 +1,13 @@
 import { Exit } from "../exit.ts";
 import { blame } from "./entry.ts";
 
+/** The person does not use a forge through abcd. That is no fault where nothing needs one. */
+export const FORGE_ABSENT = ["no-forge", "gh-missing", "glab-missing", "forge-no-login"] as const;
+
 export const forgeReasons = {
   "no-forge": blame.machine(
-    "{source} names no GitHub repository.",
-    "Set GH_REPO to [host/]owner/name. For an Enterprise origin, `gh auth login --hostname <host>` is enough. On any other forge, push and open the pull request by hand.",
+    "{source} names no repository on a forge that abcd knows.",
+    'For a server of your own, set ABCD_FORGE to github, gitlab or gitea, or put "forge" in .abcd/cloud.json. GH_REPO names a GitHub repository as [host/]owner/name. On any other forge, push and open the pull request by hand.',
     { exit: Exit.usage },
   ),
   "gh-missing": blame.machine(
@@ -12,18 +15,36 @@ export const forgeReasons = {
     "Install the GitHub CLI from https://cli.github.com, then run `gh auth login`.",
     { exit: Exit.usage },
   ),
-  "forge-login": blame.machine(
-    "gh has no login that {host} accepts.",
-    "Run `gh auth login --hostname {host}`. If a variable such as GH_TOKEN is set, renew or unset it.",
-    { exit: Exit.login },
+  "glab-missing": blame.machine(
+    "glab is not on PATH, and abcd reaches GitLab through it.",
+    "Install the GitLab CLI from https://gitlab.com/gitlab-org/cli, then run `glab auth login`.",
+    { exit: Exit.usage },
+  ),
+  "forge-unknown": blame.machine(
+    'ABCD_FORGE is "{name}", which is no forge that abcd knows.',
+    "Set it to github, gitlab or gitea (also for Forgejo), or unset it.",
+    { exit: Exit.usage },
+  ),
+  "forge-address": blame.machine(
+    "{variable} is not a web address.",
+    "Set it to the address of the forge's front page, such as https://git.example.com:3000/forge, or unset it.",
+    { exit: Exit.usage },
+  ),
+  "forge-no-login": blame.machine("abcd has no login for {host}.", "{logIn}", { exit: Exit.login }),
+  "forge-login": blame.machine("abcd has no login that {host} accepts.", "{logIn}", { exit: Exit.login }),
+  "forge-cannot": blame.person("On {forge}, abcd cannot {what}.", "{instead}", { exit: Exit.usage }),
+  "connector-needs-github": blame.person(
+    "A {kind} connector runs only on GitHub, and origin is on {forge}.",
+    "Use a connector that works with any origin: `abcd init --connector local`, or a script of your own.",
+    { exit: Exit.usage },
   ),
   "forge-not-found": blame.machine(
     "{host} has no {path}, or hides it from this login.",
-    "Check the name, and that the account in `gh auth status --hostname {host}` can see the repository.",
+    "Check the name, and that your account can see the repository. {seeAccount}",
   ),
   "forge-refused": blame.machine(
     "{host} refused {request} with HTTP {status}, and changed nothing.",
-    "Mend what GitHub reports. `gh auth status --hostname {host}` shows the account and its scopes.",
+    "Mend what the forge reports. {seeAccount}",
   ),
   "forge-rate-limited": blame.machine(
     "{host} takes no more calls from this login until {until}.",
@@ -32,7 +53,7 @@ export const forgeReasons = {
   ),
   "forge-unreachable": blame.machine(
     "{host} gave no usable answer to {request}.",
-    "Go on once `gh api --hostname {host} meta` works. A write may have gone through, so look before repeating it.",
+    "{tryAgain} A write may have gone through, so look before repeating it.",
     { transient: true },
   ),
   "forge-list-too-long": blame.item(
@@ -46,16 +67,20 @@ export const forgeReasons = {
   ),
   "issue-missing": blame.person(
     "{repo} has no issue #{number}.",
-    "Check the number with `gh issue list`. A ledger record needs its prefix, as in iss-{number}.",
+    "Check the number in the list of issues. A ledger record needs its prefix, as in iss-{number}.",
   ),
-  "issue-closed": blame.person("Issue #{number} is closed.", "If work remains, run `gh issue reopen {number}`."),
+  "issue-closed": blame.person("Issue #{number} is closed.", "If work remains, reopen it at {url}."),
+  "issue-confidential": blame.item(
+    "Issue #{number} is confidential, and nothing private goes to an agent.",
+    "Turn its confidentiality off, or file an issue with what may be shared, and send that.",
+  ),
   "issue-is-pull-request": blame.person(
     "#{number} is a pull request, not an issue.",
     "File an issue that describes the work, and send that.",
   ),
   "issue-blocked": blame.person(
     "Issue #{number} is blocked by {blockers}.",
-    "Finish what blocks it, or remove the dependency under Relationships on the issue's page.",
+    "Finish what blocks it, or remove the dependency on the issue's page.",
   ),
   "issue-too-long": blame.item(
     "Issue #{number} and its maintainers' comments come to more than {limit} characters.",
@@ -87,7 +112,7 @@ export const forgeReasons = {
     { exit: Exit.usage },
   ),
   "pull-not-readied": blame.machine(
-    "GitHub did not mark pull request #{number} as ready for review.",
-    "Mend what GitHub reports, then run `gh pr ready {number}`.",
+    "The forge did not mark pull request #{number} as ready for review.",
+    "Mend what it reports, then {how}.",
   ),
 };

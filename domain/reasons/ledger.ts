@@ -20,8 +20,8 @@ export const ledgerReasons = {
   ),
   "not-ready": blame.person("{id} is not ready.\n{causes}", "Mend each cause, then check with `abcd ready {id}`."),
   "not-a-record": blame.person(
-    "{id} is a GitHub issue, and {what} takes only a ledger record, such as iss-{number}.",
-    "Give the record's whole id. A GitHub issue is closed or linked on GitHub.",
+    "{id} is an issue on the forge, and {what} takes only a ledger record, such as iss-{number}.",
+    "Give the record's whole id. An issue is closed or linked on its forge.",
     { exit: Exit.usage },
   ),
   "not-resolvable": blame.person(

@@ -5,7 +5,7 @@ export const repositoryReasons = {
   usage: blame.person("{problem}", "Run `abcd {verb} --help`.", { exit: Exit.usage }),
   "bad-item": blame.person(
     '"{text}" is not an item id.',
-    "Name a ledger record, such as iss-42 or itd-7, or a GitHub issue by its number or URL.",
+    "Name a ledger record, such as iss-42 or itd-7, or an issue on your forge by its number or URL.",
     { exit: Exit.usage },
   ),
   "ambiguous-item": blame.person('"{text}" could mean {items}.', "Run the command again with the id that you mean.", {

@@ -58,7 +58,7 @@ export const shipReasons = {
   ),
   "review-blocks": blame.agent(
     "Findings by {names} block this work.",
-    "Send them to the agent with `abcd retry {item}`. To overrule them, run `{overrule}`.",
+    "Send them to the agent with `abcd retry {item}`. To overrule them, {overrule}.",
   ),
   "ship-cancelled": blame.person("The ship was cancelled.", AGAIN),
   "ship-gave-up": blame.machine(

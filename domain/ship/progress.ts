@@ -22,6 +22,11 @@ export type ReviewResult = Pick<ReviewStatus, "result" | "why">;
 export const ShippedPull = z.object({ number: z.int(), url: z.string(), isDraft: z.boolean() });
 export type ShippedPull = z.infer<typeof ShippedPull>;
 
+/** To follow "then". Of the forges' own programs only gh is sure to be logged in and to know the repository. */
+export function howToMarkReady({ number, url }: Pick<ShippedPull, "number" | "url">): string {
+  return /\/pull\/\d+$/.test(url) ? `run \`gh pr ready ${number}\`` : `mark it ready at ${url}`;
+}
+
 /** What one run of the ship workflow says of itself, in its memo and its `status` query. A stored format. */
 export const ShipProgress = z.object({
   request: RequestId,

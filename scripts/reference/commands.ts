@@ -9,7 +9,7 @@ import { page, prose, table } from "./markdown.ts";
 
 const INTRODUCTION = `# Commands
 
-An item is a ledger record (\`iss-42\`, \`itd-7\`) or a GitHub issue (\`123\`, \`'#123'\`, \`gh-123\` or its URL). Four or more
+An item is a ledger record (\`iss-42\`, \`itd-7\`) or an issue on your forge (\`123\`, \`'#123'\`, \`gh-123\` or its URL). Four or more
 digits from the end of a 16-digit id are enough, as in \`iss-4821\`, when only one record ends that way.
 
 A verb prompts only on a terminal, and otherwise names the flag that answers. Ctrl-C stops the watching, never a hand-off.

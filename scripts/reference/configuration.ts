@@ -48,6 +48,8 @@ const VARIABLES = [
     "`TEMPORAL_ADDRESS`, `TEMPORAL_NAMESPACE`, `TEMPORAL_API_KEY`, `TEMPORAL_PROFILE`",
     "[A team's server](team.md), in place of the embedded one.",
   ],
+  ["`ABCD_FORGE`", "`github`, `gitlab` or `gitea`: origin's [kind of forge](forges.md), where its URL does not tell."],
+  ["`GITEA_TOKEN`, `GITEA_URL`", "Your login on Gitea, and the one server that may be sent it."],
   ["`GH_REPO`, `GH_HOST`", "The GitHub repository, where origin's URL does not tell."],
 ];
 

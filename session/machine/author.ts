@@ -46,8 +46,8 @@ async function useIdentity(root: string, { name, email }: Identity): Promise<voi
 /** The person, or why not. */
 async function lookUpAuthor(root: string, sender: string | undefined): Promise<Identity | string> {
   const forge = await openForge(await openCheckout(root));
-  const { login, name, email } = await forge.readAccount(sender);
-  const identities = [name?.trim() || login, login].map((known) => ({ name: known, email }));
+  const { login, name, email, isBot } = await forge.readAccount(sender);
+  const identities = (isBot ? [] : [name?.trim() || login, login]).map((known) => ({ name: known, email }));
   return identities.find((identity) => isPerson(identity, "author")) ?? "the account is a bot's";
 }
 

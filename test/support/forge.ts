@@ -1,4 +1,4 @@
-import { openGithubApi } from "../../adapters/forges/github/api.ts";
+import { githubApi } from "../../adapters/forges/github/api.ts";
 import { openForge } from "../../adapters/forges/registry.ts";
 import { inScope } from "../../adapters/system/scope.ts";
 import { REPO, testGithub } from "./github.ts";
@@ -11,7 +11,8 @@ export function withForge(work) {
     const machine = testMachine();
     const environment = { ...machine.env, ...github.env };
     const withVariables = (variables, call) => inScope({ environment: { ...environment, ...variables } }, call);
-    const [forge, api] = await withVariables({ GH_REPO: REPO }, () => Promise.all([openForge({}), openGithubApi({})]));
+    const forge = await withVariables({ GH_REPO: REPO }, () => openForge({ root: machine.folder, originUrl: "" }));
+    const api = githubApi(forge);
     await withVariables({}, () => work({ github, forge, api, machine, withVariables }, ...row));
   };
 }

@@ -11,6 +11,7 @@ export default async function setup(project) {
     process.platform === "linux" ? await condaTool("bwrap", "bubblewrap=0.11.1") : undefined,
     await condaTool("socat", "socat=1.8.1.3"),
     await condaTool("rg", "ripgrep=15.2.0"),
+    await condaTool("glab", "glab=1.91.0"),
   ];
   project.provide("hasBubblewrap", programs[2] !== undefined);
   project.provide("toolFolders", programs.filter(Boolean).map(dirname));
@@ -28,6 +29,7 @@ export default async function setup(project) {
   if (!browser && process.env.ABCD_BROWSER === "required") throw new Error("Chromium or Chrome is required on PATH.");
   if (!browser) console.warn("No Chromium or Chrome on PATH: the Web UI is not opened in a browser.");
   project.provide("browser", browser);
+  project.provide("gitea", await condaTool("gitea", "gitea=1.25.5"));
   project.provide("gitLfs", await condaTool("git-lfs", "git-lfs=3.7.1"));
   project.provide("compose", await condaTool("docker-compose", "docker-compose=5.5.1"));
 }

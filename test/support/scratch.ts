@@ -9,7 +9,7 @@ export const cliPath = join(projectRoot, "dist/abcd.js");
 export const PERSON = { name: "Test Person", email: "person@example.com" };
 
 /** abcd refuses root in places, so under root every program runs in a user namespace, as an ordinary user. */
-const asOrdinaryUser = process.getuid() === 0 ? ["unshare", "--map-user=1000", "--map-group=1000"] : [];
+export const asOrdinaryUser = process.getuid() === 0 ? ["unshare", "--map-user=1000", "--map-group=1000"] : [];
 
 /** A scratch repository need not be small or outlive a power cut, and git's work for both is much of a test's time. */
 const QUICK_GIT = "[core]\ncompression = 0\nfsync = none\n[maintenance]\nauto = false\n[receive]\nautogc = false\n";

@@ -1,7 +1,7 @@
 import { CancellationScope, isCancellation } from "@temporalio/workflow";
 import type { RequestId } from "../../domain/ids.ts";
 import { type Reason, reasonFor } from "../../domain/refusal.ts";
-import type { ShipProgress } from "../../domain/ship/progress.ts";
+import { howToMarkReady, type ShipProgress } from "../../domain/ship/progress.ts";
 import { formatDuration } from "../../domain/text.ts";
 import { reasonOf } from "../activity-policy.ts";
 import { addNote } from "../status.ts";
@@ -12,7 +12,7 @@ export type ShipEnding = Partial<ShipProgress> & Pick<ShipProgress, "state">;
 
 export async function blocked(request: RequestId, status: ShipStatus): Promise<ShipEnding> {
   const { item, pull } = status.current;
-  const overrule = pull ? `gh pr ready ${pull.number}` : `abcd ship ${item} --early-push`;
+  const overrule = pull ? howToMarkReady(pull) : `run \`abcd ship ${item} --early-push\``;
   const reason = reasonFor("review-blocks", { item, names: blockersOf(status).join(" and "), overrule });
   await explain(request, status, reason);
   return { state: "blocked", reason };

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { fullReason, isRefusal, refusal } from "../../../domain/refusal.ts";
-import { type GithubApi, ifNotOnGithub } from "./api.ts";
+import { type ForgeApi, ifNotOnForge } from "../api.ts";
 
 // The calls to GitHub Actions, which the host of that name runs its sessions on.
 
@@ -17,21 +17,21 @@ const Listed = z.object({
 const RunState = z.object({ status: z.string().nullable(), conclusion: z.string().nullish(), html_url: z.string() });
 
 /** `active`, or why not. Refuses a workflow that is not on the default branch. */
-export async function readWorkflowState(api: GithubApi, file: string, path: string): Promise<string> {
-  const workflow = await api.get(`actions/workflows/${file}`, z.object({ state: z.string() })).catch(ifNotOnGithub);
+export async function readWorkflowState(api: ForgeApi, file: string, path: string): Promise<string> {
+  const workflow = await api.get(`actions/workflows/${file}`, z.object({ state: z.string() })).catch(ifNotOnForge);
   if (workflow) return workflow.state;
   // This refuses in its turn where it is the repository that cannot be seen.
   const repository = await api.get("", z.object({ default_branch: z.string() }));
   throw refusal("setup-unpushed", { file: path, branch: repository.default_branch });
 }
 
-export async function requireSecret(api: GithubApi, name: string): Promise<void> {
+export async function requireSecret(api: ForgeApi, name: string): Promise<void> {
   await api.get(`actions/secrets/${name}`, z.unknown());
 }
 
 /** Undefined where GitHub does not name the run. */
 export async function dispatchWorkflow(
-  api: GithubApi,
+  api: ForgeApi,
   file: string,
   ref: string,
   inputs: object,
@@ -47,14 +47,14 @@ export async function dispatchWorkflow(
   return run && { id: String(run.workflow_run_id), link: run.html_url };
 }
 
-export async function findRunByTitle(api: GithubApi, file: string, title: string): Promise<ActionsRun | undefined> {
+export async function findRunByTitle(api: ForgeApi, file: string, title: string): Promise<ActionsRun | undefined> {
   const listed = await api.get(`actions/workflows/${file}/runs?event=workflow_dispatch&per_page=100`, Listed);
   const run = listed.workflow_runs.find(({ display_title }) => display_title === title);
   return run && { id: String(run.id), link: run.html_url };
 }
 
 export async function readRunStatus(
-  api: GithubApi,
+  api: ForgeApi,
   id: string,
 ): Promise<{ state: "queued" | "running" | "ended" | "unknown"; detail?: string }> {
   const { status, conclusion, html_url } = await api.get(`actions/runs/${id}`, RunState);
@@ -67,13 +67,13 @@ const Jobs = z.object({ jobs: z.array(z.object({ id: z.int() })) });
 const Annotations = z.array(z.object({ title: z.string().nullable(), message: z.string().nullable() }));
 
 /** The last `::notice` with this title that the run's first job printed. A job's id is also its check run's. */
-export async function readRunNotice(api: GithubApi, id: string, title: string): Promise<string | undefined> {
+export async function readRunNotice(api: ForgeApi, id: string, title: string): Promise<string | undefined> {
   const [job] = (await api.get(`actions/runs/${id}/jobs`, Jobs)).jobs;
   const annotations = job ? await api.get(`check-runs/${job.id}/annotations?per_page=100`, Annotations) : [];
   return annotations.findLast((each) => each.title === title)?.message ?? undefined;
 }
 
-export async function cancelRun(api: GithubApi, id: string): Promise<void> {
+export async function cancelRun(api: ForgeApi, id: string): Promise<void> {
   await api.send("POST", `actions/runs/${id}/cancel`, {}, z.unknown()).catch(async (error: unknown) => {
     // GitHub answers 409 for a run that has just ended by itself.
     if ((await readRunStatus(api, id)).state !== "ended") throw error;

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { GithubApi } from "./api.ts";
+import type { ForgeApi } from "../api.ts";
 
 // The calls to GitHub's agent tasks, on which the `copilot` host runs its sessions.
 
@@ -53,21 +53,21 @@ const Task = z
     }),
   );
 
-function tasksPath({ repo }: GithubApi): string {
+function tasksPath({ repo }: ForgeApi): string {
   return `/agents/repos/${repo}/tasks`;
 }
 
 /** The agent works on a new branch from `base`, and opens no pull request. */
-export function startTask(api: GithubApi, prompt: string, base: string, model: string | undefined): Promise<AgentTask> {
+export function startTask(api: ForgeApi, prompt: string, base: string, model: string | undefined): Promise<AgentTask> {
   return api.send("POST", tasksPath(api), { prompt, base_ref: base, model, create_pull_request: false }, Task);
 }
 
-export function readTask(api: GithubApi, id: string): Promise<AgentTask> {
+export function readTask(api: ForgeApi, id: string): Promise<AgentTask> {
   return api.get(`${tasksPath(api)}/${id}`, Task);
 }
 
 /** The ids of the newest tasks. */
-export async function listTasks(api: GithubApi, count: number): Promise<string[]> {
+export async function listTasks(api: ForgeApi, count: number): Promise<string[]> {
   const { tasks } = await api.get(
     `${tasksPath(api)}?sort=created_at&per_page=${count}`,
     z.object({ tasks: z.array(Task) }),

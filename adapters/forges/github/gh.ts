@@ -1,19 +1,11 @@
-import { createHash } from "node:crypto";
-import { type Refusal, refusal } from "../../../domain/refusal.ts";
+import { refusal } from "../../../domain/refusal.ts";
 import { gitComplaint } from "../../git/git.ts";
 import { hasCode } from "../../system/files.ts";
 import { askProgram } from "../../system/processes.ts";
-import { cancelSignal, environment } from "../../system/scope.ts";
-import { type ApiResponse, parseResponse } from "./response.ts";
-
-export interface ApiCall {
-  readonly host: string;
-  readonly method: "GET" | "POST" | "PATCH";
-  /** From the API's root, with its query and no leading slash. */
-  readonly path: string;
-  readonly body?: unknown;
-  readonly etag?: string;
-}
+import { cancelSignal } from "../../system/scope.ts";
+import type { ApiCall, ApiServer } from "../api.ts";
+import { loginKeyOf } from "../remote.ts";
+import { parseResponse } from "../response.ts";
 
 interface GhResult {
   readonly exitCode: number | undefined;
@@ -51,9 +43,15 @@ async function runGh(args: readonly string[], input = ""): Promise<GhResult | un
   return { exitCode: result.exitCode, stdout: result.stdout, problem };
 }
 
-/** Makes one request, and gives the response whatever its status. */
-export async function callApi(call: ApiCall): Promise<ApiResponse> {
-  const { host, method, path, body, etag } = call;
+export function adviceFor(host: string): ApiServer["advice"] {
+  return {
+    logIn: `Run \`gh auth login --hostname ${host}\`. If a variable such as GH_TOKEN is set, renew or unset it.`,
+    seeAccount: `\`gh auth status --hostname ${host}\` shows the account and its scopes.`,
+    tryAgain: `Go on once \`gh api --hostname ${host} meta\` works.`,
+  };
+}
+
+export async function callApi(host: string, { method, path, body, etag }: ApiCall): ReturnType<ApiServer["call"]> {
   const headers = [
     "Accept: application/vnd.github+json",
     `X-GitHub-Api-Version: ${API_VERSION}`,
@@ -63,26 +61,12 @@ export async function callApi(call: ApiCall): Promise<ApiResponse> {
   const input = body === undefined ? [] : ["--input=-"];
   const result = await runGh(["api", "--include", ...flags, ...input, "--", path], JSON.stringify(body));
   if (!result) throw refusal("gh-missing", {});
-  if (result.exitCode === GH_NEEDS_LOGIN) throw refusal("forge-login", { host });
+  if (result.exitCode === GH_NEEDS_LOGIN) throw refusal("forge-login", { host, ...adviceFor(host) });
   const answer = parseResponse(result.stdout);
   // gh fails on every status from 300 up. A failure below that means that the body was cut short, or that
   // GraphQL lists errors in it, which are the caller's to read.
   const isCutShort = result.exitCode !== 0 && path !== "graphql";
-  if (!answer || (answer.status < 300 && isCutShort)) throw noUsableAnswer(call, result.problem);
-  return answer;
-}
-
-/** The path as a message names it. */
-export function barePath({ path }: ApiCall): string {
-  return `/${path.replace(/\?.*/, "")}`;
-}
-
-export function requestLine(call: ApiCall): string {
-  return `${call.method} ${barePath(call)}`;
-}
-
-export function noUsableAnswer(call: ApiCall, detail: string): Refusal {
-  return refusal("forge-unreachable", { host: call.host, request: requestLine(call) }, detail);
+  return !answer || (answer.status < 300 && isCutShort) ? { problem: result.problem } : answer;
 }
 
 /** Whether gh's own configuration has an account on this host. Asks no server. */
@@ -91,8 +75,6 @@ export async function hasAccountOn(host: string): Promise<boolean> {
   return result?.exitCode === 0 && result.stdout.trim() !== "";
 }
 
-/** Keeps what is remembered for one login from another's, since one worker serves shells with different tokens. */
 export function loginKey(host: string): string {
-  const choice = CHOOSES_THE_LOGIN.map((name) => environment()[name]);
-  return `${host} ${createHash("sha256").update(JSON.stringify(choice)).digest("hex")}`;
+  return loginKeyOf(host, CHOOSES_THE_LOGIN);
 }

@@ -1,32 +1,43 @@
 import * as z from "zod";
 import { type Login, UNKNOWN_EXPIRY } from "../../../domain/away/stall.ts";
-import type { ForgeAddress } from "../../../domain/forge/records.ts";
 import { isRefusal } from "../../../domain/refusal.ts";
 import type { ListedAdvisory } from "../../../domain/scan/embargo-state.ts";
 import { asRfc3339 } from "../../../domain/when.ts";
-import type { Forge, ForgeKind } from "../forge.ts";
-import { findFork, findGithubAddress } from "./address.ts";
-import { type GithubApi, githubApi, sendRequest } from "./api.ts";
-import { commentCalls } from "./comments.ts";
+import type { ForgeApi } from "../api.ts";
+import type { AccountCalls, ForgeKind } from "../forge.ts";
+import { findFork, findGithubAddress, PUBLIC_HOSTS } from "./address.ts";
+import { githubApi } from "./api.ts";
+import { commentCalls, listComments, listRecentComments } from "./comments.ts";
 import { issueCalls } from "./issues.ts";
-import { pullCalls } from "./pulls.ts";
+import { listChecks, pullCalls } from "./pulls.ts";
 import { requiredCheckPart } from "./required-check.ts";
 
 export const github: ForgeKind = {
   name: "github",
-  ciFolder: ".github/workflows",
+  title: "GitHub",
+  client: "gh",
+  publicHosts: PUBLIC_HOSTS,
+  sharesNumbers: true,
+  limits: [],
+  ciFiles: /^\.github\/workflows\/.*\.ya?ml$/,
   pullTemplate: /^(?:\.github\/|docs\/)?pull_request_template(?:\.md|\.txt)?$/i,
   initParts: [requiredCheckPart],
-  async open(checkout) {
-    const address = await findGithubAddress(checkout);
+  async open(checkout, isNamed) {
+    const address = await findGithubAddress(checkout, isNamed);
     const api = address && githubApi(address);
     return (
       api && {
         ...address,
+        kind: github,
         ...accountCalls(api),
         ...issueCalls(api),
         ...commentCalls(api),
-        ...pullCalls(api, () => findFork(checkout, address)),
+        ...pullCalls(api, () => findFork(checkout, isNamed, address)),
+        bots: {
+          listRecentComments: (since) => listRecentComments(api, since),
+          listComments: (pull) => listComments(api, pull),
+          listChecks: (commit) => listChecks(api, commit),
+        },
       }
     );
   },
@@ -52,7 +63,7 @@ const Advisory = z
     }),
   );
 
-function accountCalls(api: GithubApi): Pick<Forge, "isPublic" | "readLogin" | "readAccount" | "listAdvisories"> {
+function accountCalls(api: ForgeApi): AccountCalls {
   return {
     isPublic: async () => !(await api.get("", z.object({ private: z.boolean() }))).private,
     readLogin: () => readGhLogin(api),
@@ -71,7 +82,8 @@ function accountCalls(api: GithubApi): Pick<Forge, "isPublic" | "readLogin" | "r
 }
 
 /** GitHub names a token's expiry in a header of each answer, though not for every kind of token. */
-async function readGhLogin({ host, repo }: ForgeAddress): Promise<Login> {
+async function readGhLogin(api: ForgeApi): Promise<Login> {
+  const { host } = api;
   const login: Login = {
     kind: "forge-token",
     scope: ["issues", "pull-requests"],
@@ -79,7 +91,7 @@ async function readGhLogin({ host, repo }: ForgeAddress): Promise<Login> {
     fix: `Log in again with \`gh auth login --hostname ${host}\`, or give gh a newer token.`,
   };
   try {
-    const { headers } = await sendRequest({ host, method: "GET", path: `repos/${repo}` });
+    const headers = await api.headersOf("");
     const expiry = asRfc3339(headers.get("github-authentication-token-expiration") ?? "");
     if (expiry) return { ...login, expiry };
     return { ...login, fix: `${host} named no expiry. Look it up in your account's settings there.` };

@@ -1,17 +1,15 @@
 import * as z from "zod";
 import { parseIssueUrl } from "../../../domain/ids.ts";
-import type { Forge } from "../forge.ts";
-import { type GithubApi, ifNotOnGithub } from "./api.ts";
+import { type ForgeApi, ifNotOnForge, isSameName } from "../api.ts";
+import type { IssueCalls } from "../forge.ts";
 import { GithubIssue, GithubPosted } from "./schemas.ts";
 
 const IssueKind = z.object({ pull_request: z.unknown().optional() });
 
-export function issueCalls(
-  api: GithubApi,
-): Pick<Forge, "findIssue" | "listLabelledIssues" | "listBlockers" | "isPullRequest" | "createIssue"> {
+export function issueCalls(api: ForgeApi): IssueCalls {
   return {
     async findIssue(number) {
-      const issue = await api.get(`issues/${number}`, GithubIssue).catch(ifNotOnGithub);
+      const issue = await api.get(`issues/${number}`, GithubIssue).catch(ifNotOnForge);
       const home = issue && parseIssueUrl(issue.url)?.repo;
       if (isSameName(home, api.repo)) return issue;
       // GitHub gives one 404 for a missing issue and a hidden repository, and one redirect for a transferred issue and a
@@ -28,14 +26,10 @@ export function issueCalls(
     },
     async listBlockers(issue) {
       // The issue exists, so a 404 here is a server that has no dependencies.
-      const listed = await api.list(`issues/${issue}/dependencies/blocked_by`, GithubIssue).catch(ifNotOnGithub);
+      const listed = await api.list(`issues/${issue}/dependencies/blocked_by`, GithubIssue).catch(ifNotOnForge);
       return (listed ?? []).flatMap(({ isOpen, url }) => (isOpen ? [url] : []));
     },
     isPullRequest: async (number) => Boolean((await api.get(`issues/${number}`, IssueKind)).pull_request),
     createIssue: ({ title, body }) => api.send("POST", "issues", { title, body }, GithubPosted),
   };
-}
-
-function isSameName(one: string | undefined, other: string): boolean {
-  return one?.toLowerCase() === other.toLowerCase();
 }

@@ -2,8 +2,10 @@ import * as z from "zod";
 import type { Check } from "../../../domain/forge/records.ts";
 import type { CommitId } from "../../../domain/ids.ts";
 import { refusal } from "../../../domain/refusal.ts";
-import type { Forge } from "../forge.ts";
-import { firstPages, type GithubApi, ifUnavailable, PAGE_SIZE } from "./api.ts";
+import { howToMarkReady } from "../../../domain/ship/progress.ts";
+import { type ForgeApi, ifUnavailable } from "../api.ts";
+import type { PullCalls } from "../forge.ts";
+import { firstPages, PAGE_SIZE } from "./api.ts";
 import { GithubCheck, GithubPosted, GithubReview, GithubReviewComment, pullRequestOf, RawPull } from "./schemas.ts";
 
 const MOST_CHECK_PAGES = 10;
@@ -23,20 +25,16 @@ const Readied = z.object({
   errors: z.array(z.object({ message: z.string() })).default([]),
 });
 
-type PullCall =
-  `${"findOpen" | "read" | "create" | "edit"}Pull` | `list${"Reviews" | "ReviewComments" | "Checks" | "FailedChecks"}`;
+/** The latest run of each check. None for a login that may not read checks. */
+export function listChecks(api: ForgeApi, commit: CommitId): Promise<Check[]> {
+  return firstPages(
+    MOST_CHECK_PAGES,
+    async (page) => (await api.get(`commits/${commit}/check-runs?filter=latest&${page}`, CheckRuns)).check_runs,
+  );
+}
 
 /** `findFork` gives origin's `owner/name`, if that is a fork of this repository. */
-export function pullCalls(
-  api: GithubApi,
-  findFork: () => Promise<string | undefined>,
-): Pick<Forge, PullCall | "readDescription" | "isMergedInto" | "markReady"> {
-  const listChecks = (commit: CommitId): Promise<Check[]> =>
-    firstPages(
-      MOST_CHECK_PAGES,
-      async (page) => (await api.get(`commits/${commit}/check-runs?filter=latest&${page}`, CheckRuns)).check_runs,
-    );
-
+export function pullCalls(api: ForgeApi, findFork: () => Promise<string | undefined>): PullCalls {
   return {
     async findOpenPull(branch) {
       const fork = await findFork();
@@ -61,7 +59,7 @@ export function pullCalls(
     },
     editPull: (number, text) => api.send("PATCH", `pulls/${number}`, text, GithubPosted),
     // REST has no call for this. GraphQL answers 200 when it refuses, too.
-    async markReady({ number, nodeId, isDraft }) {
+    async markReady({ number, url, nodeId, isDraft }) {
       if (!isDraft) return;
       const { data, errors } = await api.send(
         "POST",
@@ -70,15 +68,18 @@ export function pullCalls(
         Readied,
       );
       if (data?.markPullRequestReadyForReview?.pullRequest.isDraft === false) return;
-      throw refusal("pull-not-readied", { number }, errors.map(({ message }) => message).join("\n"));
+      throw refusal(
+        "pull-not-readied",
+        { number, how: howToMarkReady({ number, url }) },
+        errors.map(({ message }) => message).join("\n"),
+      );
     },
     listReviews: async (pull) => (await api.list(`pulls/${pull}/reviews`, GithubReview)).flat(),
     listReviewComments: (pull) => api.list(`pulls/${pull}/comments`, GithubReviewComment),
-    listChecks,
-    async listFailedChecks(commit) {
+    async listFailedChecks({ head: commit }) {
       // Many CI services report a commit status, not a check run.
       const reading = api.get(`commits/${commit}/status?per_page=${PAGE_SIZE}`, Statuses).catch(ifUnavailable);
-      const [runs, combined] = await Promise.all([listChecks(commit), reading]);
+      const [runs, combined] = await Promise.all([listChecks(api, commit), reading]);
       const statuses = (combined?.statuses ?? []).map(({ context, state }) => ({ name: context, conclusion: state }));
       return [...runs, ...statuses].filter(({ conclusion }) => FAILED_CONCLUSIONS.includes(conclusion));
     },

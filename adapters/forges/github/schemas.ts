@@ -2,6 +2,8 @@ import * as z from "zod";
 import type { ForgeIssue } from "../../../domain/forge/issue.ts";
 import type { Check, Comment, PullRequest, Review, ReviewComment, Writing } from "../../../domain/forge/records.ts";
 import { CommitId } from "../../../domain/ids.ts";
+import { Text } from "../api.ts";
+import { withoutMarker } from "../comments.ts";
 import type { Posted } from "../forge.ts";
 
 // What GitHub sends, and how each reads in abcd's words.
@@ -9,13 +11,7 @@ import type { Posted } from "../forge.ts";
 const MAINTAINERS = ["OWNER", "MEMBER", "COLLABORATOR"];
 // No person's login can hold a bracket.
 const ACTIONS_BOT = "github-actions[bot]";
-const MARKER = /(?:\r?\n){0,2}<!-- abcd:[0-9a-f]{16} -->\s*$/;
 
-/** GitHub gives null, or nothing, for a text that was left empty. */
-const Text = z
-  .string()
-  .nullish()
-  .transform((text) => text ?? "");
 const Written = z.object({
   body: Text,
   /** Null for a deleted account. */
@@ -27,17 +23,11 @@ function writingOf({ body, user, author_association }: z.infer<typeof Written>):
   const author =
     user?.login === ACTIONS_BOT ? "actions" : MAINTAINERS.includes(author_association) ? "maintainer" : "outsider";
   return {
-    body: body.replace(MARKER, ""),
+    ...withoutMarker(body),
     author,
     login: user?.login,
     isByBot: user?.type === "Bot",
-    isByAbcd: MARKER.test(body),
   };
-}
-
-/** Ends a comment that abcd posts, unseen on the page. `digest` is a hash of the body, in hex. */
-export function markerFor(digest: string): string {
-  return `<!-- abcd:${digest.slice(0, 16)} -->`;
 }
 
 export const RawComment = Written.extend({ id: z.number(), html_url: z.string(), updated_at: z.string() });

@@ -4,11 +4,12 @@ import type { Session } from "../../../domain/hand-off/progress.ts";
 import { limitIn } from "../../../domain/host-limit.ts";
 import { isRefusal, refusal } from "../../../domain/refusal.ts";
 import { UNKNOWN_USAGE } from "../../../domain/usage.ts";
+import type { ForgeApi } from "../../forges/api.ts";
 import { addressOfOrigin } from "../../forges/github/address.ts";
 import { type AgentTask, listTasks, readTask, startTask } from "../../forges/github/agent-tasks.ts";
-import { type GithubApi, githubApi } from "../../forges/github/api.ts";
 import { openForge } from "../../forges/registry.ts";
 import type { Checkout } from "../../git/checkout.ts";
+import { offerElsewhere, openGithubApi } from "../github-origin.ts";
 import { diagnoseInOrder, type Host, type SessionContext, type SessionStatus } from "../host.ts";
 import { launchOnce } from "../launch-once.ts";
 
@@ -38,7 +39,8 @@ export const copilot: Host<typeof Settings> = {
   commitsAsItself: true,
   settings: Settings,
   // Only a call to GitHub could tell, and `doctor` makes that.
-  offer: async () => ({ settings: {}, isReady: false, advice: [`${TURN_ON}.`] }),
+  offer: async (root) =>
+    (await offerElsewhere(copilot.kind, root)) ?? { settings: {}, isReady: false, advice: [`${TURN_ON}.`] },
   driver: (connector, { model }) => ({
     isRemote: async () => false,
     isTakenFromHost: true,
@@ -59,10 +61,8 @@ export const copilot: Host<typeof Settings> = {
 };
 
 /** Origin's, and never that of an upstream that GH_REPO names. */
-async function openApi(checkout: Checkout): Promise<GithubApi> {
-  const address = await addressOfOrigin(checkout);
-  if (!address) throw refusal("no-forge", { source: "origin" });
-  return githubApi(address);
+function openApi(checkout: Checkout): Promise<ForgeApi> {
+  return openGithubApi(copilot.kind, checkout, addressOfOrigin);
 }
 
 async function requireTasks(connector: string, checkout: Checkout): Promise<string> {
@@ -80,7 +80,7 @@ function sessionOf({ id, link }: AgentTask): Session {
 }
 
 /** A task has no field of ours, but its prompt names the attempt. */
-async function findTask(api: GithubApi, { attempt }: SessionContext): Promise<Session | undefined> {
+async function findTask(api: ForgeApi, { attempt }: SessionContext): Promise<Session | undefined> {
   for (const id of await listTasks(api, NEWEST_SEARCHED)) {
     const task = await readTask(api, id);
     if (task.prompts.some((prompt) => prompt.includes(`This is attempt \`${attempt}\``))) return sessionOf(task);

@@ -4,6 +4,7 @@ import { UNKNOWN_EXPIRY } from "../../../domain/away/stall.ts";
 import type { Session } from "../../../domain/hand-off/progress.ts";
 import { ifRefused, refusal } from "../../../domain/refusal.ts";
 import { usageInFields } from "../../../domain/usage.ts";
+import type { ForgeApi } from "../../forges/api.ts";
 import {
   cancelRun,
   dispatchWorkflow,
@@ -11,7 +12,6 @@ import {
   readRunNotice,
   readRunStatus,
 } from "../../forges/github/actions.ts";
-import { type GithubApi, openGithubApi } from "../../forges/github/api.ts";
 import { tryGit } from "../../git/git.ts";
 import { namesIn, readText } from "../../system/files.ts";
 import { environment } from "../../system/scope.ts";
@@ -23,7 +23,7 @@ import {
 } from "../../working-copy/project-files.ts";
 import type { Host, SessionContext } from "../host.ts";
 import { launchOnce, sessionTitle } from "../launch-once.ts";
-import { diagnoseWorkflow, offerWorkflow, requireWorkflow } from "./readiness.ts";
+import { diagnoseWorkflow, KIND, offerWorkflow, openActions, requireWorkflow } from "./readiness.ts";
 import {
   CAP_INPUT,
   HEADER,
@@ -37,8 +37,6 @@ import {
   workflowText,
 } from "./workflow.ts";
 
-const KIND = "github-actions";
-
 /** An agent in a job of the repository's own workflow. */
 export const githubActions: Host<typeof Settings> = {
   kind: KIND,
@@ -51,19 +49,19 @@ export const githubActions: Host<typeof Settings> = {
       environment().GITHUB_ACTIONS === "true" && environment()[SESSION_MARKER] === `abcd-${connector}`,
     // Not GITHUB_TRIGGERING_ACTOR, which names whoever ran the job again.
     senderLogin: () => environment().GITHUB_ACTOR || undefined,
-    prepare: async ({ checkout }) => requireWorkflow(await openGithubApi(checkout), connector),
+    prepare: async ({ checkout }) => requireWorkflow(await openActions(checkout), connector),
     launch: async (context, briefFile) =>
-      dispatch(await openGithubApi(context.checkout), connector, context, await readFile(briefFile, "utf8")),
+      dispatch(await openActions(context.checkout), connector, context, await readFile(briefFile, "utf8")),
     find: async (context) =>
-      findRunByTitle(await openGithubApi(context.checkout), workflowFile(connector), sessionTitle(context)),
+      findRunByTitle(await openActions(context.checkout), workflowFile(connector), sessionTitle(context)),
     hasLateUsage: true,
     async status({ checkout }, { id }) {
-      const api = await openGithubApi(checkout);
+      const api = await openActions(checkout);
       const status = await readRunStatus(api, id);
       const notice = status.state === "ended" && (await readRunNotice(api, id, USAGE_NOTICE).catch(ifRefused()));
       return notice ? { ...status, usage: usageInFields(notice) } : status;
     },
-    cancel: async ({ checkout }, session) => cancelRun(await openGithubApi(checkout), session.id),
+    cancel: async ({ checkout }, session) => cancelRun(await openActions(checkout), session.id),
     login: async () => ({
       kind: "model-service-key",
       scope: ["model-service"],
@@ -113,7 +111,7 @@ async function removeOwn(root: string, except: readonly WrittenFile[]): Promise<
 const MOST_INPUT_BYTES = 65_535;
 
 async function dispatch(
-  api: GithubApi,
+  api: ForgeApi,
   connector: string,
   context: SessionContext,
   brief: string,

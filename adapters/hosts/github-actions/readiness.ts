@@ -1,13 +1,20 @@
 import type * as z from "zod";
 import type { Diagnosis } from "../../../domain/diagnosis.ts";
 import { ifRefused, refusal } from "../../../domain/refusal.ts";
+import type { ForgeApi } from "../../forges/api.ts";
 import { readWorkflowState, requireSecret } from "../../forges/github/actions.ts";
-import { type GithubApi, openGithubApi } from "../../forges/github/api.ts";
 import { type Checkout, openCheckout } from "../../git/checkout.ts";
+import { offerElsewhere, openGithubApi } from "../github-origin.ts";
 import { diagnosisOf, type Offer } from "../host.ts";
 import { type Agent, PRESETS, Settings, workflowFile, workflowPath } from "./workflow.ts";
 
-export async function requireWorkflow(api: GithubApi, connector: string): Promise<void> {
+export const KIND = "github-actions";
+
+export function openActions(checkout: Checkout): Promise<ForgeApi> {
+  return openGithubApi(KIND, checkout);
+}
+
+export async function requireWorkflow(api: ForgeApi, connector: string): Promise<void> {
   const file = workflowFile(connector);
   const state = await readWorkflowState(api, file, workflowPath(connector));
   if (state !== "active")
@@ -17,7 +24,7 @@ export async function requireWorkflow(api: GithubApi, connector: string): Promis
 /** False proves nothing: the secret may be the organisation's, or this login may not read the names. */
 async function seesSecret(root: string, agent: Agent): Promise<boolean> {
   const asking = openCheckout(root)
-    .then(openGithubApi)
+    .then(openActions)
     .then((api) => requireSecret(api, PRESETS[agent].secret));
   return (await asking.then(() => true, ifRefused())) ?? false;
 }
@@ -27,6 +34,8 @@ function addSecret(agent: Agent): string {
 }
 
 export async function offerWorkflow(root: string, typed = "claude"): Promise<Offer<z.input<typeof Settings>>> {
+  const elsewhere = await offerElsewhere(KIND, root);
+  if (elsewhere) return elsewhere;
   const settings = Settings.safeParse({ agent: typed.trim() }).data;
   if (!settings) {
     const flags = Object.keys(PRESETS).map((agent) => `\`--agent ${agent}\``);
@@ -38,7 +47,7 @@ export async function offerWorkflow(root: string, typed = "claude"): Promise<Off
 
 export async function diagnoseWorkflow(connector: string, agent: Agent, checkout: Checkout): Promise<Diagnosis[]> {
   const workflow = await diagnosisOf(`${connector} workflow`, async () => {
-    await requireWorkflow(await openGithubApi(checkout), connector);
+    await requireWorkflow(await openActions(checkout), connector);
     return `${workflowFile(connector)} is active.`;
   });
   if (workflow.status !== "ok") return [workflow];

@@ -34,7 +34,7 @@ export const issueTracker: Tracker = {
     for (const id of ids) {
       const issue = await forge.findIssue(Number(id.slice(PREFIX.length)));
       if (!issue) continue;
-      const urls = issue.openBlockerCount > 0 ? await forge.listBlockers(issue.number) : [];
+      const urls = issue.openBlockerCount === 0 ? [] : await forge.listBlockers(issue.number);
       standings.push({
         id,
         isUnwanted: issue.isUnwanted === true,
@@ -63,7 +63,8 @@ export const issueTracker: Tracker = {
 
 function ownItem(forge: Forge, url: string): string | undefined {
   const issue = parseIssueUrl(url);
-  return issue?.repo === forge.repo.toLowerCase() ? PREFIX + issue.digits : undefined;
+  const path = `${forge.host}/${forge.repo}`.toLowerCase().replace(/^[^/]*\//, "");
+  return issue?.repo === path && !issue.isPull ? PREFIX + issue.digits : undefined;
 }
 
 async function readOpenIssue(forge: Forge, id: ItemId): Promise<{ item: IssueItem; blockers: string[] }> {
@@ -71,9 +72,10 @@ async function readOpenIssue(forge: Forge, id: ItemId): Promise<{ item: IssueIte
   const issue = await forge.findIssue(number);
   if (!issue) throw refusal("issue-missing", { repo: forge.repo, number });
   if (issue.isPullRequest) throw refusal("issue-is-pull-request", { number });
-  if (!issue.isOpen) throw refusal("issue-closed", { number });
+  if (!issue.isOpen) throw refusal("issue-closed", { number, url: issue.url });
+  if (issue.isConfidential) throw refusal("issue-confidential", { number });
   const seen = await forge.listBlockers(number);
-  const unseen = issue.openBlockerCount - seen.length;
+  const unseen = (issue.openBlockerCount ?? 0) - seen.length;
   const blockers = unseen > 0 ? [...seen, `${pluralise(unseen, "issue")} that this login cannot see`] : seen;
   const pinned = pinIssue(issue, await forge.listComments(number));
   const blob = createHash("sha256").update(pinned.text).digest("hex").slice(0, 40);

@@ -80,10 +80,10 @@ export async function readTitles(tree: Tree, files: readonly TreeFile[]): Promis
 }
 
 /** The item that a person typed, where the end of a long id is enough. */
-export async function readTypedId(root: string, typed: string, hasGithubIssues = false): Promise<ItemId> {
+export async function readTypedId(root: string, typed: string, hasForgeIssues = false): Promise<ItemId> {
   const text = typed.trim().toLowerCase();
   if (!mayBeAbbreviated(text)) return parseItemId(typed);
-  return parseItemId(expandAbbreviation((await openLedger(workingTree(root))).catalog, text, hasGithubIssues));
+  return parseItemId(expandAbbreviation((await openLedger(workingTree(root))).catalog, text, hasForgeIssues));
 }
 
 /** A question for someone who may have mistyped a ledger id. */

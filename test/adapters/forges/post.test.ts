@@ -130,7 +130,7 @@ test(
       whyPushFailed: "A hook.",
     };
     await postReport(checkout, 1, { item: "iss-1", attempt: "a1", state: "stopped", sections });
-    const { report } = commentReport((await forge.pollComments(1))[0]);
+    const { report } = commentReport((await forge.listComments(1))[0]);
     expect(report).toMatchObject({ item: "iss-1", attempt: "a1", summary: "Told @\u200boctocat." });
     expect(report.body).toMatch(/<\u200b!--\n\n## Why the push failed\n\nA hook\.$/);
   }),
@@ -144,12 +144,23 @@ test("nothing else writes text to the forge", () => {
   );
   const matching = (pattern) =>
     sources.filter((path) => pattern.test(readFileSync(join(projectRoot, path), "utf8"))).sort();
-  expect(matching(/\.(?:postComment|createPull|editPull|createIssue)\(/)).toEqual(["adapters/forges/post.ts"]);
-  expect(matching(/\.send\(\s*"(?:POST|PATCH)"/)).toEqual(
-    ["actions", "agent-tasks", "comments", "issues", "pulls"].map((name) => `adapters/forges/github/${name}.ts`),
+  expect(matching(/\.(?:postComment|postPullComment|createPull|editPull|createIssue)\(/)).toEqual([
+    "adapters/forges/post.ts",
+  ]);
+  expect(matching(/\.send\(\s*"(?:POST|PATCH|PUT)"/)).toEqual(
+    [
+      "gitea/issues",
+      "gitea/pulls",
+      ...["actions", "agent-tasks", "comments", "issues", "pulls"].map((name) => `github/${name}`),
+      "gitlab/issues",
+      "gitlab/merge-requests",
+      "gitlab/notes",
+    ].map((name) => `adapters/forges/${name}.ts`),
   );
-  expect(matching(/\bcallApi\(|"gh", \[\s*"(?:api|pr|issue)"/)).toEqual([
+  expect(matching(/\bcallApi\(|"(?:gh|glab)", \[\s*"(?:api|pr|mr|issue)"/)).toEqual([
+    "adapters/forges/gitea/api.ts",
     "adapters/forges/github/api.ts",
     "adapters/forges/github/gh.ts",
+    "adapters/forges/gitlab/glab.ts",
   ]);
 });

@@ -16,6 +16,14 @@ test.each([
   [`Fixes${" ".repeat(200)}#1, _closes_ #2`, `F¦ixes${" ".repeat(200)}#1, _c¦loses_ #2`],
   ["## Gates\nAll\n===\n![a](b)\n\n[b]: c", "¦## Gates\nAll\n¦===\n!¦[a](b)\n\n¦[b]: c"],
   ["> [!NOTE]\n\n```mermaid\na\n```", "> [¦!NOTE]\n\n```¦mermaid\na\n```"],
+  ["Implements issue #1, closing a/b/c#2, fixing GL-3", "I¦mplements issue #1, c¦losing a/b/c#2, f¦ixing GL-3"],
+  ["Reopens #1, resolving !2, Closes ABC-12", "R¦eopens #1, r¦esolving !2, C¦loses ABC-12"],
+  [
+    "Closes [issue:4] fixes https://x.test/a/b/-/work_items/5",
+    "C¦loses [issue:4] f¦ixes https://x.test/a/b/-/work_items/5",
+  ],
+  ["x-@ada.lovelace _y_@ada.lovelace @all", "x-@¦ada.lovelace _y_@¦ada.lovelace @¦all"],
+  ["Quote:\n>>>\n\n```glql\na\n```", "Quote:\n¦>>>\n\n```¦glql\na\n```"],
   ["This closes", "This c¦loses"],
   ["<!-- greptile_comment --><details>", "<¦!-- greptile_comment --><¦details>"],
   ["Log:\n````\nx\n```", "Log:\n¦````\nx\n¦```"],
@@ -29,6 +37,7 @@ test.each([
 test.each([
   `Write to ${address("ada")} about lodash@4.17.21.`,
   "The fix closes the file, as in #12. A prefix #3.",
+  "The implementation of #3 fixes utf-8.",
   "/usr/bin/env and a / b, 1 < 2 & 3 @ noon",
   "Code:\n\n```ts\nconst a = 1;\n~~~\n```\n",
 ])("leaves %j as it is", (text) => {

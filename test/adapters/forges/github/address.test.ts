@@ -2,13 +2,14 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import which from "which";
 import * as z from "zod";
-import { openGithubApi } from "../../../../adapters/forges/github/api.ts";
 import { openCheckout } from "../../../../adapters/git/checkout.ts";
 import { fetchOrigin } from "../../../../adapters/git/fetch.ts";
+import { openGithubApi as openForHost } from "../../../../adapters/hosts/github-origin.ts";
 import { inScope } from "../../../../adapters/system/scope.ts";
 import { withForge } from "../../../support/forge.ts";
 import { writeFiles } from "../../../support/scratch.ts";
 
+const openGithubApi = (checkout) => openForHost("github-actions", checkout);
 const named = (checkout) =>
   openGithubApi(checkout).then(
     ({ host, repo }) => `${host}/${repo}`,
@@ -71,7 +72,9 @@ test(
   "calls an Enterprise host with its own token",
   withForge(async ({ github, withVariables }) => {
     const variables = { GH_REPO: "code.localhost/owner/project", GH_ENTERPRISE_TOKEN: github.collaborator.token };
-    const user = await withVariables(variables, async () => (await openGithubApi({})).get("/user", z.any()));
+    const user = await withVariables(variables, async () =>
+      (await openGithubApi({ root: "/", originUrl: "" })).get("/user", z.any()),
+    );
     expect([user.login, github.requests[0].host]).toEqual(["collaborator", "code.localhost"]);
   }),
 );

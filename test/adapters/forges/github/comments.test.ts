@@ -10,7 +10,7 @@ test(
     await github.owner.issue("Tracking");
     const { url } = await forge.postComment(1, "A report\n");
     for (const account of ["collaborator", "actions", "stranger"]) await github[account].comment(1, "Hello");
-    const comments = await forge.pollComments(1);
+    const comments = await forge.pollComments(1, () => true);
     expect(comments[0]).toMatchObject({ body: "A report\n", url });
     expect(comments.map(({ author }) => author)).toEqual(["maintainer", "maintainer", "actions", "outsider"]);
   }),
@@ -21,7 +21,7 @@ test(
   withForge(async ({ github, forge }) => {
     const round = async () => {
       github.requests.length = 0;
-      const comments = await forge.pollComments(1);
+      const comments = await forge.pollComments(1, () => true);
       return {
         count: comments.length,
         last: comments.at(-1)?.body,
@@ -75,7 +75,7 @@ test(
     await github.stranger.comment(2, github.requests.find(({ method }) => method === "POST").body.body);
     github.route("GET", "/user", { status: 403, body: { message: "Resource not accessible by integration" } });
     await withVariables({ GH_TOKEN: github.actions.token }, () => forge.postComment(2, "A report"));
-    expect((await forge.pollComments(2)).map(({ author }) => author)).toEqual(["outsider", "actions"]);
+    expect((await forge.pollComments(2, () => true)).map(({ author }) => author)).toEqual(["outsider", "actions"]);
   }),
 );
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { oneLine } from "../../../domain/text.ts";
+import { oneLine } from "../../domain/text.ts";
 
 /** One HTTP response. Header names are in lower case. */
 export interface ApiResponse {
@@ -15,13 +15,18 @@ const LONGEST_WAIT_MS = 3_600_000;
 const LONGEST_COMPLAINT = 1_000;
 
 const Complaint = z.object({
-  message: z.string(),
+  // GitLab gives the faults of each field here.
+  message: z.union([z.string(), z.union([z.array(z.json()), z.record(z.string(), z.json())]).transform(asJson)]),
   errors: z.array(z.union([z.string(), z.record(z.string(), z.unknown())])).catch([]),
 });
 
-/** Reads what `gh api --include` prints. Undefined when no response came. */
+function asJson(value: unknown): string {
+  return JSON.stringify(value);
+}
+
+/** Reads what `gh api --include` and `glab api --include` print, after any warning. Undefined when no response came. */
 export function parseResponse(output: string): ApiResponse | undefined {
-  const [, status, head = "", body = ""] = /^HTTP\/[\d.]+ (\d{3})(.*?)\r?\n\r?\n(.*)$/s.exec(output) ?? [];
+  const [, status, head = "", body = ""] = /^HTTP\/[\d.]+ (\d{3})(.*?)\r?\n\r?\n(.*)/ms.exec(output) ?? [];
   if (!status) return undefined;
   const fields = [...head.matchAll(/^([\w-]+): *(.*)$/gm)];
   const headers = new Map(fields.map(([, name = "", value = ""]) => [name.toLowerCase(), value]));
@@ -47,18 +52,21 @@ export function complaintIn(answer: ApiResponse): string {
   return oneLine([data.message, ...errors].join(": "), LONGEST_COMPLAINT);
 }
 
-/** How long either rate limit asks for silence. Undefined when the answer is no rate limit. */
+/** How long a rate limit asks for silence. Undefined when the answer is no rate limit. */
 export function rateLimitWaitMs(answer: ApiResponse, nowMs: number): number | undefined {
   const { status, headers } = answer;
   if (status !== 403 && status !== 429) return undefined;
-  const isSpent = headers.get("x-ratelimit-remaining") === "0";
+  const limit = (name: string): string | undefined =>
+    headers.get(`x-ratelimit-${name}`) ?? headers.get(`ratelimit-${name}`);
+  const isSpent = limit("remaining") === "0";
   const saysSo = status === 429 || /rate limit|abuse detection/i.test(complaintIn(answer));
   if (!headers.has("retry-after") && !isSpent && !saysSo) return undefined;
   // The reset time is on the forge's clock, which this machine's may not match.
   const forgeNowMs = Date.parse(headers.get("date") ?? "") || nowMs;
   const stated = [
     Number(headers.get("retry-after")) * 1000,
-    isSpent ? Number(headers.get("x-ratelimit-reset")) * 1000 - forgeNowMs : Number.NaN,
+    Date.parse(headers.get("retry-after") ?? "") - forgeNowMs,
+    isSpent ? Number(limit("reset")) * 1000 - forgeNowMs : Number.NaN,
   ].find(Number.isFinite);
   return Math.min(Math.max(stated ?? UNSTATED_WAIT_MS, SHORTEST_WAIT_MS), LONGEST_WAIT_MS);
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { rateLimitWaitMs } from "../../../../adapters/forges/github/response.ts";
+import { rateLimitWaitMs } from "../../../adapters/forges/response.ts";
 
 const NOW_MS = Date.parse("2026-12-01T10:00:00Z");
 const spent = { "x-ratelimit-remaining": "0", "x-ratelimit-reset": String(NOW_MS / 1000 + 600) };
