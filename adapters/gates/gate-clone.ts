@@ -63,7 +63,7 @@ export async function prepareGateClone(
   const { checkout, sandbox } = setting;
   const admitted = setting.admitted ?? (await readPersonalSettings(checkout.root)).gates;
   const unappliedFilters = await readUnappliedFilters(clone);
-  await checkOutSubmodules(checkout.root, clone);
+  await checkOutSubmodules(checkout, clone);
   await copyAdmittedFiles(checkout.root, clone, admitted.files, unappliedFilters);
 
   const moved =

@@ -10,6 +10,7 @@ import { fillClone, filtersFor, keepSettings, readUnappliedFilters } from "./fil
 import { git, gitComplaint, tryGit } from "./git.ts";
 import type { GitResult } from "./run.ts";
 import { type OwnSettings, readOwnSettings, settingIn } from "./settings.ts";
+import { holdsLogin, loginVariables, withUrlLogin } from "./url-login.ts";
 
 /** `kept` are settings for the clone's own file. It has no files yet. */
 async function cloneFrom(
@@ -28,16 +29,30 @@ async function cloneFrom(
   const alone = ["--no-local", "--single-branch", "--no-checkout", ...objects];
   const uploadPack = settingIn(reach, "remote.origin.uploadpack");
   const settings = [...kept.flatMap((setting) => ["--config", setting]), ...(uploadPack ? ["-u", uploadPack] : [])];
-  const args = ["clone", "--progress", "--origin=origin", ...alone, ...settings, ...options, "--", url, folder];
+  const args = [
+    "clone",
+    "--progress",
+    "--origin=origin",
+    ...alone,
+    ...settings,
+    ...options,
+    "--",
+    withoutCredentials(url),
+    folder,
+  ];
   const result = await tryGit(root, args, { config: reach.filter((setting) => !kept.includes(setting)) });
   if (result.exitCode !== 0) throw refusal("origin-unreachable", {}, gitComplaint(result.stderr));
 }
 
-/** A fresh clone of origin's default branch, which reaches origin and fills its files as the checkout does. */
+/** A fresh clone of origin's default branch, which reaches origin and fills its files as the checkout does, given `loginVariables`. */
 export async function cloneForSession(checkout: Checkout, folder: string): Promise<void> {
   const settings = await readOwnSettings(checkout.root);
-  await cloneFrom(checkout.originUrl, checkout, settings, folder, [...settings.reach, ...settings.fill]);
-  await fillClone(checkout, { ...settings, reach: [] }, folder, ["HEAD"]);
+  const kept = [...settings.reach.filter((setting) => !holdsLogin(setting)), ...settings.fill];
+  const make = async (): Promise<void> => {
+    await cloneFrom(checkout.originUrl, checkout, { ...settings, reach: kept }, folder, kept);
+    await fillClone(checkout, { ...settings, reach: [] }, folder, ["HEAD"]);
+  };
+  await withUrlLogin(checkout, make, settings.reach);
   await keepSettings(folder, filtersFor(checkout, settings, await readUnappliedFilters(folder)));
 }
 
@@ -59,11 +74,20 @@ export async function cloneAt(
   const settings = await readOwnSettings(root);
   const url = isOwn && !settings.partialFilter ? root : originUrl;
   const isShallow = existsSync(join(gitFolder, "shallow"));
-  await cloneFrom(url, checkout, settings, folder, settings.fill, ...(isShallow && url !== root ? ["--depth=1"] : []));
-  await fetchFromCheckout(folder, root, [commit, ...others]);
-  await fillClone(checkout, settings, folder, ["--detach", commit]);
-  if (url !== withoutCredentials(originUrl))
-    await git(folder, ["remote", "set-url", "origin", withoutCredentials(originUrl)]);
+  const make = async (): Promise<void> => {
+    await cloneFrom(
+      url,
+      checkout,
+      settings,
+      folder,
+      settings.fill,
+      ...(isShallow && url !== root ? ["--depth=1"] : []),
+    );
+    await fetchFromCheckout(folder, root, [commit, ...others]);
+    await fillClone(checkout, settings, folder, ["--detach", commit]);
+  };
+  await withUrlLogin(checkout, make, settings.reach);
+  if (url !== originUrl) await git(folder, ["remote", "set-url", "origin", withoutCredentials(originUrl)]);
 }
 
 const ONLY_THOSE = ["--verbose", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc"];
@@ -84,11 +108,13 @@ export async function fetchCommits(into: string, from: string, refspecs: readonl
 }
 
 /** Checks out all that can be reached. One that cannot is left out only if the person's checkout does without it too. */
-export async function checkOutSubmodules(root: string, folder: string): Promise<void> {
+export async function checkOutSubmodules(checkout: Checkout, folder: string): Promise<void> {
   if (!existsSync(join(folder, ".gitmodules"))) return;
+  const { root } = checkout;
   const config = (await readOwnSettings(root)).reach;
+  const env = await loginVariables(checkout, config);
   const update = (...paths: string[]): Promise<GitResult> =>
-    tryGit(folder, ["submodule", "update", "--init", "--recursive", "--progress", "--", ...paths], { config });
+    tryGit(folder, ["submodule", "update", "--init", "--recursive", "--progress", "--", ...paths], { config, env });
   if ((await update()).exitCode === 0) return;
   const { stdout } = await tryGit(root, ["submodule", "status"]);
   const unused = [...stdout.matchAll(/^-\w+ (.+)$/gm)].map(([, path]) => `:(exclude,literal)${path}`);

@@ -1,7 +1,8 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { cloneForSession } from "../git/clone.ts";
 import { git, tryGit } from "../git/git.ts";
+import { holdsLogin, withUrlLogin } from "../git/url-login.ts";
+import { readText } from "../system/files.ts";
 import { withLock } from "../system/lock.ts";
 import type { SessionContext } from "./host.ts";
 
@@ -18,13 +19,15 @@ export async function refreshLaunchClone(
 ): Promise<void> {
   const folder = launchClone(context);
   await withLock(folder, async () => {
-    if (!(await bringUpToDate(folder, context.defaultBranch))) await cloneForSession(context.checkout, folder);
+    const isCurrent = await withUrlLogin(context.checkout, () => bringUpToDate(folder, context.defaultBranch));
+    if (!isCurrent) await cloneForSession(context.checkout, folder);
   });
 }
 
-/** False where the clone is missing, or holds anything but the default branch: it is then made again. */
+/** False where the clone is missing, or holds a login or anything but the default branch: it is then made again. */
 async function bringUpToDate(folder: string, branch: string): Promise<boolean> {
-  if (!existsSync(join(folder, ".git"))) return false;
+  const config = await readText(join(folder, ".git", "config")).catch(() => undefined);
+  if (config === undefined || holdsLogin(config)) return false;
   const branches = await tryGit(folder, ["for-each-ref", "--format=%(HEAD)%(refname)", "refs/heads", "refs/stash"]);
   if (branches.stdout.trim() !== `*refs/heads/${branch}`) return false;
   const tracking = `refs/remotes/origin/${branch}`;

@@ -2,9 +2,9 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { backlog, drain, results } from "../support/drain.ts";
+import { backlog, drain, INSTANT_SESSION, results } from "../support/drain.ts";
 import { fileGitea, PASSWORD } from "../support/gitea.ts";
-import { notifyAndWait, project, send, session, waitFor } from "../support/hand-off.ts";
+import { localAgent, notifyAndWait, project, send, session, waitFor } from "../support/hand-off.ts";
 import { drainRule } from "../support/records.ts";
 import { fileMachine } from "../support/scratch.ts";
 
@@ -72,6 +72,20 @@ test("an issue is sent, passes, is proposed and squash-merged, closes, and shows
   const stopped = await waitFor(repository);
   expect(stopped.json).toMatchObject({ state: "stopped", report: { channel: "issue-comment" } });
 
+  // An agent on this computer pushes with the login too.
+  repository.git("pull");
+  const config = JSON.parse(readFileSync(join(repository.root, ".abcd/cloud.json"), "utf8"));
+  const agent =
+    'echo more > more.txt; git add -A; git commit -m More -m "Assisted-by: None"; abcd hand-back --state handed-back --did More';
+  repository.publish({ ".abcd/cloud.json": JSON.stringify({ ...config, connectors: localAgent(machine, agent) }) });
+  await send(
+    repository,
+    String((await forge.owner.api("POST", "issues", { title: "More" })).number),
+    "--connector",
+    "here",
+  );
+  expect((await waitFor(repository, "5")).json.state).toBe("passed");
+
   const doctor = await repository.abcd(["doctor"]);
   expect(doctor.stdout).toMatch(/gitea +reads owner\/project-\d+ on 127\.0\.0\.1:\d+\/forge\. On Gitea, abcd cannot/);
   const actions = await repository.abcd(["init", "--yes", "--connector", "github-actions"]);
@@ -89,7 +103,9 @@ test("an issue is sent, passes, is proposed and squash-merged, closes, and shows
 
 test("a drain takes labelled issues; a protected branch takes them by merge and by rebase; a review reaches the retry", async () => {
   const rule = drainRule((text) => text.replace("drain_remedy", "github_drain_label: overnight\ndrain_remedy"));
-  const repository = await backlog(machine, [], { rule });
+  // The test plays a retry's session itself.
+  const launch = `if git ls-remote --exit-code origin "$ABCD_BRANCH" >&2; then echo id=s; else ${INSTANT_SESSION}; fi`;
+  const repository = await backlog(machine, [], { rule, launch });
   const forge = await (await giteaServer()).adopt(repository);
   await forge.owner.api("POST", "branch_protections", { rule_name: "trunk" });
   for (const [who, labels] of [
@@ -101,23 +117,31 @@ test("a drain takes labelled issues; a protected branch takes them by merge and 
     const { number } = await forge[who].api("POST", "issues", { title: "Wrong", body: "## Remedy\n\nMend it." });
     await forge.owner.label(number, "bug", "severity: minor", ...labels);
   }
-  const drained = await drain(repository);
-  expect(results(drained), drained.all).toEqual({ "gh-1": "passed", "gh-2": "passed", "gh-3": "remedy" });
+  const drained = await drain(repository, "--wait");
+  expect(results(drained), drained.all).toEqual({
+    "gh-1": "passed",
+    "gh-2": "passed",
+    "gh-3": "remedy",
+    "iss-1": "remedy",
+  });
 
   const pushed = await repository.abcd(["land", "2", "--push", "--json"]);
   expect(pushed.all).toMatch(/land-protected[\s\S]*--pull-request/);
   const { pull } = (await repository.abcd(["land", "2", "--pull-request", "--json"])).json;
   await forge.owner.merge(pull.number, "rebase");
 
-  const shipped = await repository.abcd(["ship", "1", "--draft", "--yes", "--json"]);
+  const shipped = await repository.abcd(["ship", "1", "--draft", "--early-push", "--json"]);
   expect(shipped.json, shipped.all).toMatchObject({ state: "draft", pull: { isDraft: true } });
   const { number } = shipped.json.pull;
   const comments = [{ path: "gh-1.txt", new_position: 1, body: "Say how it was done." }];
   await forge.collaborator.api("POST", `pulls/${number}/reviews`, { event: "COMMENT", body: "", comments });
   expect(await repository.abcd(["retry", "1"])).toMatchObject({ exitCode: 0 });
   expect(repository.briefs().at(-1)).toContain("A review comment on gh-1.txt:1: Say how it was done.");
+  const cloud = await session(repository);
+  cloud.work({ "gh-1.txt": "done by hand\n" });
+  await cloud.handBack();
   expect((await notifyAndWait(repository, "1")).json.state).toBe("passed");
-  const again = await repository.abcd(["ship", "1", "--yes", "--json"]);
+  const again = await repository.abcd(["ship", "1", "--early-push", "--json"]);
   expect(again.json, again.all).toMatchObject({ state: "ready", pull: { number, isDraft: false } });
   await forge.owner.merge(number, "merge");
   expect([await stateOf(repository, "1"), await stateOf(repository, "2")]).toEqual(["landed", "landed"]);

@@ -14,7 +14,7 @@ test("an issue is sent by its URL and shipped as a merge request, in which the a
   await cloud.handBack("handed-back", "--failed", "/merge\n@all Implements #7");
   expect((await notifyAndWait(repository, "1")).json.state).toBe("passed");
 
-  const shipped = await repository.abcd(["ship", "1", "--yes", "--json"]);
+  const shipped = await repository.abcd(["ship", "1", "--json"]);
   expect(shipped.json, shipped.all).toMatchObject({
     state: "ready",
     pull: { url: `${gitlab.page}/-/merge_requests/1` },

@@ -7,6 +7,7 @@ import { keepSettings } from "../../git/fill.ts";
 import { git, gitEnvironment } from "../../git/git.ts";
 import { isSet, requireIdentity, SIGNS_ON_REFUSAL } from "../../git/own-commits.ts";
 import { readOwnSettings } from "../../git/settings.ts";
+import { loginVariables } from "../../git/url-login.ts";
 import { homePath, sessionsFolder } from "../../home/home.ts";
 import { workPath } from "../../home/request-files.ts";
 import { builtFile, readStored, writeStored } from "../../system/files.ts";
@@ -46,7 +47,7 @@ export const local: Host<typeof Settings> = {
       const clone = cloneOf(context);
       await cloneForSession(context.checkout, clone);
       await requireAgent(connector, agent, clone);
-      await checkOutSubmodules(context.checkout.root, clone);
+      await checkOutSubmodules(context.checkout, clone);
       await git(clone, ["config", "user.name", name]);
       await git(clone, ["config", "user.email", email]);
       // Nobody is there to unlock a signing key.
@@ -61,6 +62,7 @@ export const local: Host<typeof Settings> = {
     async launch(context, briefFile) {
       const cwd = await realpath(cloneOf(context));
       const env = gitEnvironment({
+        ...(await loginVariables(context.checkout)),
         PWD: cwd,
         ABCD_LOCAL_SESSION: cwd,
         ABCD_ITEM: context.item,

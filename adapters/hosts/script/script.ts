@@ -9,6 +9,7 @@ import { CONNECTORS_FOLDER } from "../../../domain/paths.ts";
 import { reasonFor, refusal } from "../../../domain/refusal.ts";
 import { gitEnvironment } from "../../git/git.ts";
 import type { Tree, TreeFile } from "../../git/tree.ts";
+import { loginVariables } from "../../git/url-login.ts";
 import { workPath } from "../../home/request-files.ts";
 import { logTail, readText } from "../../system/files.ts";
 import { askProgram, endProcess, endProcessTree, findProgram, startDetached } from "../../system/processes.ts";
@@ -72,7 +73,11 @@ function scriptDriver(
   ): Promise<{ failed: boolean; stdout: string; stderr: string }> {
     const cwd = launchClone(context);
     if (!existsSync(join(cwd, folder, script))) await refreshLaunchClone(context);
-    return askProgram(join(cwd, folder, script), [id], { cwd, env: variablesOf(context), timeout: ASK_TIMEOUT_MS });
+    return askProgram(join(cwd, folder, script), [id], {
+      cwd,
+      env: await variablesOf(context),
+      timeout: ASK_TIMEOUT_MS,
+    });
   }
 
   return {
@@ -94,7 +99,7 @@ function scriptDriver(
       // The script is origin's copy. The working tree may hold an agent's unchecked work.
       const cwd = launchClone(context);
       const args = [await readEnvironmentId(context.checkout.root), context.defaultBranch, briefFile];
-      const env = variablesOf(context);
+      const env = await variablesOf(context);
       // Its output goes to files: a session that it leaves running would hold a pipe open.
       const [log, errorLog] = [workPath(context.attempt, "launchOutput"), workPath(context.attempt, "launchLog")];
       const script = await startDetached([join(cwd, folder, launch ?? ""), ...args], { cwd, env, log, errorLog }).catch(
@@ -133,8 +138,9 @@ function scriptDriver(
   };
 }
 
-function variablesOf(context: SessionContext): Environment {
+async function variablesOf(context: SessionContext): Promise<Environment> {
   return gitEnvironment({
+    ...(await loginVariables(context.checkout)),
     PWD: launchClone(context),
     ABCD_ITEM: context.item,
     ABCD_ATTEMPT: context.attempt,
