@@ -3,19 +3,34 @@ import { readFlakes } from "../adapters/gates/flakes.ts";
 import type { Checkout } from "../adapters/git/checkout.ts";
 import { readAttempt } from "../adapters/home/attempts.ts";
 import { requestsFor } from "../adapters/home/requests.ts";
+import { readPulledAttempts } from "../adapters/sync/pulled.ts";
 import type { Progress } from "../domain/hand-off/progress.ts";
 import { hasEnded } from "../domain/hand-off/states.ts";
 import { type CountedAttempt, type Stats, statsOf } from "../domain/stats.ts";
+import { DAY_MS } from "../domain/sync.ts";
 import { everyRun } from "../workers/client/hand-offs.ts";
 import { requireHandOffs } from "./rows/hand-offs.ts";
 import { onTemporal } from "./temporal.ts";
+import { ui } from "./ui.ts";
 
-/** What came of the attempts that this home has made in the repository. */
+/** What came of the attempts that this home has made in the repository, and those that other machines have synced. */
 export async function readStats(checkout: Checkout, since: Date | undefined): Promise<Stats> {
   const from = since?.toISOString() ?? "";
-  const requests = (await requestsFor("all", ["send"])).filter(
-    ({ originKey, createdAt }) => originKey === checkout.originKey && createdAt >= from,
+  const records = await readPulledAttempts(checkout);
+  if (records.includes(undefined)) ui.note("Another machine's record of hand-offs fails its checks, and is left out.");
+  const others = records.filter((record) => record !== undefined);
+  const attempts = [...(await readAttempts(checkout)).all, ...others.flat()].filter(
+    ({ startedAt }) => startedAt >= from,
   );
+  const flakes = (await readFlakes(checkout)).flatMap(({ at, gate }) => (at >= from ? [gate] : []));
+  return { since: from || null, otherMachines: others.length, ...statsOf(attempts, flakes) };
+}
+
+/** This home's attempts, with the ids of those that have ended, and of those whose runs Temporal no longer keeps. */
+export async function readAttempts(
+  checkout: Checkout,
+): Promise<{ all: CountedAttempt[]; finished: Set<string>; unknown: Set<string>; hasSent: boolean }> {
+  const requests = (await requestsFor("all", ["send"])).filter(({ originKey }) => originKey === checkout.originKey);
   const [handOffs, runs] =
     requests.length > 0
       ? [
@@ -30,15 +45,19 @@ export async function readStats(checkout: Checkout, since: Date | undefined): Pr
   const usages = new Map(sessions.map(({ request, usage }) => [request.id, usage]));
   const last = new Map(sessions.map(({ request }) => [request.item, request.id]));
 
-  const attempts: CountedAttempt[] = [];
-  for (const { id, item } of requests) {
+  const [all, finished, unknown]: [CountedAttempt[], Set<string>, Set<string>] = [[], new Set(), new Set()];
+  for (const { id, item, createdAt } of requests) {
     const { plan, launch } = await readAttempt(id);
     if (!plan) continue;
     const own = runsOf.get(id) ?? [];
     const [ending] = own.filter(({ state }) => hasEnded(state));
     const report = own.find((run) => run.report)?.report;
     const tookMs = launch && report ? Date.parse(report.finishedAt) - Date.parse(launch.startedAt) : undefined;
-    attempts.push({
+    if (ending) finished.add(id);
+    if (own.length === 0 && Date.now() - Date.parse(createdAt) > DAY_MS) unknown.add(id);
+    all.push({
+      id,
+      startedAt: createdAt,
       item,
       connector: plan.connector,
       usage: usages.get(id),
@@ -50,6 +69,5 @@ export async function readStats(checkout: Checkout, since: Date | undefined): Pr
       fate: last.get(item) === id ? rows.get(item)?.state : undefined,
     });
   }
-  const flakes = (await readFlakes(checkout)).flatMap(({ at, gate }) => (at >= from ? [gate] : []));
-  return { since: from || null, ...statsOf(attempts, flakes) };
+  return { all, finished, unknown, hasSent: requests.length > 0 };
 }

@@ -103,7 +103,8 @@ function describeOffer(own: Checklist | undefined, newer: FoundChecklist | undef
     : "the newest found, and nothing here says which task is yours";
   return paragraphs([
     own ? `This working copy's:\n${indented(describeChecklist(own))}` : "There is no checklist here to carry on from.",
-    newer && `Newer, in ${newer.root} (${why}):\n${indented(describeChecklist(newer.checklist))}`,
+    newer &&
+      `Newer, in ${newer.root}${newer.machine ? ` on ${newer.machine}` : ""} (${why}):\n${indented(describeChecklist(newer.checklist))}`,
   ]);
 }
 

@@ -14,13 +14,17 @@ const NO_REPOSITORY = "This home knows no repository yet.\nNext: run `abcd init`
 
 export async function returnLists(): Promise<Outcome> {
   const { found, unread } = await situationsEverywhere();
-  const lists = found.map((situation) => ({ checkout: situation.checkout, list: returnList(situation, new Date()) }));
+  const lists = found.map((situation) => ({
+    checkout: situation.checkout,
+    list: returnList(situation, new Date()),
+    syncProblem: situation.syncProblem,
+  }));
   const all = (group: keyof ReturnList): ReturnEntry[] =>
     lists.flatMap(({ checkout, list }) => list[group].map((entry) => ({ ...entry, checkout })));
   const json = { readyToLand: all("readyToLand"), needsYou: all("needsYou"), working: all("working"), unread };
   return outcomeOf(
     json,
-    lists.map(({ checkout, list }) => [checkout, describeReturnList(list)]),
+    lists.map(({ checkout, list, syncProblem }) => [checkout, describeReturnList(list, syncProblem)]),
     unread,
   );
 }

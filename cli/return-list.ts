@@ -14,10 +14,10 @@ export async function run({ everywhere }: { everywhere?: true }): Promise<Outcom
   // Loaded only now, since a newcomer's first `abcd` needs no Temporal.
   const { readSituation } = await import("../app/rows/situation.ts");
   const situation = await readSituation(checkout);
-  const { unread } = situation;
+  const { unread, syncProblem } = situation;
   for (const { source, reason } of unread) note(`abcd: left out ${source}: ${describeReason(reason)}`);
   const list = returnList(situation, new Date());
-  const [json, text] = [{ ...list, unread }, describeReturnList(list)];
+  const [json, text] = [{ ...list, syncProblem: syncProblem ?? null, unread }, describeReturnList(list, syncProblem)];
   // With nothing to list, an unread source must not pass for "nothing is under way".
   return text === "" && unread.length > 0 ? { json, text, exit: Exit.refused } : { json, text: text || NOTHING };
 }

@@ -24,6 +24,8 @@ export async function run(options: { readonly since?: readonly string[] }): Prom
     json: stats,
     text: paragraphs([
       since && `Since ${describeTime(since)}.`,
+      stats.otherMachines > 0 &&
+        `With the hand-offs of ${pluralise(stats.otherMachines, "other machine")}, as of the last sync.`,
       ...stats.connectors.map(describeConnector),
       stats.connectors.length === 0 && "Nothing was sent from this machine.",
       flakes && `Flakes, by gate\n${indented(flakes)}`,

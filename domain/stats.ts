@@ -1,19 +1,26 @@
-import type { State } from "./hand-off/states.ts";
-import type { ItemId } from "./ids.ts";
-import { sumKnown, type Total, totalOf, type Usage } from "./usage.ts";
+import * as z from "zod";
+import { STATES } from "./hand-off/states.ts";
+import { ItemId, RequestId } from "./ids.ts";
+import { sumKnown, type Total, totalOf, Usage } from "./usage.ts";
 
-/** One attempt, whether or not it got a session. */
-export interface CountedAttempt {
-  readonly item: ItemId;
-  readonly connector: string;
-  /** Undefined where no session was started. */
-  readonly usage: Usage | undefined;
-  readonly hasPassed: boolean;
-  readonly failure: string | undefined;
-  readonly secondsToReport: number | undefined;
+/** One attempt, whether or not it got a session. The sync stores it, so it holds no free text. */
+export const CountedAttempt = z.object({
+  id: RequestId,
+  startedAt: z.iso.datetime(),
+  item: ItemId,
+  connector: z.string().regex(/^[\w.-]+$/),
+  /** Missing where no session was started. */
+  usage: Usage.optional(),
+  hasPassed: z.boolean(),
+  failure: z
+    .string()
+    .regex(/^[\w-]+$/)
+    .optional(),
+  secondsToReport: z.number().nonnegative().optional(),
   /** The item's state now, if this was its last session. */
-  readonly fate: State | undefined;
-}
+  fate: z.enum(STATES).optional(),
+});
+export type CountedAttempt = z.infer<typeof CountedAttempt>;
 
 /** The public shape of one connector in `stats`. The first four count items. */
 export interface ConnectorStats extends Total {
@@ -31,11 +38,16 @@ export interface ConnectorStats extends Total {
 
 export interface Stats {
   readonly since: string | null;
+  /** How many other machines' hand-offs are counted, as of the last sync. */
+  readonly otherMachines: number;
   readonly connectors: readonly ConnectorStats[];
   readonly flakes: readonly { readonly gate: string; readonly count: number }[];
 }
 
-export function statsOf(attempts: readonly CountedAttempt[], flakyGates: readonly string[]): Omit<Stats, "since"> {
+export function statsOf(
+  attempts: readonly CountedAttempt[],
+  flakyGates: readonly string[],
+): Omit<Stats, "since" | "otherMachines"> {
   const names = [...new Set(attempts.map(({ connector }) => connector))].sort();
   return {
     connectors: names.map((name) =>

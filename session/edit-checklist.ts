@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { maskText } from "../adapters/scan/text.ts";
+import { noteWorkingCopy } from "../adapters/sync/settings.ts";
 import {
   type ChecklistReading,
   changeChecklist,
@@ -19,10 +20,16 @@ export async function readOwnChecklist(): Promise<ChecklistReading> {
   return readChecklist(await openWorkingCopy());
 }
 
+async function openForWriting(): Promise<string> {
+  const root = await openWorkingCopy();
+  await noteWorkingCopy(root).catch(() => {});
+  return root;
+}
+
 export async function editChecklist(
   change: (entries: readonly ChecklistEntry[]) => readonly unknown[],
 ): Promise<Checklist> {
-  return changeChecklist(await openWorkingCopy(), change);
+  return changeChecklist(await openForWriting(), change);
 }
 
 export async function replaceChecklist(read: () => Promise<Uint8Array>): Promise<Checklist> {
@@ -32,7 +39,7 @@ export async function replaceChecklist(read: () => Promise<Uint8Array>): Promise
     const { reason } = asRefusal(error);
     throw new Refusal({ ...reason, message: await maskText(reason.message) });
   });
-  return writeChecklist(await openWorkingCopy(), async () => bytes);
+  return writeChecklist(await openForWriting(), async () => bytes);
 }
 
 interface RestorePlan {
@@ -52,7 +59,8 @@ export async function planRestore(): Promise<RestorePlan> {
   return { root, own, newer, notes };
 }
 
-export function restoreChecklist(root: string, { own, newer }: RestorePlan): Promise<Checklist> {
+export async function restoreChecklist(root: string, { own, newer }: RestorePlan): Promise<Checklist> {
+  await noteWorkingCopy(root).catch(() => {});
   return rewriteChecklist(root, ({ checklist = own.checklist }) =>
     newer ? carriedOn(newer.checklist.items, checklist?.items ?? []) : (checklist?.items ?? []),
   );

@@ -1,13 +1,19 @@
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { localPath } from "../adapters/git/checkout.ts";
-import { git, gitIfAny } from "../adapters/git/git.ts";
+import { localPath, openCheckout, worktreesOf } from "../adapters/git/checkout.ts";
+import { gitIfAny } from "../adapters/git/git.ts";
+import { type PulledChecklist, readPulledChecklists } from "../adapters/sync/pulled.ts";
+import { copyId } from "../adapters/sync/settings.ts";
 import { CHECKLIST_FILE, readChecklist } from "../adapters/working-copy/checklist.ts";
 import type { Checklist } from "../domain/checklist/checklist.ts";
 import { sharedTask, type Task, taskOf } from "../domain/checklist/same-task.ts";
+import { ifRefused } from "../domain/refusal.ts";
 
 export interface FoundChecklist {
+  /** Only the folder's name, for one that came by the sync. */
   readonly root: string;
+  /** The machine that it was synced from. Null for one that is on this disk. */
+  readonly machine: string | null;
   readonly checklist: Checklist;
   /** What shows it to be the same task. Null where this folder has no checklist, and nothing else says. */
   readonly shares: string | null;
@@ -18,7 +24,7 @@ const DEEPEST_FOLDER = 6;
 const MOST_FOLDERS = 20_000;
 const NEVER_HOLDS_A_CHECKOUT = new Set([".git", ".abcd", "node_modules"]);
 
-/** The newest checklist for the same task elsewhere, if it is newer than `own`. The notes say what was not read. */
+/** The newest checklist for the same task on this disk or from the last sync, if it is newer than `own`. The notes say what was not read. */
 export async function findNewerChecklist(
   folder: string,
   root: string | undefined,
@@ -36,26 +42,35 @@ export async function findNewerChecklist(
   const hasItems = own !== undefined && own.items.length > 0;
   const task = hasItems ? taskOf(own.items) : await taskOfBranch(root);
   const ownMs = own ? Date.parse(own.updated_at) : 0;
+  const sharedWith = ({ items }: Checklist): string | null => sharedTask(task, taskOf(items)) ?? null;
   const found: FoundChecklist[] = [];
   for (const { root: other, changedMs } of dated.slice(0, MOST_CHECKLISTS_READ)) {
     const { checklist, fault } = await readChecklist(other);
     if (fault && changedMs > ownMs)
       notes.push(`The checklist in ${other} may be newer, but fails its checks. Run \`abcd checklist show\` there.`);
     if (checklist?.items.length && Date.parse(checklist.updated_at) > ownMs)
-      found.push({ root: other, checklist, shares: sharedTask(task, taskOf(checklist.items)) ?? null });
+      found.push({ root: other, machine: null, checklist, shares: sharedWith(checklist) });
+  }
+  const onDisk = dated.map((each) => copyId(each.root));
+  for (const { source, ownCopy, checklist } of root ? await pulledFor(root) : []) {
+    const { machine, folder } = source;
+    if (ownCopy && onDisk.includes(ownCopy)) continue;
+    if (!checklist) notes.push(`A checklist that was synced from ${machine} fails its checks, and is left out.`);
+    else if (checklist.items.length > 0 && Date.parse(checklist.updated_at) > ownMs)
+      found.push({ root: folder, machine, checklist, shares: sharedWith(checklist) });
   }
   found.sort((a, b) => Date.parse(b.checklist.updated_at) - Date.parse(a.checklist.updated_at));
   return { newer: found.find(({ shares }) => shares) ?? (hasItems ? undefined : found[0]), notes };
 }
 
+async function pulledFor(root: string): Promise<PulledChecklist[]> {
+  const checkout = await openCheckout(root).catch(ifRefused("no-origin"));
+  return checkout ? readPulledChecklists(checkout) : [];
+}
+
 async function taskOfBranch(root: string | undefined): Promise<Task> {
   const branch = root && (await gitIfAny(root, ["symbolic-ref", "--quiet", "--short", "HEAD"]));
   return { names: branch ? [branch] : [], titles: [] };
-}
-
-async function worktreesOf(root: string): Promise<string[]> {
-  const listing = await git(root, ["worktree", "list", "--porcelain"]);
-  return [...listing.matchAll(/^worktree (.+)$/gm)].map(([, path = ""]) => path);
 }
 
 /** Nearest first, and through no symbolic link. */

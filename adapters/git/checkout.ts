@@ -7,7 +7,7 @@ import { parseOriginUrl } from "../../domain/origin.ts";
 import { LOCAL_FOLDER } from "../../domain/paths.ts";
 import { ifRefused, refusal } from "../../domain/refusal.ts";
 import { createOnce, readStored, writeStored } from "../system/files.ts";
-import { gitComplaint, gitIfAny, tryGit } from "./git.ts";
+import { git, gitComplaint, gitIfAny, tryGit } from "./git.ts";
 import { readObjects } from "./objects.ts";
 
 /** A working tree that has an origin. */
@@ -55,6 +55,12 @@ export async function openOwnCheckout(folder: string): Promise<Checkout> {
       originKey: digestOf(root),
     }
   );
+}
+
+/** The roots of all the repository's working trees, the main one first. */
+export async function worktreesOf(root: string): Promise<string[]> {
+  const listing = await git(root, ["worktree", "list", "--porcelain"]);
+  return [...listing.matchAll(/^worktree (.+)$/gm)].map(([, path = ""]) => path);
 }
 
 export function localPath(root: string, ...parts: string[]): string {

@@ -8,6 +8,8 @@ import { scanText } from "../scan/text.ts";
 interface RejectedChecklist {
   readonly is: "finding" | "invalid";
   readonly faults: readonly string[];
+  /** The first that a finding breaks. */
+  readonly rule?: string;
 }
 
 export type CheckedChecklist = { readonly is: "good"; readonly checklist: Checklist } | RejectedChecklist;
@@ -40,7 +42,7 @@ export async function checkChecklist(bytes: Uint8Array, stamp: Partial<Checklist
     rulesByText.set(text, rules);
     if (rules.length > 0) findings.push(`${name}: ${rules.join("; ")}`);
   }
-  if (findings.length > 0) return rejection("finding", findings);
+  if (findings.length > 0) return { ...rejection("finding", findings), rule: [...rulesByText.values()].flat()[0] };
   if (faults.length > 0) return rejection("invalid", faults);
   const value: unknown = parse(json);
   const isObject = typeof value === "object" && value !== null && !Array.isArray(value);

@@ -7,7 +7,9 @@ import { diagnoseReviewers } from "../../adapters/reviewers/diagnose.ts";
 import type { Diagnosis } from "../../domain/diagnosis.ts";
 import { NOTHING_CHECKED } from "../../domain/hand-off/notes.ts";
 import { CONFIG_PATH } from "../../domain/paths.ts";
+import { SEE_SYNC_STATUS } from "../../domain/sync.ts";
 import { preflightCommit } from "../gates.ts";
+import { readSyncStatus, whySyncIsStuck } from "../rows/sync.ts";
 import { type CheckResult, dependsOn, ok, runCheck } from "./check.ts";
 import { checkGateTools, checkGit, checkNode, checkSandbox } from "./computer.ts";
 import {
@@ -44,6 +46,7 @@ export async function diagnose({ gates, live }: { gates?: true; live?: true }): 
     runCheck("worker", checkWorker),
     runCheck("hand-offs", () => checkHandOffs(checkout?.originKey)),
     runCheck("schedule", async () => (checkout ? checkSchedule(checkout) : [])),
+    runCheck("sync", async () => (checkout ? checkSync(checkout) : [])),
     runCheck("origin", async () => ok(`reachable; its default branch is ${(await peeking).defaultBranch}`)),
     runCheck("landing branches", async () => (root ? checkLandingBranches(root) : [])),
     runCheck("hand-back", async () => (checkout && origin && project ? checkWayBack(checkout, origin, project) : [])),
@@ -63,6 +66,15 @@ export async function diagnose({ gates, live }: { gates?: true; live?: true }): 
   if (gates) rows.push(await runCheck("gates", async () => rehearse(await opening)));
   else if (root && config) rows.push(await runCheck("gates", () => checkGatesSeen(root, origin, config)));
   return rows.flat();
+}
+
+/** No row while it is off. */
+async function checkSync(checkout: Checkout): Promise<CheckResult | []> {
+  const problem = await whySyncIsStuck(checkout);
+  if (problem) return { status: "warn", detail: problem, fix: SEE_SYNC_STATUS };
+  const { remote, status, reason } = await readSyncStatus(checkout);
+  if (reason) return { status: "warn", detail: `The last sync ended as ${status}.`, fix: SEE_SYNC_STATUS };
+  return remote ? ok(`with ${remote}`) : [];
 }
 
 async function rehearse(checkout: Checkout): Promise<CheckResult> {

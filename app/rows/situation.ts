@@ -17,6 +17,7 @@ import { type HandOff, readHandOffs } from "./hand-offs.ts";
 import { findOpenLand, hasNoMoreToTake, readDrain } from "./runs.ts";
 import { readScheduleFacts } from "./schedule.ts";
 import { adviceToShip, newestShip, shipsOfRows } from "./ships.ts";
+import { whySyncIsStuck } from "./sync.ts";
 
 /** A source that cannot be read is named, and the others still count. */
 export async function readSituation(checkout: Checkout): Promise<Situation & { readonly listing: Listing }> {
@@ -60,6 +61,7 @@ export async function readSituation(checkout: Checkout): Promise<Situation & { r
     drain,
     land,
     schedule: schedule ?? undefined,
+    syncProblem: await whySyncIsStuck(checkout),
     entries: checklist?.items.filter(isOpenEntry) ?? [],
     unread: unread.map(({ source, refusal: { reason } }) => ({ source, reason })),
   };

@@ -5,6 +5,7 @@ import { declareAway, declareDrain, declareHandOffVerbs, declareItemVerbs, decla
 import { declareLedgerVerbs } from "./ledger.ts";
 import { declareCloudVerbs } from "./session.ts";
 import { declareSetUpVerbs } from "./set-up.ts";
+import { declareSync } from "./sync.ts";
 import { declarePostVerbs, declareTextVerbs } from "./text.ts";
 
 export function declareProgram(): Program {
@@ -18,6 +19,7 @@ export function declareProgram(): Program {
   declareTextVerbs(program.commandsGroup("Text:"));
   declarePostVerbs(program);
   declareChecklist(program.commandsGroup("Notes:"));
+  declareSync(program);
   declareAway(program);
   declareCloudVerbs(program.commandsGroup("In a session:"));
   for (const command of [program, ...program.commands]) {

@@ -46,5 +46,6 @@ export const EXAMPLES: Readonly<Record<string, readonly string[]>> = {
   embargo: ["embargo intake", "embargo check --file CHANGELOG.md"],
   post: ["post pr-comment 57 --body-file reply.md", 'post issue-create --title "A slow query" --body-file -'],
   checklist: ["checklist show", 'checklist add "Ask about the schema" --waits-on person:owner', "checklist restore"],
+  sync: ["sync init git@github.com:you/notes.git", "sync", "sync status"],
   away: ["away --until 07:30"],
 };

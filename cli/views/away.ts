@@ -1,6 +1,7 @@
 import type { ReturnEntry, ReturnList } from "../../domain/away/situation.ts";
 import type { Stall } from "../../domain/away/stall.ts";
 import { evidenceOfRow } from "../../domain/evidence/evidence.ts";
+import { SEE_SYNC_STATUS } from "../../domain/sync.ts";
 import { oneLine, paragraphs, utcSeconds } from "../../domain/text.ts";
 
 const LONGEST_TITLE = 100;
@@ -31,8 +32,9 @@ function withFixes(stalls: readonly Stall[] = []): string[] {
   );
 }
 
-export function describeReturnList({ readyToLand, needsYou, working }: ReturnList): string {
+export function describeReturnList({ readyToLand, needsYou, working }: ReturnList, syncProblem?: string): string {
   return paragraphs([
+    syncProblem && `${syncProblem} ${SEE_SYNC_STATUS}`,
     section("Ready to land", readyToLand.map(describeEntry)),
     section("Needs you", needsYou.map(describeEntry)),
     section("Still working", working.map(describeEntry)),

@@ -51,6 +51,8 @@ export interface Situation {
   /** A `land` of this computer's that has not ended. */
   readonly land?: { readonly isWaitingForPush: boolean; readonly command: string };
   readonly schedule?: ScheduleFacts;
+  /** Why the sync needs the person. */
+  readonly syncProblem?: string;
   /** The checklist's open items. */
   readonly entries: readonly ChecklistEntry[];
   readonly unread: readonly { readonly source: string; readonly reason: Reason }[];

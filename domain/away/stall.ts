@@ -14,6 +14,7 @@ export interface Stall {
     | "waiting"
     | "deadline"
     | "drain"
+    | "sync"
     | "awake"
     | "source";
   readonly subject: string;

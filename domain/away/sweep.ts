@@ -1,6 +1,7 @@
 import type { ChecklistEntry } from "../checklist/checklist.ts";
 import type { ScheduleFacts } from "../drain/schedule.ts";
 import { isLaunching } from "../hand-off/states.ts";
+import { SEE_SYNC_STATUS } from "../sync.ts";
 import {
   type DrainFacts,
   describeHandOffState,
@@ -25,10 +26,14 @@ interface Absence {
 }
 
 /** What of the work under way will stall before `until`, and what cannot be told. */
-export function sweep({ handOffs, drain, schedule, entries, unread }: Situation, absence: Absence): Stall[] {
+export function sweep(
+  { handOffs, drain, schedule, syncProblem, entries, unread }: Situation,
+  absence: Absence,
+): Stall[] {
   return [
     ...(drain ? drainStalls(drain, absence) : []),
     ...(schedule ? scheduleStalls(schedule, absence) : []),
+    ...(syncProblem ? [stall("sync", "notes", syncProblem, SEE_SYNC_STATUS)] : []),
     ...handOffs.flatMap((handOff) => [...handOffStalls(handOff, absence), ...needsAwake(handOff, absence)]),
     ...entries.flatMap((entry) => [...entryWaits(entry, handOffs), ...entryTimes(entry, absence)]),
     ...unread.map(({ source, reason }) => {

@@ -12,6 +12,7 @@ import { serverReasons } from "./server.ts";
 import { sessionReasons } from "./session.ts";
 import { setUpReasons } from "./set-up.ts";
 import { shipReasons } from "./ship.ts";
+import { syncReasons } from "./sync.ts";
 
 /** Every reason abcd gives. Codes are public: add to them, never rename one. docs/troubleshooting.md is made from this. */
 export const reasons = {
@@ -25,6 +26,7 @@ export const reasons = {
   ...landReasons,
   ...sessionReasons,
   ...checklistReasons,
+  ...syncReasons,
   ...pushReasons,
   ...scanReasons,
   ...forgeReasons,

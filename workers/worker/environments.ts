@@ -43,6 +43,15 @@ export class Environments {
     return withLiveSockets(own, () => [ofCheckout ?? {}, ...[...this.#byKey.values()].reverse()]);
   }
 
+  knows(checkout: string): boolean {
+    return this.#byKey.has(checkout);
+  }
+
+  /** For work that no request asked for. */
+  ofCheckout(checkout: string): Promise<Environment> {
+    return withLiveSockets(this.#byKey.get(checkout) ?? process.env, () => [...this.#byKey.values()].reverse());
+  }
+
   /** A hand-off's is its drain's, and that one's its schedule's. */
   async #inherited(request: Request | undefined): Promise<Environment | undefined> {
     const parent = request && parentOf(request);

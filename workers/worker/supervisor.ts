@@ -3,6 +3,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import type { Client } from "@temporalio/client";
 import { homePath } from "../../adapters/home/home.ts";
 import { hasSchedules } from "../../adapters/home/schedules.ts";
+import { syncedOrigins } from "../../adapters/sync/settings.ts";
 import { endProcess } from "../../adapters/system/processes.ts";
 import { inScope } from "../../adapters/system/scope.ts";
 import { ATTRIBUTES } from "../../workflows/contract.ts";
@@ -14,7 +15,7 @@ interface SupervisorOptions {
   readonly client: Client;
   readonly target: Target;
   readonly home: string;
-  /** How long nothing may be open or scheduled, and no verb heard from, before the worker gives up. */
+  /** How long nothing may be open, scheduled or synced, and no verb heard from, before the worker gives up. */
   readonly idleAfterMs: number;
   /** By `performance.now()`, like every time here, so that a change of the clock neither ends nor keeps a worker. */
   readonly lastMessageAt: () => number;
@@ -53,7 +54,7 @@ export async function supervise({
     const open = await client.workflow
       .count(`${ATTRIBUTES.home.name} = '${home}' AND ExecutionStatus = 'Running'`)
       .catch(() => undefined);
-    if (open?.count !== 0 || (await hasSchedules())) busyAt = performance.now();
+    if (open?.count !== 0 || (await hasSchedules()) || (await syncedOrigins()).length > 0) busyAt = performance.now();
     if (performance.now() - Math.max(busyAt, lastMessageAt()) >= idleAfterMs) return "idle";
   }
 }

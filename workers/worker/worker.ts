@@ -24,6 +24,7 @@ import { openWorkerLog } from "./log.ts";
 import { OngoingFailures } from "./ongoing-failures.ts";
 import { OwnWatchdog } from "./own-watchdog.ts";
 import { supervise } from "./supervisor.ts";
+import { keepSyncing } from "./sync-loop.ts";
 import { UiFront } from "./ui-front.ts";
 import { Watcher } from "./watcher.ts";
 
@@ -116,6 +117,7 @@ export async function startWorker(target: Target, idleAfterMs: number, memory?: 
 
   async function live(): Promise<void> {
     void watcher.rebuild();
+    void keepSyncing(client, home, environments, log, stopping.signal);
     const lastMessageAt = (): number => lastVerbAt;
     for (;;) {
       const why = await supervise({ client, target, home, idleAfterMs, lastMessageAt, stopping: stopping.signal });
