@@ -39,7 +39,10 @@ export async function sweepUntil(
   used: readonly Connector[] = connectors,
 ): Promise<Stall[]> {
   const now = new Date();
-  const [logins, situation] = await Promise.all([sweepLogins(checkout, used, now, until), readSituation(checkout)]);
+  const [logins, situation] = await Promise.all([
+    sweepLogins(checkout, used, now, until, config.trackingIssue !== undefined),
+    readSituation(checkout),
+  ]);
   const work = sweep(situation, {
     now,
     until,
@@ -84,10 +87,11 @@ export async function sweepLogins(
   connectors: readonly Connector[],
   now: Date,
   until: Date,
+  needsForge = false,
 ): Promise<Stall[]> {
   const found = await Promise.all([
     ...connectors.map((connector) => connectorStalls(checkout, connector, now, until)),
-    forgeStalls(checkout, now, until),
+    forgeStalls(checkout, now, until, needsForge),
   ]);
   const isOnThisComputer = parseOriginUrl(checkout.originUrl).host === "";
   return [...found.flat(), ...(isOnThisComputer ? [] : loginStalls("git", GIT_LOGIN, now, until))];
@@ -115,14 +119,15 @@ async function connectorStalls(
   return [...faults, ...stalls];
 }
 
-async function forgeStalls(checkout: Checkout, now: Date, until: Date): Promise<Stall[]> {
+async function forgeStalls(checkout: Checkout, now: Date, until: Date, isNeeded: boolean): Promise<Stall[]> {
   let subject = "gh";
   try {
     const forge = await openForge(checkout);
     subject = forge.kind.client;
     return loginStalls(subject, await forge.readLogin(), now, until);
   } catch (error) {
-    if (isRefusal(error, "no-forge")) return [];
+    // Ledger items need no forge, so a login that was never set up is no stall.
+    if (isRefusal(error, "no-forge") || (!isNeeded && isRefusal(error, "forge-no-login", "glab-missing"))) return [];
     const { why, fix } = shortReason(asRefusal(error).reason, "abcd doctor");
     return [unknownStall("credential", subject, `Its login could not be checked. ${why}`, fix)];
   }

@@ -1,6 +1,5 @@
 import * as z from "zod";
 import { ForgeName } from "../../domain/forge/records.ts";
-import { parseOriginUrl } from "../../domain/origin.ts";
 import { CONFIG_PATH } from "../../domain/paths.ts";
 import { ifRefused, refusal } from "../../domain/refusal.ts";
 import { parseTypedJson } from "../../domain/settings-file.ts";
@@ -11,7 +10,7 @@ import type { Forge, ForgeKind } from "./forge.ts";
 import { gitea } from "./gitea/gitea.ts";
 import { github } from "./github/github.ts";
 import { gitlab } from "./gitlab/gitlab.ts";
-import type { RemoteUrl } from "./remote.ts";
+import { inEitherSpelling, parseRemote, type RemoteUrl } from "./remote.ts";
 
 export const forgeKinds: readonly ForgeKind[] = [github, gitlab, gitea];
 
@@ -36,11 +35,14 @@ export async function forgeKindOf(origin: RemoteUrl): Promise<ForgeKind> {
 }
 
 /** The kind that the person names. A public service's own address outranks that, so that no token goes astray. */
-export async function namedKind({ root, originUrl }: RemoteUrl): Promise<ForgeKind | undefined> {
-  const { host } = parseOriginUrl(originUrl);
-  if (forgeKinds.some(({ publicHosts }) => publicHosts.test(host))) return undefined;
-  const name = nameInVariable() ?? (await nameInConfig(root));
-  return forgeKinds.find((kind) => kind.name === name);
+export async function namedKind(remote: RemoteUrl): Promise<ForgeKind | undefined> {
+  const name = nameInVariable() ?? (await nameInConfig(remote.root));
+  if (!name) return undefined;
+  const isPublic = await inEitherSpelling(remote, false, async (url) => {
+    const host = (await parseRemote(url))?.hostname ?? "";
+    return forgeKinds.some(({ publicHosts }) => publicHosts.test(host)) || undefined;
+  });
+  return isPublic ? undefined : forgeKinds.find((kind) => kind.name === name);
 }
 
 function nameInVariable(): ForgeName | undefined {

@@ -19,20 +19,26 @@ export interface Remote {
 const SSH_TIMEOUT_MS = 5_000;
 
 /**
- * The first answer of `read` for a spelling of the URL. The second spelling has been through `insteadOf`, which turns a
- * shorthand such as gh:owner/name into a URL. It is asked for only when the first gives nothing.
+ * The first answer of `read` for a spelling of the URL: as it is configured, and after `insteadOf`, which turns a shorthand
+ * such as work:owner/name into a URL. A kind that is named would take the shorthand for a host, so it gets that last.
  */
 export async function inEitherSpelling<Found>(
-  { root, originUrl }: RemoteUrl,
+  remote: RemoteUrl,
+  isNamed: boolean,
   read: (url: string) => Promise<Found | undefined>,
 ): Promise<Found | undefined> {
-  const found = await read(originUrl);
+  const { originUrl } = remote;
+  const isFirst = !isNamed || /^https?:/i.test(originUrl);
+  const found = isFirst ? await read(originUrl) : undefined;
   if (found !== undefined) return found;
+  const rewritten = await rewrittenUrl(remote);
+  return (rewritten === originUrl ? undefined : await read(rewritten)) ?? (isFirst ? undefined : read(originUrl));
+}
+
+function rewrittenUrl({ root, originUrl }: RemoteUrl): Promise<string> {
   // Not as an argument, since the URL may hold a login.
-  const env = { ABCD_REMOTE_URL: originUrl };
   const args = ["--config-env=remote.abcd-asked.url=ABCD_REMOTE_URL", "ls-remote", "--get-url", "abcd-asked"];
-  const rewritten = await git(root, args, { env });
-  return rewritten === originUrl ? undefined : read(rewritten);
+  return git(root, args, { env: { ABCD_REMOTE_URL: originUrl } });
 }
 
 /** Undefined for a repository on this computer. An ssh alias gives the host behind it. */

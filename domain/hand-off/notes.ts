@@ -63,7 +63,7 @@ export function noteOnNewGates(item: string, gates: readonly string[]): string {
 }
 
 export function noteOnClosedIssues(issues: readonly string[]): string {
-  return `Its commit messages will close other issues when it lands: ${listSome(issues)}.`;
+  return `Its commit messages may close other issues when it lands: ${listSome(issues)}.`;
 }
 
 export function noteOnSalvage(why: string): string {

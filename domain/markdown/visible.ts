@@ -4,10 +4,13 @@ import { markdownAsHtml } from "./parse.ts";
 import { hidesItsContent, withoutFormatting } from "./tags.ts";
 
 const HIDING_STYLE = /display\s*:\s*none|visibility\s*:\s*hidden|(?:opacity|font-size)\s*:\s*0(?![.\d]*[1-9])/i;
+/** Gitea hides front matter that has a `gitea` setting. YAML has many ways to spell a key, but all need the word or an escape. */
+const FRONT_MATTER = /^(?<![\s\S])\s*-{3,}[ \t]*\r?\n[\s\S]*?^[ \t]*-{3,}[ \t]*$/m;
+const HIDES_ITSELF = /gitea|\\/i;
 const BETWEEN_WORDS = /^(?:div|li|summary|td|th|tr)$/;
 
 /**
- * A Markdown text without what its page on GitHub hides, so that an agent reads no more than a maintainer could.
+ * A Markdown text without what its page on a forge hides, so that an agent reads no more than a maintainer could.
  * Formatting tags go and the text between them stays, as does a collapsed `<details>`, which a reader can open.
  */
 export function visibleText(markdown: string): string {
@@ -27,7 +30,7 @@ export function visibleText(markdown: string): string {
       if (BETWEEN_WORDS.test(name)) show(" ");
       hiding.pop();
     },
-  }).end(markdownAsHtml(markdown));
+  }).end(markdownAsHtml(markdown.replace(FRONT_MATTER, (block) => (HIDES_ITSELF.test(block) ? "" : block))));
   // Last, since an invisible character can be what keeps a line from opening a code block.
   return withoutInvisibles(text)
     .replace(/^\s*\n/, "")

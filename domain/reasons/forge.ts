@@ -30,6 +30,11 @@ export const forgeReasons = {
     "Set it to the address of the forge's front page, such as https://git.example.com:3000/forge, or unset it.",
     { exit: Exit.usage },
   ),
+  "forge-elsewhere": blame.machine(
+    "GITEA_URL names {host}, whose ssh address is not origin's, {origin}.",
+    "Set GITEA_URL and GITEA_TOKEN for origin's server, or give origin the URL that the repository's page shows.",
+    { exit: Exit.usage },
+  ),
   "forge-no-login": blame.machine("abcd has no login for {host}.", "{logIn}", { exit: Exit.login }),
   "forge-login": blame.machine("abcd has no login that {host} accepts.", "{logIn}", { exit: Exit.login }),
   "forge-cannot": blame.person("On {forge}, abcd cannot {what}.", "{instead}", { exit: Exit.usage }),

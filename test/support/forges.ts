@@ -63,7 +63,8 @@ export const FORGES = {
         gitlab.note(who, `merge_requests/${number}`, body);
         gitlab.note(who, `merge_requests/${number}`, remark, { position });
       },
-      failCheck: ({ head }, name) => gitlab.statuses.push({ sha: head, name, status: "failed", allow_failure: false }),
+      failCheck: ({ head }, name) =>
+        gitlab.statuses.push({ id: 1, sha: head, name, status: "failed", allow_failure: false }),
       merge: ({ number }) => Object.assign(gitlab.mergeRequests[number - 1], { state: "merged" }),
     };
   },

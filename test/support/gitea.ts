@@ -28,7 +28,7 @@ class Gitea {
     this.url = `http://127.0.0.1:${port}/forge`;
     writeFiles(this.folder, {
       "custom/conf/app.ini": `[server]\nHTTP_ADDR=127.0.0.1\nHTTP_PORT=${port}\nROOT_URL=${this.url}/\nLOCAL_ROOT_URL=${this.url}/\nUSE_SUB_URL_PATH=true
-DISABLE_SSH=true\nOFFLINE_MODE=true\n[database]\nDB_TYPE=sqlite3\nSQLITE_JOURNAL_MODE=WAL
+DISABLE_SSH=true\nSSH_DOMAIN=ssh.example.test\nOFFLINE_MODE=true\n[database]\nDB_TYPE=sqlite3\nSQLITE_JOURNAL_MODE=WAL
 [security]\nINSTALL_LOCK=true\nPASSWORD_HASH_ALGO=pbkdf2_v1\n[api]\nMAX_RESPONSE_ITEMS=${GITEA_PAGE}
 [time]\nDEFAULT_UI_LOCATION=Asia/Tokyo\n[cron.update_checker]\nENABLED=false\n[log]\nLEVEL=Error\n`,
     });

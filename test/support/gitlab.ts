@@ -52,7 +52,9 @@ class Gitlab {
     const login = `token: as-owner, user: owner, api_protocol: http, subfolder: lab`;
     const file = `${repository.machine.env.HOME}/.config/glab-cli/config.yml`;
     const script = 'umask 077; mkdir -p "$(dirname "$0")"; cat > "$0"';
-    await repository.machine.run(["sh", "-c", script, file], { input: `hosts:\n  "${this.host}": { ${login} }\n` });
+    await repository.machine.run(["sh", "-c", script, file], {
+      input: `host: "${this.host}"\nhosts:\n  "${this.host}": { ${login} }\n`,
+    });
   }
 
   issue(author, title, description = "", more = {}) {

@@ -1,3 +1,5 @@
+import * as z from "zod";
+import { parseOriginUrl } from "../../../domain/origin.ts";
 import { refusal } from "../../../domain/refusal.ts";
 import { cancelSignal, environment } from "../../system/scope.ts";
 import { fetchWeb, webFault } from "../../system/web.ts";
@@ -15,6 +17,8 @@ export interface GiteaRepository {
   /** The server's front page. */
   readonly site: URL;
   readonly repo: string;
+  /** Origin's host, where only GITEA_URL says that it is this server's. */
+  readonly sshHost?: string;
 }
 
 /** Over http the URL tells everything. Over ssh it tells only the host, and GITEA_URL may tell the rest. */
@@ -28,7 +32,7 @@ export async function findRepository(url: string, isNamed: boolean): Promise<Git
   const repo = segments.slice(-2).join("/");
   if (web) return { site: new URL(segments.slice(0, -2).join("/"), web), repo };
   const own = isOwn || (isNamed && !isPublic) ? ownSite() : undefined;
-  return { site: own ?? new URL(`https://${hostname}`), repo };
+  return { site: own ?? new URL(`https://${hostname}`), repo, sshHost: own && !isOwn ? hostname : undefined };
 }
 
 function ownSite(): URL | undefined {
@@ -38,11 +42,11 @@ function ownSite(): URL | undefined {
   return site;
 }
 
-export function giteaApi({ site, repo }: GiteaRepository): ForgeApi {
+export function giteaApi({ site, repo, sshHost }: GiteaRepository): ForgeApi {
   const host = hostOf(site);
   const root = `${site.protocol}//${host}`;
   const logIn = `Make a token at ${root}/user/settings/applications that may write issues and repositories and read users, and set GITEA_TOKEN to it.`;
-  return forgeApi({
+  const server: ApiServer = {
     host,
     repo,
     title: "Gitea",
@@ -62,7 +66,23 @@ export function giteaApi({ site, repo }: GiteaRepository): ForgeApi {
         new URLSearchParams({ ...Object.fromEntries(query), page: String(Number(query.get("page") ?? 1) + 1) }),
       );
     },
+  };
+  if (!sshHost) return forgeApi(server);
+  return forgeApi({
+    ...server,
+    call: (call) => requireSshHost(forgeApi(server), sshHost).then(() => server.call(call)),
   });
+}
+
+const provenHosts = new Set<string>();
+
+/** Another server may well have a repository of the same name. */
+async function requireSshHost(api: ForgeApi, sshHost: string): Promise<void> {
+  const key = `${api.host} ${sshHost}`;
+  if (provenHosts.has(key)) return;
+  const { ssh_url } = await api.get("", z.object({ ssh_url: z.string() }));
+  if (parseOriginUrl(ssh_url).host !== sshHost) throw refusal("forge-elsewhere", { host: api.host, origin: sshHost });
+  provenHosts.add(key);
 }
 
 function tokenFor(site: URL, logIn: string): string {

@@ -1,7 +1,6 @@
 import * as z from "zod";
 import type { Author, Writing } from "../../../domain/forge/records.ts";
-import { ifRefused } from "../../../domain/refusal.ts";
-import { type ForgeApi, ifNotOnForge, Text } from "../api.ts";
+import { type ForgeApi, ifUnavailable, Text } from "../api.ts";
 import { askingOnce, withoutMarker } from "../comments.ts";
 
 /** Gitea's own accounts have ids below zero. */
@@ -22,12 +21,14 @@ export type ReadWriting = (raw: z.infer<typeof Written>) => Promise<Writing>;
 
 /** Gitea does not say with a text what its author may do. */
 export function writingReader(api: ForgeApi): ReadWriting {
+  // A permission leaves out what a team may do, and only an administrator may ask for it. Anyone may ask who can be given
+  // an issue, which leaves out only the server's administrators.
+  const assignees = askingOnce((path: string) => api.get(path, z.array(User)));
   const mayPush = askingOnce(async (login: string) => {
+    if ((await assignees("assignees")).some((user) => user.login === login)) return true;
     const path = `collaborators/${encodeURIComponent(login)}/permission`;
-    const asking = api.get(path, z.object({ permission: z.string() })).catch(ifNotOnForge);
-    const answer = await asking.then((found) => MAY_PUSH.includes(found?.permission ?? ""), ifRefused("forge-refused"));
-    // Only an administrator may ask about another account. Anyone may ask who can be given an issue.
-    return answer ?? (await api.get("assignees", z.array(User))).some((user) => user.login === login);
+    const found = await api.get(path, z.object({ permission: z.string() })).catch(ifUnavailable);
+    return MAY_PUSH.includes(found?.permission ?? "");
   });
   async function authorOf({ user, original_author }: z.infer<typeof Written>): Promise<Author> {
     if (!user || user.id === DELETED || original_author) return "outsider";

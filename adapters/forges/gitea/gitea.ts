@@ -22,7 +22,7 @@ export const gitea: ForgeKind = {
   pullTemplate: /^(?:\.(?:gitea|forgejo|github)\/)?pull_request_template\.md$/i,
   initParts: [requiredCheckPart],
   async open(remote, isNamed) {
-    const repository = await inEitherSpelling(remote, (url) => findRepository(url, isNamed));
+    const repository = await inEitherSpelling(remote, isNamed, (url) => findRepository(url, isNamed));
     if (!repository) return undefined;
     const api = giteaApi(repository);
     const readWriting = writingReader(api);
@@ -59,7 +59,7 @@ function accountCalls(api: ForgeApi, site: URL): AccountCalls {
       api.get("", z.unknown()).then(
         () => LOGIN,
         (error: unknown) => {
-          if (isRefusal(error, "forge-login", "forge-no-login")) return { ...LOGIN, isMissing: true };
+          if (isRefusal(error, "forge-login")) return { ...LOGIN, isMissing: true };
           throw error;
         },
       ),

@@ -46,12 +46,8 @@ export function issueCalls(api: ForgeApi, readWriting: ReadWriting): IssueCalls 
       };
     },
     async listLabelledIssues(label) {
-      // Gitea's own filter passes over a label that it does not know, and minds its case.
-      const known = await api.list("labels", z.object({ name: z.string() }));
-      const [only, ...more] = known.filter(({ name }) => isSameName(name, label));
-      const filter =
-        only && more.length === 0 && !label.includes(",") ? `&labels=${encodeURIComponent(only.name)}` : "";
-      const issues = await api.list(`issues?type=issues&state=open${filter}`, RawIssue);
+      // Gitea's own filter passes over a label that it does not know, minds its case, and misses an organisation's.
+      const issues = await api.list("issues?type=issues&state=open", RawIssue);
       const labelled = issues.filter(({ labels }) => labels?.some(({ name }) => isSameName(name, label)));
       return [...new Set(labelled.map(({ number }) => number))].toSorted((one, other) => one - other);
     },

@@ -53,7 +53,7 @@ export async function findFork(
 }
 
 export function addressOfOrigin(origin: RemoteUrl, isNamed = false): Promise<ForgeAddress | undefined> {
-  return inEitherSpelling(origin, (url) => forgeAt(url, isNamed));
+  return inEitherSpelling(origin, isNamed, (url) => forgeAt(url, isNamed));
 }
 
 function defaultHost(): string {

@@ -22,7 +22,7 @@ export const gitlab: ForgeKind = {
   pullTemplate: /^\.gitlab\/merge_request_templates\/default\.md$/i,
   initParts: [requiredCheckPart],
   async open(remote, isNamed) {
-    const project = await inEitherSpelling(remote, (url) => findProject(url, isNamed));
+    const project = await inEitherSpelling(remote, isNamed, (url) => findProject(url, isNamed));
     if (!project) return undefined;
     const api = gitlabApi(project);
     const site = `${project.variables.API_PROTOCOL ?? "https"}://${api.host}/${api.repo}`;
@@ -71,7 +71,7 @@ async function readGlabLogin(api: ForgeApi, server: string): Promise<Login> {
   try {
     await api.get("", z.unknown());
   } catch (error) {
-    if (isRefusal(error, "forge-login", "forge-no-login")) return { ...login, isMissing: true };
+    if (isRefusal(error, "forge-login")) return { ...login, isMissing: true };
     throw error;
   }
   const token = await api.get("/personal_access_tokens/self", Token).catch(ifRefused());

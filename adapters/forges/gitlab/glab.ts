@@ -51,13 +51,15 @@ export async function findProject(url: string, isNamed: boolean): Promise<Gitlab
   const { hostname, web, segments } = remote;
   const isPublic = PUBLIC_HOSTS.test(hostname);
   const inVariable = parseSite(NAMES_A_HOST.map((name) => environment()[name]).find(Boolean));
-  const usual = isPublic ? undefined : (inVariable ?? parseSite(await setting("host")));
-  const own = usual && (await isServerOf(usual, hostname, web)) ? usual : undefined;
+  const usual = inVariable ?? parseSite(await setting("host"));
+  const own = usual && !isPublic && (await isServerOf(usual, hostname, web)) ? usual : undefined;
   const server = isPublic ? "gitlab.com" : (web?.host ?? own?.host ?? hostname);
   if (!isNamed && !isPublic && !own && !NAMED_FOR_IT.test(hostname) && !(await setting("user", server)))
     return undefined;
 
-  const isForAnother = inVariable !== undefined && inVariable.host !== server;
+  // The person's own ABCD_FORGE vouches for origin. A file of the repository's does not, nor does a host's name.
+  const isVouchedFor = isNamed && !inVariable && Boolean(environment().ABCD_FORGE?.trim());
+  const isForAnother = usual?.host !== server && !isVouchedFor;
   const withheld = Object.fromEntries((isForAnother ? FOR_THE_NAMED_HOST : []).map((name) => [name, ""]));
   const typedPath = own?.pathname.replace(/^\/|\/$/g, "");
   const folder = isPublic ? "" : typedPath || (await subfolderOf(server, withheld));
@@ -112,7 +114,7 @@ async function setting(key: string, server?: string, variables: Environment = {}
 
 export function gitlabApi(project: GitlabProject): ForgeApi {
   const { server, subPath, repo } = project;
-  const logIn = `Run \`glab auth login --hostname ${server}\`. If GITLAB_TOKEN is set, renew or unset it.`;
+  const logIn = `Run \`glab auth login --hostname ${server}\`. Or set GITLAB_TOKEN to a token that is valid, and GITLAB_HOST to ${server}.`;
   return forgeApi({
     host: server + subPath,
     repo,

@@ -33,7 +33,7 @@ const MergeRequest = z.object({
 });
 type MergeRequest = z.infer<typeof MergeRequest>;
 const Reviewer = z.object({ user: z.object({ id: z.number() }), state: z.string() });
-const Status = z.object({ name: z.string(), status: z.string(), allow_failure: z.boolean().nullish() });
+const Status = z.object({ id: z.number(), name: z.string(), status: z.string(), allow_failure: z.boolean().nullish() });
 const Branch = z.object({ commit: z.object({ id: CommitId }) });
 
 /** `site` is the project's front page. */
@@ -128,10 +128,12 @@ export function pullCalls(api: ForgeApi, site: string, readWriting: ReadWriting)
       const lists = await mapInTurn([...commits], (commit) =>
         api.list(`repository/commits/${commit}/statuses`, Status).catch(ifUnavailable),
       );
-      const failed = lists
-        .flat()
-        .flatMap((each) => (each?.status === "failed" && !each.allow_failure ? [each.name] : []));
-      return [...new Set(failed)].map((name) => ({ name, conclusion: "failure" }));
+      // The list has every pipeline of the commit.
+      const statuses = lists.flatMap((list) => list ?? []).toSorted((one, other) => one.id - other.id);
+      return [...new Map(statuses.map((each) => [each.name, each])).values()].flatMap(
+        ({ name, status, allow_failure }) =>
+          status === "failed" && !allow_failure ? [{ name, conclusion: "failure" }] : [],
+      );
     },
   };
 }

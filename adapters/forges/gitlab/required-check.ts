@@ -14,20 +14,18 @@ const INCLUDE = `include:\n  ${ENTRY}\n`;
 
 /**
  * GitLab requires a whole pipeline, not one job, and prefers a merge request's pipeline to its branch's. A job that made
- * the only such pipeline would let a change merge with the project's own tests red. So it joins the kind that is there.
+ * the only such pipeline would let a change merge with the project's own tests red. A pipeline with no stage but `.pre` does
+ * not run, so a job in that stage joins those that are there, and makes none.
  */
 function jobText(ci: string): string {
-  const others = ci
-    .replaceAll("\r\n", "\n")
-    .replace(INCLUDE, "")
-    .replace(/^\s*#.*/gm, "")
-    .trim();
-  const inMergeRequests = others === "" || /merge_request|MERGE_REQUEST|MergeRequest-Pipelines/.test(others);
-  const placing = [
-    // Every pipeline has this stage, but one with no other does not run.
-    ...(others === "" ? [] : ["stage: .pre"]),
-    ...(inMergeRequests ? ["rules:", '  - if: $CI_PIPELINE_SOURCE == "merge_request_event"'] : []),
-  ];
+  const isAlone =
+    ci
+      .replaceAll("\r\n", "\n")
+      .replace(new RegExp(`^include:\\n  ${ENTRY}$`, "m"), "")
+      .replace(/^\s*#.*/gm, "")
+      .trim() === "";
+  const rules = ["rules:", '  - if: $CI_PIPELINE_SOURCE == "merge_request_event"'];
+  const placing = isAlone ? rules : ["stage: .pre", ...rules, "  - if: $CI_COMMIT_BRANCH"];
   return `# Written by \`abcd init\`. Do not edit: run \`abcd init\` to update it.
 wip-guard:
 ${placing.map((line) => `  ${line}\n`).join("")}  image: node:22
@@ -51,6 +49,8 @@ ${placing.map((line) => `  ${line}\n`).join("")}  image: node:22
 
 const HOW_TO_APPLY = `To require the check, a maintainer turns on "Pipelines must succeed" under Settings, Merge requests, and lets no one push to the
 default branch under Settings, Repository, Protected branches. If the job is the only one, run \`abcd init\` again when you add others.`;
+const AUTO_DEVOPS =
+  "A project that has this file does not run Auto DevOps. If yours uses that, add `- template: Auto-DevOps.gitlab-ci.yml` to the list, and run `abcd init` again.";
 const HOW_TO_LIFT =
   'If "Pipelines must succeed" is on and the project has no other job, turn it off: nothing could merge.';
 
@@ -72,7 +72,7 @@ export const requiredCheckPart: InitPart = {
     const ci: WrittenFile =
       before === undefined || after === undefined
         ? { path: CI_PATH, change: "kept", advice: `Add \`${ENTRY}\` to the list under \`include\` in ${CI_PATH}.` }
-        : await editUserFile(root, CI_PATH, before, after);
+        : { ...(await editUserFile(root, CI_PATH, before, after)), advice: before === "" ? AUTO_DEVOPS : undefined };
     return [
       { ...(await writeProjectFile(root, JOB_PATH, jobText(after ?? before ?? "unknown"))), advice: HOW_TO_APPLY },
       ci,

@@ -90,3 +90,35 @@ test(
       });
   }),
 );
+
+test(
+  "a member of a team that may push is a maintainer, and an organisation's label counts",
+  withGitea(async (_forge, { gitea, checkout }) => {
+    const { api } = gitea.owner;
+    await api("POST", "/orgs", { username: "shop" });
+    await api("POST", "/orgs/shop/repos", { name: "app" });
+    const units_map = { "repo.code": "write", "repo.issues": "write", "repo.wiki": "read" };
+    const team = await api("POST", "/orgs/shop/teams", { name: "devs", includes_all_repositories: true, units_map });
+    await api("PUT", `/teams/${team.id}/members/stranger`);
+    const { id } = await api("POST", "/orgs/shop/labels", { name: "overnight", color: "#cccccc" });
+    await api("POST", "/repos/shop/app/labels", { name: "overnight", color: "#cccccc" });
+    await gitea.stranger.api("POST", "/repos/shop/app/issues", { title: "T", labels: [id] });
+    const forge = await openForge({ ...checkout, originUrl: gitea.page.replace(gitea.repo, "shop/app") });
+    expect([(await forge.findIssue(1)).author, await forge.listLabelledIssues("overnight")]).toEqual([
+      "maintainer",
+      [1],
+    ]);
+  }),
+);
+
+test(
+  "over ssh, GITEA_URL stands for origin only if that server has origin's ssh address",
+  withGitea(async (_forge, { gitea, checkout, withVariables }) => {
+    const ask = (host) =>
+      withVariables({ GITEA_URL: gitea.page.replace(gitea.repo, "") }, async () =>
+        (await openForge({ ...checkout, originUrl: `git@${host}:${gitea.repo}.git` })).isPublic(),
+      );
+    expect(await ask("ssh.example.test")).toBe(true);
+    await expect(ask("other.example.test")).rejects.toMatchObject(refused("forge-elsewhere"));
+  }),
+);

@@ -7,6 +7,7 @@ import { issueTracker } from "../../../adapters/trackers/issues/tracker.ts";
 import { asRead } from "../../../domain/post/defuse.ts";
 import { refused } from "../../support/forge.ts";
 import { onForge } from "../../support/forges.ts";
+import { writeFiles } from "../../support/scratch.ts";
 
 const withGitlab = (work) => onForge("gitlab", work);
 
@@ -78,8 +79,10 @@ test(
       head_pipeline: { sha: merged, ref: "refs/merge-requests/1/merge" },
     });
     gitlab.statuses.push(
-      { sha: merged, name: "test", status: "failed", allow_failure: false },
-      { sha: merged, name: "optional", status: "failed", allow_failure: true },
+      { id: 4, sha: merged, name: "lint", status: "success" },
+      { id: 1, sha: merged, name: "lint", status: "failed" },
+      { id: 2, sha: merged, name: "test", status: "failed", allow_failure: false },
+      { id: 3, sha: merged, name: "optional", status: "failed", allow_failure: true },
     );
     expect(await forge.readPull(1)).toEqual(pull);
     expect(await readPullFeedback(forge, pull)).toEqual(['The check "test" ended as failure.']);
@@ -90,7 +93,7 @@ test(
 
 test(
   "a token for another host is not sent, and a missing glab or login is named",
-  withGitlab(async (forge, { gitlab, machine, checkout, withVariables }) => {
+  withGitlab(async (forge, { gitlab, machine, repository, checkout, withVariables }) => {
     const ask = (variables) =>
       withVariables({ ABCD_FORGE: "gitlab", ...variables }, async () => (await openForge(checkout)).isPublic());
     expect(await ask({ GITLAB_HOST: "gitlab.example.test", GITLAB_TOKEN: "as-stranger" })).toBe(true);
@@ -100,7 +103,11 @@ test(
     );
     expect(gitlab.requests.map(({ headers }) => headers["private-token"])).toEqual(["as-owner", "as-reader"]);
     await expect(ask(elsewhere)).rejects.toMatchObject(refused("forge-no-login"));
-    await expect(ask({ PATH: "/usr/bin/none" })).rejects.toMatchObject(refused("glab-missing"));
+    repository.write({ ".abcd/cloud.json": '{ "forge": "gitlab" }' });
+    const byFile = { ...elsewhere, ABCD_FORGE: "", GITLAB_TOKEN: "as-owner" };
+    await expect(ask(byFile)).rejects.toMatchObject(refused("forge-no-login"));
+    writeFiles(machine.folder, { "bin/git": '#!/bin/sh\nexec /usr/bin/git "$@"\n' });
+    await expect(ask({ PATH: `${machine.folder}/bin` })).rejects.toMatchObject(refused("glab-missing"));
     expect(await forge.readLogin()).toMatchObject({ expiry: "2099-01-31T00:00:00Z" });
   }),
 );

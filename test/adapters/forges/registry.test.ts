@@ -8,6 +8,7 @@ import { fileMachine, writeFiles } from "../../support/scratch.ts";
 const machine = fileMachine();
 const repository = machine.repository();
 repository.git("config", "url.https://codeberg.org/.insteadOf", "berg:");
+repository.git("config", "url.https://x.test:3000/.insteadOf", "work:");
 writeFiles(machine.env.HOME, {
   ".config/glab-cli/config.yml":
     "host: lab.example.test\nhosts:\n  lab.example.test: { ssh_host: ssh.example.test }\n  code.example.test: { user: me, api_host: code.example.test/old }\n",
@@ -39,6 +40,8 @@ test.each([
   ["https://x.test/o/r", { ABCD_FORGE: "github" }, "github x.test o/r"],
   ["https://gitea.example.test/o/r", { ABCD_FORGE: "gitlab" }, "gitlab gitea.example.test o/r"],
   ["https://github.com/o/r", { ABCD_FORGE: "gitea" }, "github github.com o/r"],
+  ["berg:o/r", { ABCD_FORGE: "gitlab" }, "gitea codeberg.org o/r"],
+  ["work:o/r", { ABCD_FORGE: "gitea" }, "gitea x.test:3000 o/r"],
   ["https://x.test/o/r", {}, "no-forge"],
   ["https://notgitlab.test/o/r", {}, "no-forge"],
   ["/srv/o/r", { ABCD_FORGE: "gitea" }, "no-forge"],

@@ -10,6 +10,7 @@ import { projectRoot } from "../../support/tools.ts";
 
 const machine = fileMachine();
 const JOB = ".gitlab/abcd-wip-guard.yml";
+const JOINING = { stage: ".pre", rules: [expect.anything(), { if: "$CI_COMMIT_BRANCH" }] };
 const textOf = ({ root }, path) => (existsSync(join(root, path)) ? readFileSync(join(root, path), "utf8") : undefined);
 
 test.each([
@@ -28,15 +29,11 @@ test.each([
 
 test.each([
   ["no file", undefined, { rules: [expect.anything()] }],
-  ["jobs on branches", "test:\n  script: make", { stage: ".pre" }],
-  ["CRLF and a mark", "\uFEFFtest:\r\n  script: make\r\n# no merge_requests\r\n", { stage: ".pre" }],
-  [
-    "jobs on merge requests",
-    "test:\n  script: make\n  only: [merge_requests]\n",
-    { stage: ".pre", rules: [expect.anything()] },
-  ],
-  ["a list of includes", "include: # ours\n\n    - local: a.yml\ntest:\n  script: make\n", { stage: ".pre" }],
-  ["a list at the margin", "include:\r\n- a.yml\r\n", { stage: ".pre" }],
+  ["jobs on branches", "test:\n  script: make", JOINING],
+  ["CRLF and a mark", "\uFEFFtest:\r\n  script: make\r\n# no merge_requests\r\n", JOINING],
+  ["jobs on merge requests", "test:\n  script: make\n  only: [merge_requests]\n", JOINING],
+  ["a list of includes", "include: # ours\n\n    - local: a.yml\ntest:\n  script: make\n", JOINING],
+  ["a list at the margin", "include:\r\n- a.yml\r\n", JOINING],
 ])(
   "with %s, GitLab's job joins the pipelines that are there, once, and can be undone",
   async (_name, before, placing) => {

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { visibleText } from "../../../domain/markdown/visible.ts";
 
 test.each([
+  ["front matter that Gitea hides", "---\r\ngitea: none\r\nnote: unseen\r\n---\r\na b", "a b"],
   ["an inline comment", "a <!-- unseen --> b", "a b"],
   ["a comment over several blocks", "a\n\n<!--\n\n```\nunseen\n```\n\n-->\n\nb", "a b"],
   ["a comment that never closes", "a\n\n<div><!--\n\nunseen --> `unseen`", "a"],
