@@ -2,8 +2,6 @@ import { cancelWithoutWorkflow } from "../activities/hand-off/cancel.ts";
 import { recordCancel } from "../adapters/home/attempts.ts";
 import type { Row } from "../domain/hand-off/row.ts";
 import { reasonFor, refusal } from "../domain/refusal.ts";
-import { cancelHandOff } from "../workers/client/hand-offs.ts";
-import { cancelShip } from "../workers/client/ships.ts";
 import { locateItem } from "./checkout.ts";
 import { findRunAtWork, followHandOff } from "./follow.ts";
 import { endLand } from "./land/land.ts";
@@ -20,11 +18,11 @@ export async function cancelItem(typed: string): Promise<{ row: Row } | { ship: 
   const open = await findRunAtWork(checkout, item);
   if (open) {
     await recordCancel(open.progress.request);
-    await onTemporal(checkout, (temporal) => cancelHandOff(temporal, item));
+    await onTemporal(checkout, (temporal) => temporal.cancelHandOff(item));
     return { row: await rowOfRun(checkout, await followHandOff(checkout, item)) };
   }
   if ((await newestShip(checkout, item))?.isOpen) {
-    await onTemporal(checkout, (temporal) => cancelShip(temporal, item));
+    await onTemporal(checkout, (temporal) => temporal.cancelShip(item));
     return { ship: await detailedShip(await followShip(checkout, item)) };
   }
 

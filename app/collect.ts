@@ -9,7 +9,6 @@ import type { CollectRequest } from "../domain/hand-off/request.ts";
 import type { Run } from "../domain/hand-off/row.ts";
 import type { CommitId, ItemId } from "../domain/ids.ts";
 import { refusal } from "../domain/refusal.ts";
-import { cancelHandOff, hintHandBack } from "../workers/client/hand-offs.ts";
 import type { LocatedItem } from "./checkout.ts";
 import { findWork, type WhereFrom } from "./find-work.ts";
 import { awaitClosing, followHandOff } from "./follow.ts";
@@ -57,7 +56,7 @@ export async function collectItem({ checkout, item }: LocatedItem, options: Coll
   let request = await startRequest<CollectRequest>(checkout, draft);
   if (!request) {
     ui.note(`The hand-off of ${item} is still running, and will take up the report itself.`);
-    await onTemporal(checkout, (temporal) => hintHandBack(temporal, item));
+    await onTemporal(checkout, (temporal) => temporal.hintHandBack(item));
     const { state, reason } = (await followHandOff(checkout, item)).progress;
     const allowed = {
       "tooling-changed": allowToolingChanges,
@@ -80,7 +79,7 @@ async function stopWaiting(checkout: Checkout, item: ItemId, { progress }: Run):
   ui.note(
     `abcd stops waiting for the report on ${item}. If its session is still at work, a later report will show in \`abcd list\`.`,
   );
-  await onTemporal(checkout, (temporal) => cancelHandOff(temporal, item));
+  await onTemporal(checkout, (temporal) => temporal.cancelHandOff(item));
   await followHandOff(checkout, item);
 }
 

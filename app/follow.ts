@@ -8,7 +8,6 @@ import { MEANING } from "../domain/hand-off/words.ts";
 import type { ItemId, RequestId } from "../domain/ids.ts";
 import { describeReason, refusal } from "../domain/refusal.ts";
 import { formatDuration } from "../domain/text.ts";
-import { readOwnRun } from "../workers/client/hand-offs.ts";
 import { mayHaveRuns } from "../workers/client/target.ts";
 import { onTemporal, pollTemporal } from "./temporal.ts";
 import { ui } from "./ui.ts";
@@ -30,7 +29,7 @@ export async function followHandOff(
   const endsAt = performance.now() + timeoutMs;
   const narrate = narrator();
   return pollTemporal(checkout, request ? [request] : [], async (temporal) => {
-    const run = await readOwnRun(temporal, item);
+    const run = await temporal.readOwnRun(item);
     if (!run) throw refusal("no-hand-off", { item });
     await narrate(narrationOf(run));
     return !run.isOpen || until?.(run) || performance.now() >= endsAt ? run : undefined;
@@ -76,7 +75,7 @@ export function narrator(): (now: Narration) => Promise<void> {
  */
 export async function awaitClosing(checkout: Checkout, item: ItemId): Promise<Run | undefined> {
   if (!(await mayHaveRuns())) return undefined;
-  const run = await onTemporal(checkout, (temporal) => readOwnRun(temporal, item));
+  const run = await onTemporal(checkout, (temporal) => temporal.readOwnRun(item));
   if (!run?.isOpen || !(await isAtEnd(run.progress))) return run;
   ui.note(`The last hand-off of ${item} has ended. Waiting for it to close, which it does after any notify command.`);
   // After a failed gate the next attempt may follow by itself.

@@ -10,7 +10,6 @@ import { clonesFolder, ensureHome } from "../adapters/home/home.ts";
 import { readPublishedProject } from "../adapters/project/project.ts";
 import { removeFolder } from "../adapters/system/files.ts";
 import type { CommitId, ItemId } from "../domain/ids.ts";
-import { startEvidence } from "../workers/client/hand-offs.ts";
 import { untilInterrupted } from "./interrupt.ts";
 import { onTemporal } from "./temporal.ts";
 import { ui } from "./ui.ts";
@@ -49,5 +48,5 @@ export async function askForEvidence(
 ): Promise<void> {
   const base = await forkPoint(checkout.root, settingsAt, commit);
   const request = await planEvidence(checkout, { item, commit, base, settingsAt });
-  if (request) await onTemporal(checkout, (temporal) => startEvidence(temporal, request.id), [request.id]);
+  if (request) await onTemporal(checkout, (temporal) => temporal.startEvidence(request.id), [request.id]);
 }

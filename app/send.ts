@@ -16,7 +16,6 @@ import { hasEnded, isLaunching } from "../domain/hand-off/states.ts";
 import { type ItemId, parseItemId } from "../domain/ids.ts";
 import { exitCodeOf, ifRefused, misuse, refusal } from "../domain/refusal.ts";
 import { oneLine } from "../domain/text.ts";
-import { startHandOff } from "../workers/client/hand-offs.ts";
 import { currentCheckout } from "./checkout.ts";
 import type { ItemResult } from "./each-item.ts";
 import { forEachItem } from "./each-item.ts";
@@ -36,7 +35,7 @@ export async function startRequest<Kind extends HandOffRequest>(
   draft: Draft<Kind>,
 ): Promise<Kind | undefined> {
   const request = await recordRequest<Kind>(checkout, draft);
-  const isStarted = await onTemporal(checkout, (temporal) => startHandOff(temporal, request), [request.id]);
+  const isStarted = await onTemporal(checkout, (temporal) => temporal.startHandOff(request), [request.id]);
   return isStarted ? request : undefined;
 }
 

@@ -3,14 +3,11 @@ import { ensureHome, homePath } from "../adapters/home/home.ts";
 import { readText } from "../adapters/system/files.ts";
 import { KEPT_LOG_FILES, LOG_FILE, LOG_FOLDER, LogLine } from "../domain/log-line.ts";
 import { refusal } from "../domain/refusal.ts";
-import { findExecution } from "../workers/client/hand-offs.ts";
 import { externalTarget } from "../workers/client/target.ts";
 import { askWorker } from "../workers/control-socket.ts";
 import { ensureRunning, runningWorker, stopRunning } from "../workers/life-cycle/life-cycle.ts";
 import { runningWatchdog } from "../workers/life-cycle/watchdog.ts";
-import { ensureServer } from "../workers/server/embedded.ts";
 import { addressOf, runningServer, withLifeCycleLock } from "../workers/server/state.ts";
-import { entryUrl } from "../workers/worker/ui-front.ts";
 import { locateItem } from "./checkout.ts";
 import { onTemporal } from "./temporal.ts";
 import { ui } from "./ui.ts";
@@ -66,6 +63,10 @@ export async function startWebUi(typed: string | undefined): Promise<string> {
   const external = externalTarget();
   if (external) throw refusal("not-embedded", { address: external.address });
   await ensureHome();
+  const [{ ensureServer }, { entryUrl }] = await Promise.all([
+    import("../workers/server/embedded.ts"),
+    import("../workers/worker/ui-front.ts"),
+  ]);
   const { uiPort } = await withLifeCycleLock(() => ensureServer(ui.note, true));
   await ensureRunning([], ui.note);
   const page = typed === undefined ? "" : await pageOf(typed);
@@ -77,7 +78,7 @@ export async function startWebUi(typed: string | undefined): Promise<string> {
 /** The tab that tells the item's newest hand-off in words. */
 async function pageOf(typed: string): Promise<string> {
   const { checkout, item } = await locateItem(typed);
-  const newest = await onTemporal(checkout, (temporal) => findExecution(temporal, item));
+  const newest = await onTemporal(checkout, (temporal) => temporal.findExecution(item));
   if (!newest) throw refusal("no-hand-off", { item });
   return `/${encodeURIComponent(newest.workflowId)}/${newest.runId}/user-metadata`;
 }

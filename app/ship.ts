@@ -18,7 +18,6 @@ import type { ItemId, RequestId } from "../domain/ids.ts";
 import { reasonFor, refusal } from "../domain/refusal.ts";
 import { describeReview, type ReviewStatus, SHIP_MEANING, type ShipRun } from "../domain/ship/progress.ts";
 import { formatDuration } from "../domain/text.ts";
-import { hintPushed, readOwnShip, startShip } from "../workers/client/ships.ts";
 import { locateItem } from "./checkout.ts";
 import { type ConventionOptions, checkedWording, requireFreeBranch, wantsSignoff } from "./conventions.ts";
 import { awaitClosing, type Narration, narrator } from "./follow.ts";
@@ -38,7 +37,7 @@ export async function shipItem(typed: string, options: ShipOptions): Promise<Shi
   let request: ShipRequest | undefined;
   if (!(await newestShip(checkout, item))?.isOpen) {
     const recorded = await recordRequest<ShipRequest>(checkout, await draftShip(checkout, item, options));
-    const isStarted = await onTemporal(checkout, (temporal) => startShip(temporal, recorded), [recorded.id]);
+    const isStarted = await onTemporal(checkout, (temporal) => temporal.startShip(recorded), [recorded.id]);
     request = isStarted ? recorded : undefined;
   }
   if (!request) ui.note(`${item} is being shipped already, with the flags that it was given then. This follows it.`);
@@ -124,7 +123,7 @@ export async function followShip(
   const narrate = narrator();
   const watchUntil = (isDue: (run: ShipRun) => boolean): Promise<ShipRun> =>
     pollTemporal(checkout, requests, async (temporal) => {
-      const run = await readOwnShip(temporal, item);
+      const run = await temporal.readOwnShip(item);
       if (!run) throw refusal("not-running", { item });
       if (following.pushes) await narrate(narrationOf(run));
       return !run.isOpen || isDue(run) ? run : undefined;
@@ -137,7 +136,7 @@ export async function followShip(
   ui.note(`Pushing ${request.branch}.`);
   const hookSaid = await pushHead(request);
   if (hookSaid) ui.note(hookSaid);
-  await onTemporal(checkout, (temporal) => hintPushed(temporal, item), requests);
+  await onTemporal(checkout, (temporal) => temporal.hintPushed(item), requests);
   return watchUntil(() => false);
 }
 

@@ -14,8 +14,6 @@ import type { CommitId, ItemId } from "../domain/ids.ts";
 import { REPORTS_FOLDER } from "../domain/paths.ts";
 import { refusal } from "../domain/refusal.ts";
 import type { ShipRun } from "../domain/ship/progress.ts";
-import { everyRun } from "../workers/client/hand-offs.ts";
-import { readOwnShip } from "../workers/client/ships.ts";
 import type { LocatedItem } from "./checkout.ts";
 import { type HandOff, readHandOff } from "./rows/hand-offs.ts";
 import { type AdvisedRow, detailedShip, type Ship, withAdvice } from "./rows/ships.ts";
@@ -106,7 +104,7 @@ export async function readStory({ checkout, item }: LocatedItem): Promise<Story>
 
 function readHistory(checkout: Checkout, item: ItemId): Promise<{ runs: Progress[]; shipRun: ShipRun | undefined }> {
   return onTemporal(checkout, async (temporal) => ({
-    runs: await everyRun(temporal.client, temporal.scope.origin, item),
-    shipRun: await readOwnShip(temporal, item),
+    runs: await temporal.everyRun(item),
+    shipRun: await temporal.readOwnShip(item),
   }));
 }

@@ -8,7 +8,6 @@ import type { Progress } from "../domain/hand-off/progress.ts";
 import { hasEnded } from "../domain/hand-off/states.ts";
 import { type CountedAttempt, type Stats, statsOf } from "../domain/stats.ts";
 import { DAY_MS } from "../domain/sync.ts";
-import { everyRun } from "../workers/client/hand-offs.ts";
 import { requireHandOffs } from "./rows/hand-offs.ts";
 import { onTemporal } from "./temporal.ts";
 import { ui } from "./ui.ts";
@@ -33,10 +32,7 @@ export async function readAttempts(
   const requests = (await requestsFor("all", ["send"])).filter(({ originKey }) => originKey === checkout.originKey);
   const [handOffs, runs] =
     requests.length > 0
-      ? [
-          await requireHandOffs(checkout),
-          await onTemporal(checkout, ({ client, scope }) => everyRun(client, scope.origin)),
-        ]
+      ? [await requireHandOffs(checkout), await onTemporal(checkout, (temporal) => temporal.everyRun())]
       : [[], []];
   const rows = new Map(handOffs.map(({ row }) => [row.item, row]));
   const runsOf = new Map<string | null, Progress[]>();

@@ -4,18 +4,16 @@ import { homeId } from "../adapters/home/home.ts";
 import { rememberCheckout } from "../adapters/home/working-copies.ts";
 import type { RequestId } from "../domain/ids.ts";
 import { isRefusal } from "../domain/refusal.ts";
-import { withClient } from "../workers/client/connection.ts";
-import { hintHandBack } from "../workers/client/hand-offs.ts";
 import type { Target } from "../workers/client/target.ts";
-import type { Temporal } from "../workers/client/workflows.ts";
 import { currentTarget, ensureRunning } from "../workers/life-cycle/life-cycle.ts";
+import { type TemporalCalls, temporalAt } from "../workers/life-cycle/remote.ts";
 import type { LocatedItem } from "./checkout.ts";
 import { ui } from "./ui.ts";
 
 /** Does `work` with Temporal, which is started if need be. The steps of `requests` get this shell's environment. */
 export async function onTemporal<Result>(
   checkout: Checkout,
-  work: (temporal: Temporal) => Promise<Result>,
+  work: (temporal: TemporalCalls) => Promise<Result>,
   requests: readonly string[] = [],
 ): Promise<Result> {
   // A full disk must not keep the person from looking.
@@ -26,17 +24,17 @@ export async function onTemporal<Result>(
 async function onRunningTemporal<Result>(
   target: Target,
   checkout: Checkout,
-  work: (temporal: Temporal) => Promise<Result>,
+  work: (temporal: TemporalCalls) => Promise<Result>,
 ): Promise<Result> {
   const scope = { home: await homeId(), origin: checkout.originKey };
-  return withClient(target, (client) => work({ client, scope }));
+  return work(temporalAt(target, scope));
 }
 
 /** Tells the item's hand-offs to look for their report. Sessions ask for this, so it starts nothing and gives the worker no environment. */
 export async function notifyHandOffs({ checkout, item }: LocatedItem): Promise<boolean> {
   const target = await currentTarget();
   return (
-    target !== undefined && (await onRunningTemporal(target, checkout, (temporal) => hintHandBack(temporal, item))) > 0
+    target !== undefined && (await onRunningTemporal(target, checkout, (temporal) => temporal.hintHandBack(item))) > 0
   );
 }
 
@@ -51,10 +49,10 @@ const MAX_FAILED_CONNECTIONS = 5;
 export async function pollTemporal<Answer>(
   checkout: Checkout,
   requests: readonly RequestId[],
-  look: (temporal: Temporal) => Promise<Answer | undefined>,
+  look: (temporal: TemporalCalls) => Promise<Answer | undefined>,
 ): Promise<Answer> {
   const startedAt = performance.now();
-  async function forAWhile(temporal: Temporal): Promise<Answer | undefined> {
+  async function forAWhile(temporal: TemporalCalls): Promise<Answer | undefined> {
     for (const connectedAt = performance.now(); performance.now() - connectedAt < RECONNECT_MS; ) {
       const answer = await look(temporal);
       if (answer !== undefined) return answer;

@@ -1,5 +1,4 @@
 import { setTimeout as delay } from "node:timers/promises";
-import logUpdate from "log-update";
 import { currentCheckout } from "../app/checkout.ts";
 import { type Listing, readHandOffs, warnUnread } from "../app/rows/hand-offs.ts";
 import { Exit } from "../domain/exit.ts";
@@ -39,6 +38,7 @@ function view({ handOffs }: Listing, { state }: Options): Outcome {
 async function watch(read: () => Promise<Listing>, options: Options): Promise<never> {
   if (options.json || !process.stdout.isTTY)
     throw misuse("list", "--watch needs a terminal, and cannot go with --json.");
+  const { default: logUpdate } = await import("log-update");
   for (;;) {
     const listing = await read();
     const unread = listing.unread.map(({ source, refusal: { reason } }) => `Left out ${source}: ${reason.message}`);

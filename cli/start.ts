@@ -1,12 +1,23 @@
 #!/usr/bin/env node
-import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { fileURLToPath } from "node:url";
-import { Script } from "node:vm";
 
 // Runs main.ts, as scripts/code-cache.mjs has built it. Another version of Node passes over the cache, and compiles it afresh.
+// An `import` of these would load all of each, which takes longer than `--help` does.
+const { readFileSync, writeSync } = process.getBuiltinModule("node:fs");
+const built = (name: string): URL => new URL(name, import.meta.url);
 
-const filename = fileURLToPath(new URL("program.js", import.meta.url));
-const cachedData = readFileSync(new URL("program.cache", import.meta.url));
-const program = new Script(readFileSync(filename, "utf8"), { filename, cachedData }).runInThisContext();
-await program(createRequire(filename), import.meta.url).run();
+if (process.argv.length === 3 && ["--help", "-h"].includes(process.argv[2] ?? "")) {
+  const help = readFileSync(built("help.txt"));
+  try {
+    writeSync(1, help);
+  } catch {
+    // `abcd --help | head` may close the pipe early.
+  }
+} else {
+  const { Script } = process.getBuiltinModule("node:vm");
+  const filename = process.getBuiltinModule("node:url").fileURLToPath(built("program.js"));
+  const source = readFileSync(filename, "utf8");
+  const program = new Script(source, { filename, cachedData: readFileSync(built("program.cache")) }).runInThisContext();
+  await program(process.getBuiltinModule("node:module").createRequire(filename), import.meta.url).run();
+}
+
+export {};

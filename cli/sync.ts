@@ -1,6 +1,8 @@
 import { currentCheckout } from "../app/checkout.ts";
 import { readSyncStatus, type SyncReport } from "../app/rows/sync.ts";
 import { setSkipped, setUpSync, stopSyncing } from "../app/sync/set-up.ts";
+import { sync } from "../app/sync/sync.ts";
+import { onTemporal } from "../app/temporal.ts";
 import { Exit } from "../domain/exit.ts";
 import { describeReason, fullReason, misuse } from "../domain/refusal.ts";
 import { indented, paragraphs, shellWord } from "../domain/text.ts";
@@ -27,7 +29,6 @@ export async function run(
   if (remote) {
     if (!(await setUpSync(checkout, remote)).isKnownPrivate)
       note("That remote is on no forge that abcd can ask. See to it yourself that nobody else can read it.");
-    const { onTemporal } = await import("../app/temporal.ts");
     await onTemporal(checkout, async () => {}).catch((error: unknown) =>
       note(`The worker did not start, so nothing syncs by itself. ${describeReason(fullReason(error))}`),
     );
@@ -36,7 +37,7 @@ export async function run(
   if (!action) {
     for (const path of skipFile) await setSkipped(checkout, path, true);
     for (const path of includeFile) await setSkipped(checkout, path, false);
-    await (await import("../app/sync/sync.ts")).sync(checkout);
+    await sync(checkout);
   }
   const report = await readSyncStatus(checkout);
   return {

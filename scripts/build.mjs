@@ -1,12 +1,14 @@
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { copyFile, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { bundleWorkflowCode, DefaultLogger } from "@temporalio/worker";
 import { build } from "esbuild";
 import { asOneScript, writeCodeCache } from "./code-cache.mjs";
-import { leanProtobufs } from "./lean-protobufs.mjs";
+import { leanProtobufs, leanSecretlint, leanZod, withLeanZod, withoutSources } from "./lean-libraries.mjs";
 
 const base = {
+  plugins: [leanZod, leanSecretlint],
   bundle: true,
   platform: "node",
   target: "node20",
@@ -35,6 +37,7 @@ const [workflows] = await Promise.all([
   bundleWorkflowCode({
     workflowsPath: resolve("workflows/index.ts"),
     logger: new DefaultLogger("WARN"),
+    webpackConfigHook: withLeanZod,
   }),
   // The externals load native code or files beside themselves.
   build({
@@ -44,7 +47,7 @@ const [workflows] = await Promise.all([
     // Less to read at each start. Names stay, for stack traces.
     minifyWhitespace: true,
     lineLimit: 200,
-    plugins: [leanProtobufs],
+    plugins: [...base.plugins, leanProtobufs],
     external: ["@temporalio/worker", "@temporalio/activity", "undici"],
   }),
   build({
@@ -52,6 +55,13 @@ const [workflows] = await Promise.all([
     entryPoints: { abcd: "cli/start.ts", "demo-agent": "app/demo/agent.ts", sandbox: "adapters/gates/runtime-main.ts" },
     outdir: "dist",
     external: ["@anthropic-ai/sandbox-runtime"],
+  }),
+  build({
+    ...node,
+    entryPoints: ["adapters/git/runner-main.ts"],
+    outfile: "dist/git-runner.js",
+    minifyWhitespace: true,
+    banner: { js: requireShim },
   }),
   build({
     ...node,
@@ -66,10 +76,11 @@ const [workflows] = await Promise.all([
     },
   }),
 ]);
-await writeFile("dist/workflows.js", workflows.code);
+await writeFile("dist/workflows.js", withoutSources(workflows.code));
 // `open` looks for this beside itself.
 await copyFile(new URL("xdg-open", import.meta.resolve("open")), "dist/xdg-open");
 await writeCodeCache();
+await writeFile("dist/help.txt", execFileSync(process.execPath, ["dist/abcd.js", "help"]));
 
 // A verb compares this with the running worker's, and replaces a worker from another build.
 const digest = createHash("sha256");

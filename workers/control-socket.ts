@@ -5,12 +5,22 @@ import { json } from "node:stream/consumers";
 import * as z from "zod";
 import { homePath } from "../adapters/home/home.ts";
 import { KnownProcess } from "../adapters/system/processes.ts";
-import { OngoingFailure } from "../domain/hand-off/progress.ts";
+import { OngoingFailure, StoredReason } from "../domain/hand-off/progress.ts";
 import { RequestId } from "../domain/ids.ts";
 
 const SOCKET_NAME = "worker.sock";
 const ANSWER_TIMEOUT_MS = 20_000;
 const FAILURES_TIMEOUT_MS = 3_000;
+
+/** One of client/calls.ts. A worker of another build, or for another server, passes over it. */
+const TemporalCall = z.object({
+  build: z.string(),
+  target: z.string(),
+  scope: z.object({ home: z.string(), origin: z.string() }),
+  name: z.string(),
+  args: z.array(z.unknown()),
+});
+export type TemporalCall = z.infer<typeof TemporalCall>;
 
 /** A verb's environment, for the checkouts and requests that `keys` names. It never touches a disk. */
 export const VerbMessage = z.object({
@@ -20,6 +30,8 @@ export const VerbMessage = z.object({
   uiPort: z.int().nullish(),
   /** The answer then has these requests' `ongoing`. */
   failuresOf: z.union([z.array(RequestId), z.literal("all")]).optional(),
+  /** The answer then has its `answer`. */
+  call: TemporalCall.optional(),
 });
 export type VerbMessage = z.infer<typeof VerbMessage>;
 
@@ -29,6 +41,9 @@ export const WorkerIdentity = z.object({
   target: z.string(),
   frontPort: z.int().optional(),
   ongoing: z.array(OngoingFailure).optional(),
+  answer: z
+    .object({ result: z.unknown().optional(), reason: StoredReason.optional(), detail: z.string().optional() })
+    .optional(),
 });
 export type WorkerIdentity = z.infer<typeof WorkerIdentity>;
 

@@ -9,6 +9,7 @@ import type { HandOffRequest } from "../../domain/hand-off/request.ts";
 import type { RequestId } from "../../domain/ids.ts";
 import { ifRefused } from "../../domain/refusal.ts";
 import { planEvidence } from "../evidence/activities.ts";
+import { removeEarlierPass } from "./old-clones.ts";
 
 export interface CheckedWork extends PassedGates {
   readonly branch: string;
@@ -41,6 +42,8 @@ export async function preflight(request: HandOffRequest): Promise<CheckedWork> {
   });
   if (built !== branch) await promoteLanding(opened, item, landing);
   await markPassed(checkout, item, commit);
+  // A clone that stays is left for `abcd prune`.
+  await removeEarlierPass(opened, clones, id).catch(() => {});
   const after = (request.kind === "send" && request.drain) || id;
   // Evidence never stands in the way of a pass.
   const evidence = await planEvidence(opened, { item, commit, base, settingsAt, after }).catch(ifRefused());

@@ -35,10 +35,16 @@ export async function inEitherSpelling<Found>(
   return (rewritten === originUrl ? undefined : await read(rewritten)) ?? (isFirst ? undefined : read(originUrl));
 }
 
-function rewrittenUrl({ root, originUrl }: RemoteUrl): Promise<string> {
+/** Each kind of forge asks in its turn. */
+const rewrittenUrls = new WeakMap<RemoteUrl, string>();
+
+async function rewrittenUrl(remote: RemoteUrl): Promise<string> {
   // Not as an argument, since the URL may hold a login.
   const args = ["--config-env=remote.abcd-asked.url=ABCD_REMOTE_URL", "ls-remote", "--get-url", "abcd-asked"];
-  return git(root, args, { env: { ABCD_REMOTE_URL: originUrl } });
+  const url =
+    rewrittenUrls.get(remote) ?? (await git(remote.root, args, { env: { ABCD_REMOTE_URL: remote.originUrl } }));
+  rewrittenUrls.set(remote, url);
+  return url;
 }
 
 /** Undefined for a repository on this computer. An ssh alias gives the host behind it. */

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
-import { realpath } from "node:fs/promises";
+import { realpath, stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
+import { LRUCache } from "lru-cache";
 import * as z from "zod";
 import { RESERVATION_PREFIX } from "../../domain/branches.ts";
 import { parseOriginUrl } from "../../domain/origin.ts";
@@ -33,9 +34,33 @@ export async function repositoryRoot(folder: string): Promise<string> {
   return (await locate(folder)).root;
 }
 
-export async function openCheckout(folder: string): Promise<Checkout> {
+interface Located {
+  readonly root: string;
+  readonly gitFolder: string;
+  readonly configured: string | undefined;
+}
+
+const located = new LRUCache<string, Located & { readonly stamp: string }>({ max: 1000, ttl: 60_000 });
+
+/** Every step opens its checkout anew. git is asked again once the repository, or its configuration, is another file. */
+async function askOnce(folder: string): Promise<Located> {
+  const known = located.get(folder);
+  if (known && known.stamp === (await stampOf(folder, known.gitFolder))) return known;
   const { root, gitFolder } = await locate(folder);
+  const stamp = await stampOf(folder, gitFolder);
   const configured = await gitIfAny(root, ["config", "--get", "remote.origin.url"]);
+  if (stamp && root === folder) located.set(folder, { root, gitFolder, configured, stamp });
+  return { root, gitFolder, configured };
+}
+
+async function stampOf(root: string, gitFolder: string): Promise<string | undefined> {
+  const files = [join(root, ".git"), join(gitFolder, "config")];
+  const [git, config] = await Promise.all(files.map((file) => stat(file, { bigint: true }))).catch(() => []);
+  return git && config && `${git.ino} ${config.ino} ${config.ctimeNs}`;
+}
+
+export async function openCheckout(folder: string): Promise<Checkout> {
+  const { root, gitFolder, configured } = await askOnce(folder);
   if (!configured) throw refusal("no-origin", {});
   const isPath = !/^[^/]+:/.test(configured);
   const originUrl = isPath

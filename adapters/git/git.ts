@@ -5,7 +5,8 @@ import { withoutCredentials } from "../../domain/origin.ts";
 import { type Refusal, refusal } from "../../domain/refusal.ts";
 import { hasCode } from "../system/files.ts";
 import { type Environment, environment } from "../system/scope.ts";
-import { askRemote, failedRun, type GitLimits, type GitResult, runGit } from "./run.ts";
+import { failedRun, type GitLimits, type GitResult } from "./run.ts";
+import { askRemote, startGit } from "./runner.ts";
 
 export interface GitOptions extends GitLimits {
   readonly input?: string | Uint8Array;
@@ -51,7 +52,7 @@ export async function tryGit(folder: string, args: readonly string[], options: G
   try {
     return await (args[0] === "ls-remote"
       ? askRemote({ ...call, longestSilenceMs: isatty(0) ? LONGEST_PROMPT_MS : LONGEST_LISTING_SILENCE_MS })
-      : runGit({ ...call, longestSilenceMs: options.hooks ? LONGEST_HOOK_SILENCE_MS : LONGEST_SILENCE_MS }));
+      : startGit({ ...call, longestSilenceMs: options.hooks ? LONGEST_HOOK_SILENCE_MS : LONGEST_SILENCE_MS }));
   } catch (error) {
     if (hasCode(error, "ENOENT"))
       throw existsSync(folder) ? refusal("git-missing", {}) : refusal("folder-gone", { folder });

@@ -1,9 +1,6 @@
 import { spawn } from "node:child_process";
-import { createHash } from "node:crypto";
 import { once } from "node:events";
-import { LRUCache } from "lru-cache";
 import { formatDuration } from "../../domain/text.ts";
-import { endProcessTree, knowProcess } from "../system/processes.ts";
 import { cancelSignal, type Environment } from "../system/scope.ts";
 
 export interface GitResult {
@@ -17,6 +14,8 @@ export interface GitResult {
   readonly isCutShort?: true;
 }
 
+export type GitOutput = Omit<GitResult, "stdout">;
+
 export interface GitLimits {
   readonly maxBytes?: number;
   readonly timeoutMs?: number;
@@ -24,7 +23,7 @@ export interface GitLimits {
   readonly user?: { readonly uid: number; readonly gid: number };
 }
 
-interface GitCall extends GitLimits {
+export interface GitCall extends GitLimits {
   readonly folder: string;
   readonly args: readonly string[];
   readonly env: Environment;
@@ -50,7 +49,11 @@ export async function runGit(call: GitCall): Promise<GitResult> {
   let ending: Promise<void> | undefined;
   async function endAll(): Promise<void> {
     const isAlive = child.exitCode === null && child.signalCode === null;
-    if (child.pid && isAlive) await endProcessTree(await knowProcess(child.pid), GRACE_MS);
+    if (child.pid && isAlive) {
+      // Loaded on use, which keeps the runner small.
+      const { endProcessTree, knowProcess } = await import("../system/processes.ts");
+      await endProcessTree(await knowProcess(child.pid), GRACE_MS);
+    }
     child.stdout.destroy();
     child.stderr.destroy();
   }
@@ -94,40 +97,24 @@ export async function runGit(call: GitCall): Promise<GitResult> {
     const complaint = `Timeout reached: git gave no answer for ${formatDuration(longestSilenceMs)}, and was ended.`;
     return { ...failedRun(`${said}\n${complaint}`), hasHung: true };
   }
-  return {
+  return resultOf({
     exitCode: isCutShort ? -1 : (child.exitCode ?? -1),
     bytes,
     stderr: said,
     isCutShort: isCutShort || undefined,
+  });
+}
+
+export function resultOf(output: GitOutput): GitResult {
+  return {
+    ...output,
     // Only on use, since some output is longer than a string may be.
     get stdout() {
-      return bytes.toString();
+      return output.bytes.toString();
     },
   };
 }
 
 export function failedRun(stderr: string): GitResult {
   return { exitCode: -1, bytes: Buffer.alloc(0), stdout: "", stderr };
-}
-
-const hung = new LRUCache<string, { readonly result: GitResult; isBeingAsked: boolean }>({ max: 1000 });
-
-/**
- * Runs a call that only reads a remote. Once it has hung, one caller at a time tries it again and the others fail at
- * once. Otherwise one repository's hand-offs would take up all of the worker's slots, each with an ssh of its own.
- */
-export async function askRemote(call: GitCall): Promise<GitResult> {
-  // The environment counts, since what hangs may be one shell's ssh agent or proxy.
-  const key = createHash("sha256").update(JSON.stringify(call)).digest("hex");
-  const last = hung.get(key);
-  if (last?.isBeingAsked) return last.result;
-  if (last) last.isBeingAsked = true;
-  try {
-    const result = await runGit(call);
-    if (result.hasHung) hung.set(key, { result, isBeingAsked: false });
-    else hung.delete(key);
-    return result;
-  } finally {
-    if (last) last.isBeingAsked = false;
-  }
 }

@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto";
-import { existsSync } from "node:fs";
 import { link, mkdir, mkdtemp, open, readdir, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -67,9 +66,9 @@ export async function namesIn(folder: string): Promise<string[]> {
 }
 
 export async function removeFolder(folder: string): Promise<void> {
+  const remove = (): Promise<void> => rm(folder, { recursive: true, force: true });
   // Some tools, Go among them, leave folders read-only.
-  if (existsSync(folder)) await execa("chmod", ["-R", "u+rwX", folder], { reject: false });
-  await rm(folder, { recursive: true, force: true });
+  await remove().catch(() => execa("chmod", ["-R", "u+rwX", folder], { reject: false }).then(remove));
 }
 
 const TAIL_BYTES = 8192;
@@ -95,7 +94,7 @@ export async function logTail(file: string): Promise<string> {
 
 /** A file of the built package. */
 export function builtFile(
-  name: "abcd.js" | "workflows.js" | "build-id" | "cloud/abcd.mjs" | "demo-agent.js" | "sandbox.js",
+  name: "abcd.js" | "workflows.js" | "build-id" | "cloud/abcd.mjs" | "demo-agent.js" | "sandbox.js" | "git-runner.js",
 ): string {
   return fileURLToPath(new URL(name, import.meta.url));
 }

@@ -1,13 +1,12 @@
 import type { Checkout } from "../../adapters/git/checkout.ts";
-import { homePath } from "../../adapters/home/home.ts";
+import { homeId, homePath } from "../../adapters/home/home.ts";
 import { readRequest } from "../../adapters/home/requests.ts";
 import { describeSchedule } from "../../domain/drain/schedule.ts";
 import { LOG_FOLDER } from "../../domain/log-line.ts";
 import { pluralise } from "../../domain/text.ts";
-import { requireSearchAttributes, withClient } from "../../workers/client/connection.ts";
-import { readStalls } from "../../workers/client/hand-offs.ts";
 import { askWorker } from "../../workers/control-socket.ts";
 import { buildId, currentTarget, runningWorker } from "../../workers/life-cycle/life-cycle.ts";
+import { temporalAt } from "../../workers/life-cycle/remote.ts";
 import { lastWatchdog, runningWatchdog } from "../../workers/life-cycle/watchdog.ts";
 import { installedServerBinary } from "../../workers/server/binary.ts";
 import { readScheduleFacts } from "../rows/schedule.ts";
@@ -24,7 +23,7 @@ export async function checkTemporal(): Promise<CheckResult> {
       fix: "To do that now, run `abcd server start`.",
     };
   }
-  await requireSearchAttributes(target);
+  await (await import("../../workers/client/connection.ts")).requireSearchAttributes(target);
   return ok(`${target.isEmbedded ? "embedded" : "external"}, at ${target.address}`);
 }
 
@@ -63,7 +62,7 @@ export async function checkHandOffs(originKey: string | undefined): Promise<Chec
   const target = (await runningWorker()) && (await currentTarget());
   if (!target) return ok("none is being worked on, since no worker is running");
   const stalls = [];
-  for (const [id, reason] of await withClient(target, readStalls)) {
+  for (const [id, reason] of await temporalAt(target, { home: await homeId(), origin: originKey ?? "" }).readStalls()) {
     const request = await readRequest(id).catch(() => undefined);
     if (!request) continue;
     const name = "item" in request ? request.item : `the ${request.kind}`;

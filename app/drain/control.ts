@@ -9,7 +9,6 @@ import type { Stall } from "../../domain/away/stall.ts";
 import type { DrainSignal } from "../../domain/drain/progress.ts";
 import type { DrainSettings } from "../../domain/hand-off/request.ts";
 import { refusal } from "../../domain/refusal.ts";
-import { readOwnDrain, signalDrain, startDrain } from "../../workers/client/drains.ts";
 import { sweepUntil } from "../away.ts";
 import { readDrain } from "../rows/runs.ts";
 import { onTemporal, pollTemporal } from "../temporal.ts";
@@ -30,7 +29,7 @@ export async function startNewDrain(
   const horizon = new Date(Date.now() + (flags.forMs ?? project.config.deadlines.report));
   warn(horizon, await sweepUntil(checkout, project, horizon, [connector]));
   const request = await recordDrain(checkout, origin, plan, settings);
-  const isStarted = await onTemporal(checkout, (temporal) => startDrain(temporal, request, flags.parallel), [
+  const isStarted = await onTemporal(checkout, (temporal) => temporal.startDrain(request, flags.parallel), [
     request.id,
   ]);
   if (!isStarted) throw refusal("drain-running", {});
@@ -68,10 +67,10 @@ export async function controlDrain(checkout: Checkout, word: DrainSignal): Promi
   const resumedAt = isResumed ? new Date().toISOString() : (await drainFiles.read(request, "control"))?.resumedAt;
   await drainFiles.write(request, "control", { word, resumedAt });
   // A resumed drain gets this shell's environment, so that a renewed key takes effect.
-  await onTemporal(checkout, (temporal) => signalDrain(temporal, word), word === "resume" ? [request] : []);
+  await onTemporal(checkout, (temporal) => temporal.signalDrain(word), word === "resume" ? [request] : []);
   if (state === (word === "resume" && !waiting ? "running" : word === "pause" ? "paused" : undefined)) return;
   await pollTemporal(checkout, [], async (temporal) => {
-    const now = await readOwnDrain(temporal);
+    const now = await temporal.readOwnDrain();
     return (
       !now?.isOpen ||
       (word !== "stop" && (now.progress.state !== state || now.progress.resumes > before.progress.resumes)) ||

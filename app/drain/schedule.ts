@@ -4,7 +4,6 @@ import { readSchedule, removeSchedule, setSchedule } from "../../adapters/home/s
 import type { ScheduleFacts } from "../../domain/drain/schedule.ts";
 import type { ScheduleRequest } from "../../domain/hand-off/request.ts";
 import { refusal } from "../../domain/refusal.ts";
-import { deleteSchedule, putSchedule } from "../../workers/client/schedules.ts";
 import { mayHaveRuns } from "../../workers/client/target.ts";
 import { readDrain } from "../rows/runs.ts";
 import { readScheduleFacts } from "../rows/schedule.ts";
@@ -22,7 +21,7 @@ export async function scheduleDrain(
   const earlier = await readSchedule(checkout.originKey);
   const request = await recordRequest<ScheduleRequest>(checkout, { kind: "schedule", ...timing, drain: settings });
   await setSchedule(request);
-  await onTemporal(checkout, (temporal) => putSchedule(temporal, request), [request.id]).catch(
+  await onTemporal(checkout, (temporal) => temporal.putSchedule(request), [request.id]).catch(
     async (error: unknown) => {
       await (earlier ? setSchedule(earlier) : removeSchedule(checkout.originKey));
       throw error;
@@ -37,7 +36,7 @@ export async function unscheduleDrain(checkout: Checkout): Promise<{ when: strin
   const schedule = await readSchedule(checkout.originKey).catch(() => undefined);
   // First, since without the record no run starts anything, whatever becomes of the call to Temporal.
   await removeSchedule(checkout.originKey);
-  const wasThere = (await mayHaveRuns()) && (await onTemporal(checkout, deleteSchedule));
+  const wasThere = (await mayHaveRuns()) && (await onTemporal(checkout, (temporal) => temporal.deleteSchedule()));
   if (!schedule && !wasThere) throw refusal("no-schedule", {});
   return { when: schedule?.when ?? null, isDraining: (await readDrain(checkout))?.isOpen === true };
 }

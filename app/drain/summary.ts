@@ -11,8 +11,7 @@ import type { ItemId } from "../../domain/ids.ts";
 import { refusal } from "../../domain/refusal.ts";
 import { utcSeconds } from "../../domain/text.ts";
 import { totalOf } from "../../domain/usage.ts";
-import { type DrainRun, readOwnDrain } from "../../workers/client/drains.ts";
-import { readOwnRun } from "../../workers/client/hand-offs.ts";
+import type { DrainRun } from "../../workers/client/drains.ts";
 import { readHandOffs, warnUnread } from "../rows/hand-offs.ts";
 import { hasNoMoreToTake, readDrain } from "../rows/runs.ts";
 import { readScheduleFacts } from "../rows/schedule.ts";
@@ -73,11 +72,11 @@ async function followDrain(checkout: Checkout, { request, turns: first }: DrainP
   let before: readonly ItemId[] = [];
   let isLaunchedSaid = false;
   return pollTemporal(checkout, [], async (temporal) => {
-    const run = await readOwnDrain(temporal);
+    const run = await temporal.readOwnDrain();
     if (run?.progress.request !== request) throw refusal("no-drain", { which: "such drain any more" });
     const { running, state, turns } = run.progress;
     const stateOf = async (item: ItemId): Promise<Row["state"]> =>
-      (await readOwnRun(temporal, item))?.progress.state ?? "checking";
+      (await temporal.readOwnRun(item))?.progress.state ?? "checking";
     for (const item of before.filter((id) => !running.includes(id))) ui.note(`${item}: ${await stateOf(item)}`);
     for (const item of running.filter((id) => !before.includes(id))) ui.note(`${item}: taken`);
     before = running;

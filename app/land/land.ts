@@ -23,7 +23,6 @@ import { idKey } from "../../domain/ledger/catalog.ts";
 import type { Reason } from "../../domain/refusal.ts";
 import { describeReason, refusal } from "../../domain/refusal.ts";
 import { pluralise } from "../../domain/text.ts";
-import { cancelLand, hintLandPushed, readOwnLand, startLand } from "../../workers/client/lands.ts";
 import { type ConventionOptions, checkedWording, requireFreeBranch, wantsSignoff } from "../conventions.ts";
 import { narrator } from "../follow.ts";
 import { findOpenLand } from "../rows/runs.ts";
@@ -102,7 +101,7 @@ export async function landItems(
         ? open
         : await recordRequest<LandRequest>(checkout, { kind: "land", items: choice.items, ...how });
       if (isSame) ui.note("The same land is under way already. This follows it.");
-      else if (!(await onTemporal(checkout, (temporal) => startLand(temporal, request), [request.id])))
+      else if (!(await onTemporal(checkout, (temporal) => temporal.startLand(request), [request.id])))
         throw refusal("land-ended", {});
       return resultOf(choice, await followLand(checkout, request));
     },
@@ -137,8 +136,8 @@ async function planOnly(
 
 /** Ends this home's land, and returns once it has closed. */
 export async function endLand(checkout: Checkout): Promise<void> {
-  await onTemporal(checkout, cancelLand);
-  await pollTemporal(checkout, [], async (temporal) => !(await readOwnLand(temporal))?.isOpen || undefined);
+  await onTemporal(checkout, (temporal) => temporal.cancelLand());
+  await pollTemporal(checkout, [], async (temporal) => !(await temporal.readOwnLand())?.isOpen || undefined);
 }
 
 /** Watches the land to its end, and makes each push that it asks for. */
@@ -146,7 +145,7 @@ async function followLand(checkout: Checkout, request: LandRequest): Promise<Lan
   const narrate = narrator();
   for (let pushedIn = 0; ; ) {
     const { progress, isOpen } = await pollTemporal(checkout, [request.id], async (temporal) => {
-      const run = await readOwnLand(temporal);
+      const run = await temporal.readOwnLand();
       if (run?.progress.request !== request.id) throw refusal("land-ended", {});
       const { state, round } = run.progress;
       const runs = (await landFiles.read(request.id, "gates"))?.runs;
@@ -162,7 +161,7 @@ async function followLand(checkout: Checkout, request: LandRequest): Promise<Lan
       throw error;
     });
     if (hookSaid) ui.note(hookSaid);
-    await onTemporal(checkout, hintLandPushed, [request.id]);
+    await onTemporal(checkout, (temporal) => temporal.hintLandPushed(), [request.id]);
     pushedIn = progress.round;
   }
 }

@@ -14,10 +14,10 @@ import { isUnattended, type RemoteFacts, type Row, type Run, rowOf, withEvidence
 import type { State } from "../../domain/hand-off/states.ts";
 import { type ItemId, isThrowaway } from "../../domain/ids.ts";
 import { asRefusal, fullReason, ifRefused, isRefusal, reasonFor, refusal } from "../../domain/refusal.ts";
-import { mayHaveRuns } from "../../workers/client/target.ts";
 import { currentCheckout } from "../checkout.ts";
 import { ui } from "../ui.ts";
 import { readRemote, type UnreadSource } from "./remote-facts.ts";
+import { readRuns } from "./runs.ts";
 import type { ItemWork } from "./work.ts";
 import { withWork } from "./work.ts";
 
@@ -47,7 +47,7 @@ export async function readHandOffs(checkout: Checkout, only?: ItemId, exact: rea
     (source: string) =>
     (error: unknown): undefined =>
       void unread.push({ source, refusal: asRefusal(error) });
-  const runs = (await readAnyRuns(checkout, only, exact).catch(without("Temporal"))) ?? new Map<ItemId, Run>();
+  const runs = (await readRuns(checkout, only, exact).catch(without("Temporal"))) ?? new Map<ItemId, Run>();
   const areRunsKnown = unread.length === 0;
   const remote = await readRemote(checkout, runs, only).catch(without("origin"));
   unread.push(...(remote?.unread ?? []));
@@ -160,15 +160,6 @@ export async function followedRow(checkout: Checkout, run: Run): Promise<Row> {
   if (run.isOpen) return row;
   const today = (await readHandOffs(checkout, row.item)).handOffs[0]?.row;
   return today?.state === row.state && today.attempt === row.attempt ? { ...today, notes: row.notes } : row;
-}
-
-/** Temporal's client takes longer to load than a list takes to make, so it loads only where there may be runs. */
-async function readAnyRuns(
-  checkout: Checkout,
-  only: ItemId | undefined,
-  exact: readonly ItemId[],
-): Promise<Map<ItemId, Run> | undefined> {
-  return (await mayHaveRuns()) ? (await import("./runs.ts")).readRuns(checkout, only, exact) : undefined;
 }
 
 /** The state of each item whose hand-off is under way, or has left something for the person. Empty with no origin. */

@@ -6,9 +6,7 @@ import type { LandRequest } from "../../domain/hand-off/request.ts";
 import type { Run } from "../../domain/hand-off/row.ts";
 import type { ItemId } from "../../domain/ids.ts";
 import type { LandProgress } from "../../domain/land/progress.ts";
-import { type DrainRun, readOwnDrain } from "../../workers/client/drains.ts";
-import { newestRuns, readOwnRun } from "../../workers/client/hand-offs.ts";
-import { readOwnLand } from "../../workers/client/lands.ts";
+import type { DrainRun } from "../../workers/client/drains.ts";
 import { mayHaveRuns } from "../../workers/client/target.ts";
 import { onTemporal } from "../temporal.ts";
 
@@ -18,10 +16,11 @@ export async function readRuns(
   only: ItemId | undefined,
   exact: readonly ItemId[],
 ): Promise<Map<ItemId, Run>> {
+  if (!(await mayHaveRuns())) return new Map();
   return onTemporal(checkout, async (temporal) => {
-    const runs = await newestRuns(temporal.client, temporal.scope.origin, only);
+    const runs = new Map((await temporal.newestRuns(only)).map((run) => [run.progress.item, run]));
     for (const item of only ? [only] : exact.filter((each) => runs.get(each)?.isOpen !== false)) {
-      const own = await readOwnRun(temporal, item);
+      const own = await temporal.readOwnRun(item);
       if (own && (own.isOpen || !isLater(runs.get(item), own))) runs.set(item, own);
     }
     return runs;
@@ -34,7 +33,7 @@ function isLater(listed: Run | undefined, { progress: own }: Run): boolean {
 }
 
 export async function readDrain(checkout: Checkout): Promise<DrainRun | undefined> {
-  return (await mayHaveRuns()) ? onTemporal(checkout, readOwnDrain) : undefined;
+  return (await mayHaveRuns()) ? onTemporal(checkout, (temporal) => temporal.readOwnDrain()) : undefined;
 }
 
 /** With every slot full, the workflow has not yet asked for the issue that is not there. */
@@ -48,7 +47,7 @@ export async function hasNoMoreToTake({ request: id, state, isExhausted }: Drain
 export async function findOpenLand(
   checkout: Checkout,
 ): Promise<{ progress: LandProgress; request: LandRequest } | undefined> {
-  const run = (await mayHaveRuns()) ? await onTemporal(checkout, readOwnLand) : undefined;
+  const run = (await mayHaveRuns()) ? await onTemporal(checkout, (temporal) => temporal.readOwnLand()) : undefined;
   const request = run?.isOpen ? await readRequest(run.progress.request) : undefined;
   return run && request?.kind === "land" ? { progress: run.progress, request } : undefined;
 }

@@ -4,9 +4,8 @@ import { readSchedule, scheduleFiles } from "../../adapters/home/schedules.ts";
 import { CATCH_UP_MS, nextTimes, type ScheduleFacts } from "../../domain/drain/schedule.ts";
 import { reasonFor } from "../../domain/refusal.ts";
 import { formatDuration, utcSeconds } from "../../domain/text.ts";
-import { withClient } from "../../workers/client/connection.ts";
-import { isScheduleActive } from "../../workers/client/schedules.ts";
 import { currentTarget, runningWorker } from "../../workers/life-cycle/life-cycle.ts";
+import { temporalAt } from "../../workers/life-cycle/remote.ts";
 import { hasService } from "../../workers/life-cycle/service.ts";
 
 /** This repository's schedule, and whether it will run. It starts nothing. */
@@ -16,7 +15,7 @@ export async function readScheduleFacts({ originKey }: Checkout): Promise<Schedu
   const { id, when, cron, timeZone, drain } = schedule;
   const target = (await runningWorker()) && (await currentTarget());
   const scope = { home: await homeId(), origin: originKey };
-  const isActive = target && (await withClient(target, (client) => isScheduleActive({ client, scope })));
+  const isActive = target && (await temporalAt(target, scope).isScheduleActive());
   const { due = "", reason } = (await scheduleFiles.read(id, "run")) ?? {};
   const missed = reason &&
     reason.code !== "drain-running" && {

@@ -10,7 +10,6 @@ import { nextStep } from "../../domain/hand-off/words.ts";
 import type { CommitId, ItemId } from "../../domain/ids.ts";
 import { refusal } from "../../domain/refusal.ts";
 import type { ReviewStatus, ShipProgress, ShipRun } from "../../domain/ship/progress.ts";
-import { readOwnShip } from "../../workers/client/ships.ts";
 import { mayHaveRuns } from "../../workers/client/target.ts";
 import { hasForge } from "../checkout.ts";
 import { onTemporal } from "../temporal.ts";
@@ -26,7 +25,7 @@ export interface Ship extends Omit<ShipProgress, "request" | "reviews"> {
 
 export async function newestShip(checkout: Checkout, item: ItemId): Promise<ShipRun | undefined> {
   if (!(await mayHaveRuns())) return undefined;
-  return onTemporal(checkout, (temporal) => readOwnShip(temporal, item));
+  return onTemporal(checkout, (temporal) => temporal.readOwnShip(item));
 }
 
 /** A ship holds the reservation and the landing branch. */

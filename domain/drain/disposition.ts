@@ -1,4 +1,6 @@
-import { gt, rsort, valid } from "semver";
+import gt from "semver/functions/gt.js";
+import rsort from "semver/functions/rsort.js";
+import valid from "semver/functions/valid.js";
 import type { ItemId } from "../ids.ts";
 import { idKey, oldestFirst } from "../ledger/catalog.ts";
 import { isRemedy } from "../ledger/issue.ts";

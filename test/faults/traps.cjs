@@ -20,11 +20,18 @@ function spring(activity, phase, nth = 0) {
 function setTraps() {
   const running = new AsyncLocalStorage();
   const { spawn } = ChildProcess.prototype;
-  // "During" is just after the activity has started its nth program.
-  ChildProcess.prototype.spawn = function (...args) {
-    const result = spawn.apply(this, args);
-    const call = running.getStore();
-    if (call && !call.isOver) spring(call.activity, "during", ++call.programs);
+  // "During" is just after the activity has started its nth program, or asked the runner to.
+  const counted = (start) =>
+    function (...args) {
+      const result = start.apply(this, args);
+      const call = running.getStore();
+      if (call && !call.isOver) spring(call.activity, "during", ++call.programs);
+      return result;
+    };
+  ChildProcess.prototype.spawn = function (options) {
+    if (!options.args.at(-1).endsWith("git-runner.js")) return counted(spawn).call(this, options);
+    const result = spawn.call(this, options);
+    this.send = counted(this.send);
     return result;
   };
 

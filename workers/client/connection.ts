@@ -9,14 +9,9 @@ import {
 } from "@temporalio/client";
 import { refusal } from "../../domain/refusal.ts";
 import { NO_PROXY } from "../server/embedded.ts";
-import { EMBEDDED_NAMESPACE, SEARCH_ATTRIBUTES } from "../server/namespace.ts";
-import { addressOf, type ServerState } from "../server/state.ts";
+import { SEARCH_ATTRIBUTES } from "../server/namespace.ts";
 import { setUpCommands } from "./set-up-commands.ts";
 import type { Target } from "./target.ts";
-
-export function embeddedTarget(server: ServerState): Target {
-  return { address: addressOf(server), namespace: EMBEDDED_NAMESPACE, isEmbedded: true, options: {} };
-}
 
 /** Connects on first use. */
 export function clientOf({ address, namespace, isEmbedded, options }: Target): Client {
@@ -27,15 +22,25 @@ export function clientOf({ address, namespace, isEmbedded, options }: Target): C
 const CALL_TIMEOUT_MS = 30_000;
 const PROBE_TIMEOUT_MS = 10_000;
 
-/** Does `work` with a client, and turns what the server objects to into a refusal. */
+/** Does `work` with a client of its own. */
 export async function withClient<Result>(
   target: Target,
   work: (client: Client) => Promise<Result>,
   timeoutMs = CALL_TIMEOUT_MS,
 ): Promise<Result> {
   const client = clientOf(target);
+  return withRefusals(target, client, () => work(client), timeoutMs).finally(() => client.connection.close());
+}
+
+/** Turns what the server objects to into a refusal. */
+export async function withRefusals<Result>(
+  target: Target,
+  client: Client,
+  work: () => Promise<Result>,
+  timeoutMs = CALL_TIMEOUT_MS,
+): Promise<Result> {
   try {
-    return await client.withDeadline(Date.now() + timeoutMs, () => work(client));
+    return await client.withDeadline(Date.now() + timeoutMs, work);
   } catch (error) {
     if (error instanceof NamespaceNotFoundError)
       throw refusal("namespace-missing", {
@@ -46,8 +51,6 @@ export async function withClient<Result>(
     const detail = error.cause instanceof Error ? error.cause.message : error.message;
     if (!/search attribute/i.test(detail)) throw refusal("temporal-unreachable", { address: target.address }, detail);
     throw refusal("search-attributes-missing", { command: setUpCommands(target).attributes });
-  } finally {
-    await client.connection.close();
   }
 }
 

@@ -4,8 +4,7 @@ import { defaultPayloadConverter } from "@temporalio/common";
 import { DrainProgress, type DrainSignal } from "../../domain/drain/progress.ts";
 import type { DrainRequest } from "../../domain/hand-off/request.ts";
 import { DRAIN, type DrainInput, drainId, drainOptions, firstDrainProgress } from "../../workflows/contract.ts";
-import { ifAlreadyStarted } from "./connection.ts";
-import { readWorkflow, signalWorkflow, type Temporal, type WorkflowRun } from "./workflows.ts";
+import { readWorkflow, signalWorkflow, startOnce, type Temporal, type WorkflowRun } from "./workflows.ts";
 
 export type DrainRun = WorkflowRun<DrainProgress>;
 
@@ -15,8 +14,7 @@ export async function startDrain(
   { id, until }: DrainRequest,
   parallel: number,
 ): Promise<boolean> {
-  const starting = client.workflow.start(DRAIN, drainOptions({ ...scope, request: id, parallel, until }));
-  return starting.then(() => true, ifAlreadyStarted);
+  return startOnce(client, DRAIN, drainOptions({ ...scope, request: id, parallel, until }));
 }
 
 /** This home's newest drain of this origin. */

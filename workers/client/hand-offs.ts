@@ -1,5 +1,4 @@
 import type { Client, WorkflowExecutionInfo } from "@temporalio/client";
-import { homeId } from "../../adapters/home/home.ts";
 import { readRequest } from "../../adapters/home/requests.ts";
 import { Progress } from "../../domain/hand-off/progress.ts";
 import type { HandOffRequest } from "../../domain/hand-off/request.ts";
@@ -18,14 +17,14 @@ import {
 import { askFailures } from "../control-socket.ts";
 import { ifAlreadyStarted, ifNotFound } from "./connection.ts";
 import { canStall, type ListedRun, stallOf, withStalls } from "./stalls.ts";
-import { cancelWorkflow, readWorkflow, runOf, signalWorkflow, type Temporal } from "./workflows.ts";
+import { cancelWorkflow, readWorkflow, runOf, signalWorkflow, startOnce, type Temporal } from "./workflows.ts";
 
 const PAGE_SIZE = 1000;
 
 /** False when the item's hand-off is running already. */
 export async function startHandOff({ client, scope }: Temporal, { id, item, kind }: HandOffRequest): Promise<boolean> {
   const input = { ...scope, request: id, item, from: kind === "send" ? "check" : "collect" } as const;
-  return client.workflow.start(HAND_OFF, handOffOptions(input, new Date())).then(() => true, ifAlreadyStarted);
+  return startOnce(client, HAND_OFF, handOffOptions(input, new Date()));
 }
 
 export async function startEvidence({ client, scope }: Temporal, request: RequestId): Promise<void> {
@@ -41,7 +40,7 @@ export async function readOwnRun({ client, scope }: Temporal, item: ItemId): Pro
 }
 
 /** Each item's newest run on this origin, from any home that shares the server. An open run comes before a closed one. */
-export async function newestRuns(client: Client, origin: string, only?: ItemId): Promise<Map<ItemId, Run>> {
+export async function newestRuns({ client, scope: { origin } }: Temporal, only?: ItemId): Promise<Run[]> {
   const newest = new Map<ItemId, { run: ListedRun; rank: number }>();
   for await (const execution of list(client, { origin, item: only })) {
     const run = listedRunOf(execution);
@@ -49,11 +48,11 @@ export async function newestRuns(client: Client, origin: string, only?: ItemId):
     if (run && rank > (newest.get(run.progress.item)?.rank ?? 0)) newest.set(run.progress.item, { run, rank });
   }
   const runs = [...newest.values()].map(({ run }) => run);
-  return new Map((await withStalls(client, runs)).map((run) => [run.progress.item, run]));
+  return withStalls(client, runs);
 }
 
 /** Every run of the item, or of all, that the server still keeps, oldest first. */
-export async function everyRun(client: Client, origin: string, item?: ItemId): Promise<Progress[]> {
+export async function everyRun({ client, scope: { origin } }: Temporal, item?: ItemId): Promise<Progress[]> {
   const executions: WorkflowExecutionInfo[] = [];
   for await (const execution of list(client, { origin, item })) executions.push(execution);
   return executions
@@ -85,7 +84,8 @@ export async function findExecution(
   { client, scope }: Temporal,
   item: ItemId,
 ): Promise<{ workflowId: string; runId: string } | undefined> {
-  return (await readWorkflow(client, handOffId(scope, item), Progress))?.description;
+  const { description } = (await readWorkflow(client, handOffId(scope, item), Progress)) ?? {};
+  return description && { workflowId: description.workflowId, runId: description.runId };
 }
 
 function list(
@@ -113,8 +113,8 @@ function isAuthorised({ progress }: Run): boolean {
 }
 
 /** What has stalled in any repository of this home, by request. */
-export async function readStalls(client: Client): Promise<Map<RequestId, Reason>> {
-  const runs = await withStalls(client, await openRuns(client, await homeId()));
+export async function readStalls({ client, scope }: Temporal): Promise<[RequestId, Reason][]> {
+  const runs = await withStalls(client, await openRuns(client, scope.home));
   const stalls = new Map(runs.flatMap(({ progress, stall }) => (stall ? [[progress.request, stall]] : [])));
   // The worker also knows of the steps of ships, lands and drains.
   for (const { request, workflowId } of await askFailures("all")) {
@@ -124,5 +124,5 @@ export async function readStalls(client: Client): Promise<Map<RequestId, Reason>
     const stall = description && (await stallOf(description, request));
     if (stall) stalls.set(request, stall);
   }
-  return stalls;
+  return [...stalls];
 }

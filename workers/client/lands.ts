@@ -13,10 +13,9 @@ import {
   PUSHED_SIGNAL,
   taskQueue,
 } from "../../workflows/contract.ts";
-import { ifAlreadyStarted } from "./connection.ts";
 import { stallOf } from "./stalls.ts";
 import type { Temporal, WorkflowRun } from "./workflows.ts";
-import { cancelWorkflow, readWorkflow, signalWorkflow } from "./workflows.ts";
+import { cancelWorkflow, readWorkflow, signalWorkflow, startOnce } from "./workflows.ts";
 
 export interface LandRun extends WorkflowRun<LandProgress> {
   readonly stall?: Reason;
@@ -25,7 +24,7 @@ export interface LandRun extends WorkflowRun<LandProgress> {
 /** False when this home is landing on this origin already. */
 export async function startLand({ client, scope }: Temporal, { id, items }: LandRequest): Promise<boolean> {
   const input: LandInput = { ...scope, request: id };
-  const starting = client.workflow.start(LAND, {
+  return startOnce(client, LAND, {
     workflowId: landId(scope),
     taskQueue: taskQueue(scope.home),
     args: [input],
@@ -36,7 +35,6 @@ export async function startLand({ client, scope }: Temporal, { id, items }: Land
     ],
     staticSummary: `Land ${pluralise(items.length, "item")}`,
   });
-  return starting.then(() => true, ifAlreadyStarted);
 }
 
 /** This home's newest land on this origin. */

@@ -3,13 +3,12 @@ import type { ItemId } from "../../domain/ids.ts";
 import { reasonFor } from "../../domain/refusal.ts";
 import { OPEN_SHIP_STATES, ShipProgress, type ShipRun } from "../../domain/ship/progress.ts";
 import { PUSHED_SIGNAL, SHIP, shipId, shipOptions } from "../../workflows/contract.ts";
-import { ifAlreadyStarted } from "./connection.ts";
 import { stallOf } from "./stalls.ts";
-import { cancelWorkflow, readWorkflow, signalWorkflow, type Temporal } from "./workflows.ts";
+import { cancelWorkflow, readWorkflow, signalWorkflow, startOnce, type Temporal } from "./workflows.ts";
 
 /** False when this home is shipping the item already. */
 export async function startShip({ client, scope }: Temporal, { id, item }: ShipRequest): Promise<boolean> {
-  return client.workflow.start(SHIP, shipOptions({ ...scope, request: id, item })).then(() => true, ifAlreadyStarted);
+  return startOnce(client, SHIP, shipOptions({ ...scope, request: id, item }));
 }
 
 /** This home's newest ship of the item. */

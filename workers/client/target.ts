@@ -1,13 +1,17 @@
 import type { ConnectionOptions } from "@temporalio/client";
 import { loadClientConnectConfig } from "@temporalio/envconfig";
 import { refusal } from "../../domain/refusal.ts";
-import { hasDatabase } from "../server/state.ts";
+import { addressOf, EMBEDDED_NAMESPACE, hasDatabase, type ServerState } from "../server/state.ts";
 
 export interface Target {
   readonly address: string;
   readonly namespace: string;
   readonly isEmbedded: boolean;
   readonly options: Pick<ConnectionOptions, "tls"> & { apiKey?: string; metadata?: Record<string, string> };
+}
+
+export function embeddedTarget(server: ServerState): Target {
+  return { address: addressOf(server), namespace: EMBEDDED_NAMESPACE, isEmbedded: true, options: {} };
 }
 
 /** A team's server, where Temporal's standard variables or profile file name one. */

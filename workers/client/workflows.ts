@@ -1,9 +1,9 @@
 import type { Client, WorkflowExecutionDescription, WorkflowExecutionInfo } from "@temporalio/client";
-import type * as z from "zod";
-import { PROGRESS_MEMO, type WorkflowScope } from "../../workflows/contract.ts";
-import { ifNotFound } from "./connection.ts";
+import * as z from "zod";
+import { PROGRESS_MEMO, type StartOptions, type WorkflowScope } from "../../workflows/contract.ts";
+import { ifAlreadyStarted, ifNotFound } from "./connection.ts";
 
-/** A verb's line to Temporal, for one checkout. */
+/** A client, and the checkout that it is used for. */
 export interface Temporal {
   readonly client: Client;
   readonly scope: WorkflowScope;
@@ -12,6 +12,17 @@ export interface Temporal {
 export interface WorkflowRun<Progress> {
   readonly progress: Progress;
   readonly isOpen: boolean;
+}
+
+/** False where another request's run has the id. This request's own counts as started, since the call may be a repeat. */
+export async function startOnce(
+  client: Client,
+  type: string,
+  options: StartOptions<{ request: string }>,
+): Promise<boolean> {
+  if (await client.workflow.start(type, options).then(() => true, ifAlreadyStarted)) return true;
+  const running = await readWorkflow(client, options.workflowId, z.object({ request: z.string() }));
+  return running?.progress.request === options.args[0].request;
 }
 
 /** The newest run under this id, with the progress in its memo. Unlike visibility it is never behind, and like it, it needs no worker. */

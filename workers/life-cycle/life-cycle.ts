@@ -4,11 +4,9 @@ import { ensureHome, homePath } from "../../adapters/home/home.ts";
 import { builtFile, logTail, readStored, writeStored } from "../../adapters/system/files.ts";
 import { endProcess, isRunning, KnownProcess, startRecorded } from "../../adapters/system/processes.ts";
 import { fullReason, refusal } from "../../domain/refusal.ts";
-import { embeddedTarget, requireSearchAttributes } from "../client/connection.ts";
-import { externalTarget, type Target } from "../client/target.ts";
+import { embeddedTarget, externalTarget, type Target } from "../client/target.ts";
 import { askWorker, type VerbMessage, type WorkerIdentity } from "../control-socket.ts";
-import { ensureServer, stopServer } from "../server/embedded.ts";
-import { freshOutputFile, lastServer, runningServer, withLifeCycleLock } from "../server/state.ts";
+import { freshOutputFile, lastServer, runningServer, stopServer, withLifeCycleLock } from "../server/state.ts";
 import {
   forgetWatchdog,
   lastWatchdog,
@@ -48,8 +46,9 @@ export async function currentTarget(): Promise<Target | undefined> {
 export async function ensureTarget(say: (text: string) => void): Promise<Target> {
   await ensureHome();
   const external = externalTarget();
-  if (external) await requireSearchAttributes(external);
-  return external ?? embeddedTarget(await ensureServer(say));
+  // Both load Temporal's client, which a verb that finds all running does without.
+  if (external) await (await import("../client/connection.ts")).requireSearchAttributes(external);
+  return external ?? embeddedTarget(await (await import("../server/embedded.ts")).ensureServer(say));
 }
 
 /**

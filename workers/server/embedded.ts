@@ -3,7 +3,7 @@ import { Connection } from "@temporalio/client";
 import getPort, { clearLockedPorts } from "get-port";
 import { ensureHome, homePath } from "../../adapters/home/home.ts";
 import { logTail } from "../../adapters/system/files.ts";
-import { endProcess, isRunning, startRecorded } from "../../adapters/system/processes.ts";
+import { isRunning, startRecorded } from "../../adapters/system/processes.ts";
 import { refusal } from "../../domain/refusal.ts";
 import { type ServerBinary, serverBinary } from "./binary.ts";
 import { prepareNamespace, SEARCH_ATTRIBUTES } from "./namespace.ts";
@@ -16,6 +16,7 @@ import {
   runningServer,
   type ServerState,
   sealDatabase,
+  stopServer,
 } from "./state.ts";
 
 export const LOOPBACK = "127.0.0.1";
@@ -23,7 +24,6 @@ const START_TIMEOUT_MS = 90_000;
 /** The server picks several ports some time before it binds them, and exits if another program was quicker. */
 const START_TRIES = 3;
 const POLL_MS = 100;
-const GRACE_MS = 3_000;
 
 const DYNAMIC_CONFIG = [
   // The HTTP API is on even when headless, and any web page in the person's browser could start workflows through it.
@@ -73,11 +73,6 @@ async function startServer(binary: ServerBinary, withUi: boolean, triesLeft: num
   await sealDatabase(database);
   await recordServer({ ...state, isReady: true });
   return { ...state, isReady: true };
-}
-
-export async function stopServer(): Promise<void> {
-  const last = await lastServer();
-  if (last) await endProcess(last.process, GRACE_MS);
 }
 
 async function becomesReady(state: ServerState): Promise<boolean> {

@@ -1,8 +1,8 @@
 import type { Connection } from "@temporalio/client";
 import { msToTs } from "@temporalio/common";
 import { ATTRIBUTES } from "../../workflows/contract.ts";
+import { EMBEDDED_NAMESPACE } from "./state.ts";
 
-export const EMBEDDED_NAMESPACE = "default";
 /** Temporal's default is one day, after which a finished hand-off would vanish from the list. */
 export const RETENTION_DAYS = 365;
 

@@ -4,10 +4,12 @@ import * as z from "zod";
 import { homePath } from "../../adapters/home/home.ts";
 import { ifMissing, namesIn, readStored, writePrivate, writeStored } from "../../adapters/system/files.ts";
 import { withLock } from "../../adapters/system/lock.ts";
-import { isRunning, KnownProcess } from "../../adapters/system/processes.ts";
+import { endProcess, isRunning, KnownProcess } from "../../adapters/system/processes.ts";
 import { LOG_FOLDER } from "../../domain/log-line.ts";
 import { refusal } from "../../domain/refusal.ts";
 import type { ServerBinary } from "./binary.ts";
+
+export const EMBEDDED_NAMESPACE = "default";
 
 export const ServerState = z.object({
   process: KnownProcess,
@@ -29,6 +31,13 @@ export async function lastServer(): Promise<ServerState | undefined> {
 export async function runningServer(): Promise<ServerState | undefined> {
   const state = await lastServer();
   return state?.isReady && (await isRunning(state.process)) && (await hasDatabase()) ? state : undefined;
+}
+
+const GRACE_MS = 3_000;
+
+export async function stopServer(): Promise<void> {
+  const last = await lastServer();
+  if (last) await endProcess(last.process, GRACE_MS);
 }
 
 export async function recordServer(state: ServerState): Promise<void> {

@@ -4,7 +4,7 @@ import type { AddressInfo } from "node:net";
 import { pipeline } from "node:stream";
 import { ATTRIBUTES } from "../../workflows/contract.ts";
 import { LOOPBACK } from "../server/embedded.ts";
-import { EMBEDDED_NAMESPACE } from "../server/namespace.ts";
+import { EMBEDDED_NAMESPACE } from "../server/state.ts";
 
 const ENTRY_PATH = "/abcd";
 const COLUMNS = ["Workflow ID", ATTRIBUTES.state.name, ATTRIBUTES.deadline.name, "Status", "Type", "Start"];

@@ -6,18 +6,20 @@ import { evidenceActivities } from "../../activities/evidence/activities.ts";
 import { handOffActivities } from "../../activities/hand-off/activities.ts";
 import { landActivities } from "../../activities/land/activities.ts";
 import { shipActivities } from "../../activities/ship/activities.ts";
+import { useGitRunner } from "../../adapters/git/runner.ts";
 import { homeId, homePath } from "../../adapters/home/home.ts";
 import { builtFile } from "../../adapters/system/files.ts";
 import { knowProcess } from "../../adapters/system/processes.ts";
 import type { SendRequest } from "../../domain/hand-off/request.ts";
+import { asRefusal } from "../../domain/refusal.ts";
 import { evidenceQueue, preflightQueue, taskQueue } from "../../workflows/contract.ts";
-import { clientOf } from "../client/connection.ts";
+import { makeCall } from "../client/calls.ts";
+import { clientOf, withRefusals } from "../client/connection.ts";
 import type { Target } from "../client/target.ts";
-import { listenForVerbs } from "../control-socket.ts";
+import { listenForVerbs, type TemporalCall, type WorkerIdentity } from "../control-socket.ts";
 import { buildId, nameOf } from "../life-cycle/life-cycle.ts";
 import type { WorkerMemory } from "../life-cycle/watchdog.ts";
-import { stopServer } from "../server/embedded.ts";
-import { withLifeCycleLock } from "../server/state.ts";
+import { stopServer, withLifeCycleLock } from "../server/state.ts";
 import { authorised } from "./authorised.ts";
 import { Environments } from "./environments.ts";
 import { openWorkerLog } from "./log.ts";
@@ -51,6 +53,7 @@ export async function startWorker(target: Target, idleAfterMs: number, memory?: 
     shutdownSignals: [],
     telemetryOptions: { logging: { filter: { core: "ERROR", other: "ERROR" }, forward: {} } },
   });
+  useGitRunner();
   const stopping = new AbortController();
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stopping.abort());
 
@@ -101,8 +104,18 @@ export async function startWorker(target: Target, idleAfterMs: number, memory?: 
   let lastVerbAt = performance.now();
   const identity = { process: await knowProcess(process.pid), build: await buildId(), target: nameOf(target) };
   const front = new UiFront();
+  async function answerCall(call: TemporalCall): Promise<WorkerIdentity["answer"]> {
+    if (call.build !== identity.build || call.target !== identity.target) return undefined;
+    try {
+      return { result: await withRefusals(target, client, () => makeCall(client, call)) };
+    } catch (error) {
+      const { reason, detail } = asRefusal(error);
+      return { reason, detail };
+    }
+  }
   const socket = await listenForVerbs(async (message) => {
     if (message.failuresOf) return { ...identity, ongoing: ongoing.of(message.failuresOf) };
+    if (message.call) return { ...identity, answer: await answerCall(message.call) };
     if (environments.keep(message)) void watchdog?.tell({ messages: [message] });
     lastVerbAt = performance.now();
     return message.uiPort ? { ...identity, frontPort: await front.serve(message.uiPort) } : identity;
