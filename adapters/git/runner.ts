@@ -26,7 +26,7 @@ export function useGitRunner(): void {
 function startRunner(): NonNullable<typeof runner> {
   const child = fork(builtFile("git-runner.js"), {
     cwd: "/",
-    env: { PATH: process.env.PATH },
+    env: { PATH: process.env.PATH, HOME: process.env.HOME },
     execArgv: [],
     serialization: "advanced",
     stdio: ["ignore", "ignore", "inherit", "ipc"],
