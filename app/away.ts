@@ -23,10 +23,11 @@ import { currentCheckout } from "./checkout.ts";
 import { runCheck } from "./doctor/check.ts";
 import { readScheduleFacts } from "./rows/schedule.ts";
 import { readSituation } from "./rows/situation.ts";
+import { refuseAfterSyncNote } from "./rows/sync.ts";
 
 export async function findStalls(until: Date): Promise<{ stalls: Stall[]; schedule: ScheduleFacts | null }> {
   const checkout = await currentCheckout();
-  const stalls = await sweepUntil(checkout, await projectOf(checkout), until);
+  const stalls = await sweepUntil(checkout, await projectOf(checkout).catch(refuseAfterSyncNote), until);
   // The sweep has named whatever keeps it from being read.
   return { stalls, schedule: await readScheduleFacts(checkout).catch(() => null) };
 }

@@ -1,4 +1,5 @@
 import { checkoutWithSetUp } from "../app/checkout.ts";
+import { refuseAfterSyncNote } from "../app/rows/sync.ts";
 import { returnList } from "../domain/away/situation.ts";
 import { Exit } from "../domain/exit.ts";
 import { describeReason } from "../domain/refusal.ts";
@@ -10,7 +11,7 @@ const NOTHING =
 
 export async function run({ everywhere }: { everywhere?: true }): Promise<Outcome> {
   if (everywhere) return (await import("./everywhere.ts")).returnLists();
-  const checkout = await checkoutWithSetUp();
+  const checkout = await checkoutWithSetUp().catch(refuseAfterSyncNote);
   // Loaded only now, since a newcomer's first `abcd` needs no Temporal.
   const { readSituation } = await import("../app/rows/situation.ts");
   const situation = await readSituation(checkout);

@@ -5,6 +5,7 @@ import { sync } from "../app/sync/sync.ts";
 import { onTemporal } from "../app/temporal.ts";
 import { Exit } from "../domain/exit.ts";
 import { describeReason, fullReason, misuse } from "../domain/refusal.ts";
+import { HAND_OFFS_NAME } from "../domain/sync.ts";
 import { indented, paragraphs, shellWord } from "../domain/text.ts";
 import { note, type Outcome } from "./output.ts";
 
@@ -56,11 +57,16 @@ function describeReport(
   return paragraphs([
     `${status}: syncing with ${remote}\n${pushed}${waitingSince ? ` Changes have waited since ${waitingSince}.` : ""}`,
     ...held.map(({ path, rule }) => {
-      const edit =
-        rule === "invalid" ? "mend it (`abcd checklist show` there names the fault)" : "edit that text out of it";
+      const edit = fixFor(path, rule);
       return `Held back: ${path}\n${indented(`Rule: ${rule}\nFix: ${edit}, or leave it out with \`abcd sync --skip-file ${shellWord(path)}\`.`)}`;
     }),
     skipped.length > 0 && `Left out, until \`abcd sync --include-file <path>\`:\n${indented(skipped.join("\n"))}`,
     reason ? describeReason(reason) : (waitingSince || isNew) && "Next: `abcd sync` pushes and pulls now.",
   ]);
+}
+
+function fixFor(path: string, rule: string): string {
+  if (path.endsWith(HAND_OFFS_NAME)) return "delete it, so that the next sync writes it again";
+  if (rule === "unreadable") return "make it an ordinary file that you may read";
+  return rule === "invalid" ? "mend it (`abcd checklist show` there names the fault)" : "edit that text out of it";
 }

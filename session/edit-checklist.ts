@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { maskText } from "../adapters/scan/text.ts";
-import { noteWorkingCopy } from "../adapters/sync/settings.ts";
+import { beforeEdit } from "../adapters/sync/waiting.ts";
 import {
   type ChecklistReading,
   changeChecklist,
@@ -22,7 +22,7 @@ export async function readOwnChecklist(): Promise<ChecklistReading> {
 
 async function openForWriting(): Promise<string> {
   const root = await openWorkingCopy();
-  await noteWorkingCopy(root).catch(() => {});
+  await beforeEdit(root).catch(() => {});
   return root;
 }
 
@@ -60,8 +60,14 @@ export async function planRestore(): Promise<RestorePlan> {
 }
 
 export async function restoreChecklist(root: string, { own, newer }: RestorePlan): Promise<Checklist> {
-  await noteWorkingCopy(root).catch(() => {});
-  return rewriteChecklist(root, ({ checklist = own.checklist }) =>
-    newer ? carriedOn(newer.checklist.items, checklist?.items ?? []) : (checklist?.items ?? []),
+  await beforeEdit(root).catch(() => {});
+  const carried = (older: Checklist | undefined): readonly ChecklistEntry[] =>
+    newer ? carriedOn(newer.checklist.items, older?.items ?? []) : (older?.items ?? []);
+  // A plain copy keeps its date, or it would hide what the other machine has done since and not yet pushed.
+  const isPlainCopy = newer?.machine && isDeepStrictEqual(carried(own.checklist), newer.checklist.items);
+  return rewriteChecklist(
+    root,
+    ({ checklist = own.checklist }) => carried(checklist),
+    isPlainCopy ? newer.checklist.updated_at : undefined,
   );
 }

@@ -2,12 +2,12 @@ import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { localPath, openCheckout, worktreesOf } from "../adapters/git/checkout.ts";
 import { gitIfAny } from "../adapters/git/git.ts";
-import { type PulledChecklist, readPulledChecklists } from "../adapters/sync/pulled.ts";
+import { type PulledChecklist, pullNow, readPulledChecklists } from "../adapters/sync/pulled.ts";
 import { copyId } from "../adapters/sync/settings.ts";
 import { CHECKLIST_FILE, readChecklist } from "../adapters/working-copy/checklist.ts";
 import type { Checklist } from "../domain/checklist/checklist.ts";
 import { sharedTask, type Task, taskOf } from "../domain/checklist/same-task.ts";
-import { ifRefused } from "../domain/refusal.ts";
+import { describeReason, fullReason, ifRefused } from "../domain/refusal.ts";
 
 export interface FoundChecklist {
   /** Only the folder's name, for one that came by the sync. */
@@ -24,7 +24,7 @@ const DEEPEST_FOLDER = 6;
 const MOST_FOLDERS = 20_000;
 const NEVER_HOLDS_A_CHECKOUT = new Set([".git", ".abcd", "node_modules"]);
 
-/** The newest checklist for the same task on this disk or from the last sync, if it is newer than `own`. The notes say what was not read. */
+/** The newest checklist for the same task on this disk or on another machine, if it is newer than `own`. The notes say what was not read. */
 export async function findNewerChecklist(
   folder: string,
   root: string | undefined,
@@ -52,7 +52,7 @@ export async function findNewerChecklist(
       found.push({ root: other, machine: null, checklist, shares: sharedWith(checklist) });
   }
   const onDisk = dated.map((each) => copyId(each.root));
-  for (const { source, ownCopy, checklist } of root ? await pulledFor(root) : []) {
+  for (const { source, ownCopy, checklist } of root ? await pulledFor(root, notes) : []) {
     const { machine, folder } = source;
     if (ownCopy && onDisk.includes(ownCopy)) continue;
     if (!checklist) notes.push(`A checklist that was synced from ${machine} fails its checks, and is left out.`);
@@ -63,9 +63,15 @@ export async function findNewerChecklist(
   return { newer: found.find(({ shares }) => shares) ?? (hasItems ? undefined : found[0]), notes };
 }
 
-async function pulledFor(root: string): Promise<PulledChecklist[]> {
+async function pulledFor(root: string, notes: string[]): Promise<PulledChecklist[]> {
   const checkout = await openCheckout(root).catch(ifRefused("no-origin"));
-  return checkout ? readPulledChecklists(checkout) : [];
+  if (!checkout) return [];
+  const unread = (error: unknown): [] => {
+    notes.push(`Another machine may have a newer checklist. ${describeReason(fullReason(error))}`);
+    return [];
+  };
+  await pullNow(checkout).catch(unread);
+  return readPulledChecklists(checkout).catch(unread);
 }
 
 async function taskOfBranch(root: string | undefined): Promise<Task> {

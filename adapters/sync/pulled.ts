@@ -16,7 +16,8 @@ import { rootCommits } from "../git/commits.ts";
 import { homeId } from "../home/home.ts";
 import { scanBytes } from "../scan/text.ts";
 import { checkChecklist } from "../working-copy/checklist-scan.ts";
-import { cloneOf, readPulled } from "./repository.ts";
+import { cloneOf, prepareClone, pull, readPulled } from "./repository.ts";
+import { readSyncSettings, withSyncLock } from "./settings.ts";
 
 // What the last sync pulled. It is checked as it is read, as a local file is.
 
@@ -53,6 +54,19 @@ async function projectMatcher({
   const ours = await shortRoots(root);
   return (path, roots = []) =>
     parseSyncedPath(path)?.project === originKey || roots.some((each) => ours.includes(each));
+}
+
+const LONGEST_LOCK_WAIT_MS = 20_000;
+
+/** Does nothing while sync is off. */
+export async function pullNow({ originKey }: Checkout): Promise<void> {
+  const [settings, clone] = [await readSyncSettings(originKey), cloneOf(originKey)];
+  if (settings)
+    await withSyncLock(
+      originKey,
+      () => prepareClone(clone).then(() => pull(clone, settings.remote)),
+      LONGEST_LOCK_WAIT_MS,
+    );
 }
 
 export async function readPulledChecklists(checkout: Checkout): Promise<PulledChecklist[]> {

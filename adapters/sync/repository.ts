@@ -27,13 +27,19 @@ export function cloneOf(originKey: string): string {
 
 /** The caller holds the sync's lock, so no other sync is using one of git's. */
 export async function prepareClone(clone: string): Promise<void> {
-  if (!existsSync(join(clone, ".git", "HEAD"))) {
-    const draft = `${clone}.new`;
-    for (const folder of [draft, clone]) await rm(folder, { recursive: true, force: true });
-    await mkdir(draft, { recursive: true, mode: 0o700 });
-    await git(draft, ["init", "--quiet", "--template="]);
-    await rename(draft, clone);
+  if (existsSync(join(clone, ".git", "HEAD"))) {
+    await clearStaleLocks(clone);
+    // It holds nothing that the remote lacks, so one that a power cut has damaged is made again.
+    if ((await tryGit(clone, ["fsck", "--no-dangling", "--no-progress"])).exitCode === 0) return;
   }
+  const draft = `${clone}.new`;
+  for (const folder of [draft, clone]) await rm(folder, { recursive: true, force: true });
+  await mkdir(draft, { recursive: true, mode: 0o700 });
+  await git(draft, ["init", "--quiet", "--template="]);
+  await rename(draft, clone);
+}
+
+async function clearStaleLocks(clone: string): Promise<void> {
   const names = await readdir(join(clone, ".git"), { recursive: true });
   for (const file of names.filter((name) => name.endsWith(".lock")).map((name) => join(clone, ".git", name))) {
     const changedMs = (await stat(file).catch(ifMissing))?.mtimeMs;
@@ -85,18 +91,17 @@ export async function lastPushOf(clone: string, folder: string): Promise<string 
   return seconds ? utcSeconds(new Date(Number(seconds) * 1000)) : null;
 }
 
-/** Stages these texts on the tip, where undefined removes a file. Gives the whole staged change, as git has it. */
+/** Stages these texts on the tip. Gives the whole staged change, as git has it. */
 export async function stage(
   clone: string,
   tip: CommitId | undefined,
-  texts: ReadonlyMap<string, string | undefined>,
-): Promise<{ path: string; bytes: Buffer | undefined; isRemoved: boolean }[]> {
+  texts: ReadonlyMap<string, string>,
+): Promise<{ path: string; bytes: Buffer | undefined }[]> {
   await git(clone, ["read-tree", tip ?? "--empty"]);
   const entries: string[] = [];
   for (const [path, input] of texts) {
-    const blob = input === undefined ? undefined : await git(clone, ["hash-object", "-w", "--stdin"], { input });
-    if (blob) entries.push("--add", "--cacheinfo", `100644,${blob},${path}`);
-    else entries.push("--force-remove", path);
+    const blob = await git(clone, ["hash-object", "-w", "--stdin"], { input });
+    entries.push("--add", "--cacheinfo", `100644,${blob},${path}`);
   }
   await git(clone, ["update-index", ...entries]);
   const paths = nulSeparated(
@@ -107,7 +112,7 @@ export async function stage(
     paths.map((path) => `:0:${path}`),
     LARGEST_FILE_BYTES,
   );
-  return paths.map((path, index) => ({ path, bytes: objects[index]?.bytes, isRemoved: !objects[index] }));
+  return paths.map((path, index) => ({ path, bytes: objects[index]?.bytes }));
 }
 
 /** Commits what is staged, and pushes that. Gives git's complaint if the remote did not take it. */

@@ -5,6 +5,7 @@ import * as z from "zod";
 import { SyncFailure } from "../../domain/sync.ts";
 import { homePath } from "../home/home.ts";
 import { namesIn, readStored, readText, writePrivate, writeStored } from "../system/files.ts";
+import { withLock } from "../system/lock.ts";
 
 // The home keeps a folder for each repository that is synced: `sync/<origin's key>/`.
 
@@ -20,11 +21,24 @@ const SyncSettings = z.object({
 export type SyncSettings = z.infer<typeof SyncSettings>;
 
 /** What the last sync said of itself. */
-const LastSync = z.object({ startedAt: z.string(), failure: SyncFailure.optional() });
+const LastSync = z.object({
+  startedAt: z.string(),
+  succeededAt: z.string().optional(),
+  failure: SyncFailure.optional(),
+});
 export type LastSync = z.infer<typeof LastSync>;
 
 export function syncPath(originKey: string, ...parts: string[]): string {
   return homePath("sync", originKey, ...parts);
+}
+
+/** Whoever changes the settings or the clone holds it. */
+export function withSyncLock<Result>(
+  originKey: string,
+  work: () => Promise<Result>,
+  longestWaitMs?: number,
+): Promise<Result> {
+  return withLock(syncPath(originKey), work, longestWaitMs);
 }
 
 /** Undefined while sync is off. */
@@ -59,7 +73,7 @@ export function copyId(root: string): string {
   return createHash("sha256").update(root).digest("hex").slice(0, 12);
 }
 
-export const NOTED_COPIES = "sync-copies";
+const NOTED_COPIES = "sync-copies";
 
 /** The home would otherwise not know of a clone in which only the checklist is used. */
 export async function noteWorkingCopy(root: string): Promise<void> {

@@ -25,8 +25,8 @@ import { copyId, notedWorkingCopies, type SyncSettings, syncPath } from "./setti
 export interface Change {
   readonly file: string;
   readonly changedAt: string;
-  /** By their paths in the sync repository. They go together. Undefined removes one. */
-  readonly texts: ReadonlyMap<string, string | undefined>;
+  /** By their paths in the sync repository. They go together. */
+  readonly texts: ReadonlyMap<string, string>;
 }
 
 export interface Survey {
@@ -42,12 +42,13 @@ export interface Survey {
 
 interface Entry {
   readonly file: string;
-  readonly paths: readonly string[];
+  /** The first is the file's own. The rest only say where it came from, and go when it does. */
+  readonly paths: readonly [string, ...string[]];
   /** The text for each of `paths`, or the rule that the file breaks. */
   read(bytes: Buffer): Promise<string[] | { rule: string }>;
 }
 
-const INVALID = "invalid";
+const [INVALID, UNREADABLE] = ["invalid", "unreadable"];
 
 export function recordFile(originKey: string): string {
   return syncPath(originKey, HAND_OFFS_NAME);
@@ -73,30 +74,32 @@ export async function survey(checkout: Checkout, settings: SyncSettings): Promis
   for (const entry of entries.filter(({ file }) => !settings.skipped.includes(file))) {
     const { file, paths } = entry;
     const found = await examine(entry, embargo);
+    if (!found) continue;
     if ("rule" in found) held.push({ path: file, rule: found.rule });
-    else if (paths.some((path, index) => pushedText(path) !== found.texts[index]))
+    else if (pushedText(paths[0]) !== found.texts[0])
       changes.push({
         file,
         changedAt: found.changedAt,
-        texts: new Map(paths.map((path, index) => [path, found.texts[index]])),
+        texts: new Map(paths.map((path, index) => [path, found.texts[index] ?? ""])),
       });
   }
   return { folder, roots, files: entries.map(({ file }) => file), changes, held, embargo };
 }
 
-/** A file that has been deleted has no texts. */
+/** Undefined for a file that is not there. Its pushed copy stays, since that is how it comes back after `git clean`. */
 async function examine(
   { file, read }: Entry,
   embargo: Embargo | undefined,
-): Promise<{ texts: string[]; changedAt: string } | { rule: string }> {
+): Promise<{ texts: string[]; changedAt: string } | { rule: string } | undefined> {
   const ruleIn = async (bytes: Uint8Array): Promise<string | undefined> =>
     (await scanBytes(bytes, "", embargo))[0]?.rule;
-  const stats = await stat(file).catch((error: unknown) => (existsSync(file) ? Promise.reject(error) : undefined));
-  if (!stats)
-    return { texts: [], changedAt: utcSeconds((await stat(join(file, "..")).catch(ifMissing))?.mtime ?? new Date()) };
+  const stats = await stat(file)
+    .catch(ifMissing)
+    .catch(() => null);
+  if (stats === undefined) return undefined;
   const bytes =
-    stats.isFile() && stats.size <= LARGEST_FILE_BYTES ? await readFile(file).catch(() => undefined) : undefined;
-  if (!bytes) return { rule: INVALID };
+    stats?.isFile() && stats.size <= LARGEST_FILE_BYTES ? await readFile(file).catch(() => undefined) : undefined;
+  if (!stats || !bytes) return { rule: UNREADABLE };
   const texts = await read(bytes);
   // The file as it was typed may name the better rule, and what would be committed is another text.
   if (!Array.isArray(texts))

@@ -51,13 +51,17 @@ export function sessionWriterName({ item, attempt }: SessionState): string {
 }
 
 /** The one way a checklist is written: locked, checked, and replaced whole. `draft` gives the new file's bytes. */
-export async function writeChecklist(root: string, draft: () => Promise<Uint8Array>): Promise<Checklist> {
+export async function writeChecklist(
+  root: string,
+  draft: () => Promise<Uint8Array>,
+  updatedAt?: string,
+): Promise<Checklist> {
   const file = await writableLocalPath(root, CHECKLIST_FILE);
   const session = await readSessionState(root);
   return withLock(file, async () => {
     const checked = await checkChecklist(await draft(), {
       schema: CHECKLIST_SCHEMA,
-      updated_at: new Date().toISOString(),
+      updated_at: updatedAt ?? new Date().toISOString(),
       updated_by: session ? sessionWriterName(session) : "abcd",
     });
     // Trimming and lower-casing change the text, and what is stored must pass the check that a read makes.
@@ -73,8 +77,13 @@ export async function writeChecklist(root: string, draft: () => Promise<Uint8Arr
 export async function rewriteChecklist(
   root: string,
   change: (reading: ChecklistReading) => readonly unknown[],
+  updatedAt?: string,
 ): Promise<Checklist> {
-  return writeChecklist(root, async () => Buffer.from(JSON.stringify({ items: change(await readChecklist(root)) })));
+  return writeChecklist(
+    root,
+    async () => Buffer.from(JSON.stringify({ items: change(await readChecklist(root)) })),
+    updatedAt,
+  );
 }
 
 /** Refuses while the file is damaged, since going on from the last good copy would lose whatever was edited by hand. */

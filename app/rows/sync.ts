@@ -1,22 +1,23 @@
 import { stat } from "node:fs/promises";
-import { isDeepStrictEqual } from "node:util";
-import * as z from "zod";
-import type { Checkout } from "../../adapters/git/checkout.ts";
+import { type Checkout, openCheckout } from "../../adapters/git/checkout.ts";
 import { requestsFor } from "../../adapters/home/requests.ts";
 import { cloneOf, lastPushOf } from "../../adapters/sync/repository.ts";
-import {
-  noteWorkingCopy,
-  readLastSync,
-  readSyncSettings,
-  type SyncSettings,
-  syncPath,
-} from "../../adapters/sync/settings.ts";
-import { recordFile, type Survey, survey } from "../../adapters/sync/survey.ts";
-import { ifMissing, readStored, writeStored } from "../../adapters/system/files.ts";
+import { noteWorkingCopy, readLastSync, readSyncSettings, type SyncSettings } from "../../adapters/sync/settings.ts";
+import { recordFile, survey } from "../../adapters/sync/survey.ts";
+import { waitingSince } from "../../adapters/sync/waiting.ts";
+import { ifMissing } from "../../adapters/system/files.ts";
 import { withoutCredentials } from "../../domain/origin.ts";
 import { fullReason, type Reason } from "../../domain/refusal.ts";
-import { type HeldFile, type SyncFacts, type SyncStatus, statusOf, whyStuck } from "../../domain/sync.ts";
+import {
+  type HeldFile,
+  SEE_SYNC_STATUS,
+  type SyncFacts,
+  type SyncStatus,
+  statusOf,
+  whyStuck,
+} from "../../domain/sync.ts";
 import { utcSeconds } from "../../domain/text.ts";
+import { ui } from "../ui.ts";
 
 /** The public shape of `sync` and `sync status`. */
 export interface SyncReport {
@@ -73,6 +74,13 @@ export async function whySyncIsStuck(checkout: Checkout): Promise<string | undef
   }
 }
 
+/** For a command that refuses before it comes to the sync, as in a repository that uses only the checklist. */
+export async function refuseAfterSyncNote(error: unknown): Promise<never> {
+  const why = await openCheckout(process.cwd()).then(whySyncIsStuck, () => undefined);
+  if (why) ui.note(`${why} ${SEE_SYNC_STATUS}`);
+  throw error;
+}
+
 async function readFacts(checkout: Checkout, settings: SyncSettings): Promise<SyncFacts> {
   const { originKey } = checkout;
   await noteWorkingCopy(checkout.root).catch(() => {});
@@ -80,25 +88,12 @@ async function readFacts(checkout: Checkout, settings: SyncSettings): Promise<Sy
   return {
     failure: (await readLastSync(originKey))?.failure,
     held: surveyed.held,
-    waitingSince: [...(await waitingFiles(originKey, surveyed)), ...(await unrecordedHandOffs(originKey, settings))],
+    waitingSince: [
+      ...(await waitingSince(originKey, surveyed.changes)),
+      ...(await unrecordedHandOffs(originKey, settings)),
+    ],
     lastPushAt: await lastPushOf(cloneOf(originKey), surveyed.folder),
   };
-}
-
-/** A file that is edited every day is always new, so the time at which it was first seen waiting is kept. */
-async function waitingFiles(originKey: string, { changes }: Survey): Promise<string[]> {
-  const file = waitingFile(originKey);
-  const seen = (await readStored(file, z.record(z.string(), z.string())).catch(() => undefined)) ?? {};
-  const since = changes.map(
-    ({ file, changedAt }) => [file, [seen[file] ?? changedAt, changedAt].sort()[0] ?? changedAt] as const,
-  );
-  if (!isDeepStrictEqual(seen, Object.fromEntries(since)))
-    await writeStored(file, Object.fromEntries(since)).catch(() => {});
-  return since.map(([, time]) => time);
-}
-
-export function waitingFile(originKey: string): string {
-  return syncPath(originKey, "waiting.json");
 }
 
 /** Each sync that can read the hand-offs writes their record anew, so one that is younger has seen no such sync. */

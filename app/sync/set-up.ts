@@ -13,21 +13,16 @@ import {
   type SyncSettings,
   syncPath,
   turnSyncOff,
+  withSyncLock,
   writeSyncSettings,
 } from "../../adapters/sync/settings.ts";
 import { survey } from "../../adapters/sync/survey.ts";
-import { withLock } from "../../adapters/system/lock.ts";
 import { environment, inScope } from "../../adapters/system/scope.ts";
 import { parseOriginUrl, withoutCredentials } from "../../domain/origin.ts";
 import { isWithin } from "../../domain/path-folding.ts";
 import { LOCAL_FOLDER } from "../../domain/paths.ts";
 import { refusal } from "../../domain/refusal.ts";
 import { SYNC_BRANCH } from "../../domain/sync.ts";
-
-/** Whoever changes the settings or the clone holds it. */
-export function withSyncLock<Result>(originKey: string, work: () => Promise<Result>): Promise<Result> {
-  return withLock(syncPath(originKey), work);
-}
 
 export async function requireSettings(originKey: string): Promise<SyncSettings> {
   const settings = await readSyncSettings(originKey);

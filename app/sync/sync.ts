@@ -1,21 +1,26 @@
-import { rm } from "node:fs/promises";
 import type { Checkout } from "../../adapters/git/checkout.ts";
 import { homeId } from "../../adapters/home/home.ts";
 import { scanBytes, scanText } from "../../adapters/scan/text.ts";
 import { parseClean, shortRoots } from "../../adapters/sync/pulled.ts";
 import { cloneOf, commitAndPush, prepareClone, pull, readPulled, stage } from "../../adapters/sync/repository.ts";
-import { type SyncSettings, writeLastSync, writeSyncSettings } from "../../adapters/sync/settings.ts";
+import {
+  readLastSync,
+  type SyncSettings,
+  withSyncLock,
+  writeLastSync,
+  writeSyncSettings,
+} from "../../adapters/sync/settings.ts";
 import { recordFile, type Survey, survey } from "../../adapters/sync/survey.ts";
+import { forgetWaiting } from "../../adapters/sync/waiting.ts";
 import { readStored, writeStored } from "../../adapters/system/files.ts";
 import { withoutCredentials } from "../../domain/origin.ts";
 import { fullReason, isRefusal, refusal } from "../../domain/refusal.ts";
 import type { CountedAttempt } from "../../domain/stats.ts";
 import { HAND_OFFS_NAME, HandOffRecord, parseSyncedPath, type SyncFailure } from "../../domain/sync.ts";
 import { askWorker } from "../../workers/control-socket.ts";
-import { waitingFile } from "../rows/sync.ts";
 import { readAttempts } from "../stats.ts";
 import { ui } from "../ui.ts";
-import { requireNotPublic, requireSettings, withSyncLock } from "./set-up.ts";
+import { requireNotPublic, requireSettings } from "./set-up.ts";
 
 /** Each round that is lost to another machine is one that the other has won. */
 const MOST_ROUNDS = 10;
@@ -28,7 +33,8 @@ export async function sync(checkout: Checkout): Promise<void> {
     const settings = await requireSettings(originKey);
     const startedAt = new Date().toISOString();
     const failure = await exchange(checkout, settings).then(() => undefined, failureOf);
-    await writeLastSync(originKey, { startedAt, failure });
+    const succeededAt = failure ? (await readLastSync(originKey))?.succeededAt : startedAt;
+    await writeLastSync(originKey, { startedAt, succeededAt, failure });
   });
   // The worker's own syncs then have this shell's logins.
   await askWorker({ keys: [root], environment: process.env });
@@ -69,7 +75,7 @@ async function exchange(checkout: Checkout, settings: SyncSettings): Promise<voi
     if ((tip === before && round > 1) || round === MOST_ROUNDS)
       throw refusal("sync-push-failed", { remote: withoutCredentials(remote) }, complaint);
   }
-  await rm(waitingFile(originKey), { force: true });
+  await forgetWaiting(originKey);
 }
 
 /** The second scan. It reads what git would commit, and not what abcd meant to stage. */
@@ -78,11 +84,11 @@ async function requireCleanStage(
   { folder, changes, embargo }: Survey,
 ): Promise<void> {
   const faults: string[] = [];
-  for (const { path, bytes, isRemoved } of staged) {
+  for (const { path, bytes } of staged) {
     const file = changes.find(({ texts }) => texts.has(path))?.file;
     if (!file || !parseSyncedPath(path) || !path.startsWith(`${folder}/`))
       faults.push("a file that is not on the allowlist");
-    else if (!isRemoved) {
+    else {
       const rules = bytes
         ? [...(await scanBytes(bytes, "", embargo)), ...(await scanText(path, "", embargo))].map(({ rule }) => rule)
         : ["unreadable"];

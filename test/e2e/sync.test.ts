@@ -106,6 +106,9 @@ test("a token in one worktree's checklist holds back that file alone, until it i
     lastPushAt: expect.any(String),
     waitingSince: null,
   });
+  // This repository was never set up, so both commands refuse.
+  for (const command of [[], ["away", "--until", "1h"]])
+    expect((await repository.abcd(command)).stderr).toContain("The sync holds back 1 file.");
   expect(everything()).toContain("Mend the total");
   expect(first.all + everything() + everything(clone())).not.toMatch(new RegExp(`${token}|Ask about|"side"|say done`));
 
@@ -181,13 +184,34 @@ test("two machines sync at once and lose nothing, and one restores the other's c
   tampered.git("switch", "abcd-sync");
   const path = tampered.git("grep", "-l", "PROJ-8");
   tampered.publish({ [path]: readFileSync(join(tampered.root, path), "utf8").replace("Measure", githubToken()) });
-  await sync(laptop);
   laptop.git("switch", "-c", "proj-7-total");
   const restored = await laptop.abcd(["checklist", "restore", "--yes"]);
   expect(restored.stdout).toContain(`Newer, in my checkout 2 on ${hostname().replace(/\..*/, "")} (it shares PROJ-7)`);
   expect(restored.stderr).toContain("fails its checks, and is left out");
   const { items } = (await laptop.abcd(["checklist", "show", "--json"])).json;
   expect(items.map(({ title }) => title)).toEqual(["Mend PROJ-7", "Test PROJ-7"]);
+
+  // The desktop's later work is newer than the laptop's copy, though it was done before the copy was made.
+  await add(desktop, "Document PROJ-7");
+  rmSync(join(laptop.root, CHECKLIST));
+  await laptop.abcd(["checklist", "restore", "--yes"]);
+  await sync(desktop);
+  expect((await laptop.abcd(["checklist", "restore", "--yes", "--json"])).json.own.items).toHaveLength(3);
+});
+
+test("a checklist comes back after git clean and a damaged clone, and a new root commit is no change", async () => {
+  const { machine, repository, clone } = await synced();
+  await add(repository, "Mend the total");
+  await sync(repository);
+  repository.git("push", "origin", `${repository.git("commit-tree", "-m", "Pages", "HEAD^{tree}")}:refs/heads/pages`);
+  expect(await sync(repository, "status")).toMatchObject({ status: "ok", waitingSince: null });
+
+  repository.git("clean", "-fdx");
+  const tip = machine.git(clone(), "rev-parse", "origin/abcd-sync");
+  writeFiles(clone(), { [`.git/objects/${tip.slice(0, 2)}/${tip.slice(2)}`]: "" });
+  expect((await sync(repository)).status).toBe("ok");
+  const { own } = (await repository.abcd(["checklist", "restore", "--yes", "--json"])).json;
+  expect(own.items).toMatchObject([{ title: "Mend the total" }]);
 });
 
 test("a kill after any of git's steps is mended by the next sync; a fresh lock is left alone, and an old one cleared", async () => {
@@ -226,7 +250,6 @@ test("a sync that never runs, or holds a file, shows in abcd, away and doctor", 
   await add(repository, "Mend the total");
   expect(await lines()).toEqual([null, null, null]);
   age(join(repository.root, CHECKLIST), 25 * 60);
-  await sync(repository, "status");
   // An edit does not make the wait any shorter.
   await add(repository, "And the rounding");
   expect(await lines()).toEqual(Array(3).fill([expect.stringContaining("has not pushed changes")]));

@@ -5,7 +5,7 @@ import type { Client } from "@temporalio/client";
 import type { Logger } from "@temporalio/worker";
 import { localPath } from "../../adapters/git/checkout.ts";
 import { homePath } from "../../adapters/home/home.ts";
-import { NOTED_COPIES, readLastSync, readSyncSettings, syncedOrigins } from "../../adapters/sync/settings.ts";
+import { notedWorkingCopies, readLastSync, readSyncSettings, syncedOrigins } from "../../adapters/sync/settings.ts";
 import { builtFile } from "../../adapters/system/files.ts";
 import { askProgram } from "../../adapters/system/processes.ts";
 import { inScope } from "../../adapters/system/scope.ts";
@@ -28,7 +28,7 @@ export async function keepSyncing(
   async function syncIfDue(originKey: string): Promise<void> {
     const roots = ((await readSyncSettings(originKey))?.roots ?? []).filter((root) => existsSync(root));
     const last = await readLastSync(originKey);
-    const files = [...roots.map((root) => localPath(root, CHECKLIST_FILE)), homePath(NOTED_COPIES)];
+    const files = [...roots, ...(await notedWorkingCopies())].map((root) => localPath(root, CHECKLIST_FILE));
     const changedAt = await Promise.all(files.map(async (file) => (await stat(file).catch(() => undefined))?.ctime));
     const hasEnded = async (since: string): Promise<boolean> => {
       const query = `${ATTRIBUTES.home.name} = '${home}' AND CloseTime > '${since}'`;
