@@ -8,6 +8,7 @@ import { personalData } from "../../domain/scan/personal.ts";
 import {
   providerSecrets,
   secretLikeValues,
+  secretValues,
   sessionLinks,
   toolFooters,
   urlPasswords,
@@ -22,6 +23,11 @@ const LONG_TEXT_CHARACTERS = 100_000;
 
 export function homesIn(text: string): Match[] {
   return homePaths(text, environment().HOME || homedir());
+}
+
+/** All that `findHits` goes by, besides the text. */
+export function scanInputs(embargo: Embargo | undefined): unknown {
+  return [embargo, environment().HOME || homedir(), secretValues(environment()).sort()];
 }
 
 /** Runs every rule. All scanning, of a brief or of a commit, comes through here. */

@@ -1,9 +1,12 @@
+import { createHash } from "node:crypto";
 import { readLiveWork, reasonToPassOver } from "../../activities/drain/holds.ts";
 import { checkedBrief, previewFacts, requireNoWorkWaiting, requireSetUp } from "../../activities/hand-off/sendable.ts";
 import { loadEmbargo } from "../../adapters/embargo/store.ts";
+import { cached } from "../../adapters/git/cache.ts";
 import type { Checkout } from "../../adapters/git/checkout.ts";
 import { fetchOrigin, type Origin } from "../../adapters/git/fetch.ts";
 import { readItemWork } from "../../adapters/origin/taken.ts";
+import { scanInputs } from "../../adapters/scan/scanner.ts";
 import { maskText } from "../../adapters/scan/text.ts";
 import { type DrainPlan, planDrain } from "../../adapters/trackers/drain-plan.ts";
 import { issuesChangedHere } from "../../adapters/trackers/ledger/published.ts";
@@ -45,8 +48,9 @@ export async function forecastDrain(
 ): Promise<Forecast> {
   const origin = await fetchOrigin(checkout);
   const plan = await announcedPlan(checkout, origin, stack);
-  const { requireClean, refusal, hasJudge } = await readSetUp(checkout, origin, connector);
-  const [items, obstacleTo] = await Promise.all([eligibleItems(plan), readObstacles(checkout, origin, requireClean)]);
+  const items = await eligibleItems(plan);
+  const { requireClean, refusal, hasJudge } = await readSetUp(checkout, origin, connector, [...items.values()]);
+  const obstacleTo = await readObstacles(checkout, origin, requireClean);
   const [free, waiting, left]: [ForecastEntry[], ForecastEntry[], ForecastEntry[]] = [[], [], []];
   for (const disposition of plan.dispositions) {
     const item = items.get(disposition.id);
@@ -85,12 +89,28 @@ async function readSetUp(
   checkout: Checkout,
   { base }: Origin,
   connectorName: string | undefined,
+  items: readonly WorkItem[],
 ): Promise<Pick<Forecast, "refusal" | "hasJudge"> & { requireClean?: RequireClean }> {
   try {
     const { project, connector } = await requireSetUp(checkout, connectorName);
     const embargo = await loadEmbargo(checkout.root, base);
+    const check: RequireClean = (item) => checkedBrief(previewFacts(item, project, connector, {}), item.text, embargo);
+    const shared = createHash("sha256").update(
+      JSON.stringify([project.config, connector.name, connector.kind, connector.wipPrefix, scanInputs(embargo)]),
+    );
+    const keyOf = ({ id, title, text, source }: WorkItem): string =>
+      shared
+        .copy()
+        .update(JSON.stringify([id, title, text, source]))
+        .digest("base64");
+    const verdicts = await cached(checkout, "briefs", items, keyOf, async (unseen) => {
+      const areClean: boolean[] = [];
+      for (const item of unseen) areClean.push(await check(item).then(Boolean, () => false));
+      return areClean;
+    });
+    const clean = new Set(items.filter((_, index) => verdicts[index]));
     return {
-      requireClean: (item) => checkedBrief(previewFacts(item, project, connector, {}), item.text, embargo),
+      requireClean: async (item) => clean.has(item) || check(item),
       refusal: null,
       hasJudge: Boolean(project.config.drain.judge),
     };

@@ -2,7 +2,7 @@ import { ItemId } from "../ids.ts";
 import { type Catalog, idKey, isOpen, type RecordLocation, refuseDuplicate } from "../ledger/catalog.ts";
 import type { Intent } from "../ledger/intent.ts";
 import { type Issue, parseIssue } from "../ledger/issue.ts";
-import { orFault } from "../ledger/record.ts";
+import { orFault, titleOf } from "../ledger/record.ts";
 import { Refusal } from "../refusal.ts";
 import type { IssueFacts, IssueFields } from "./disposition.ts";
 
@@ -16,25 +16,50 @@ export interface RecordContext {
   readonly anchor: string | undefined;
 }
 
-export function readOpenRecord(catalog: Catalog, place: RecordLocation, text: string | undefined): OpenRecord {
-  const id = ItemId.parse(place.id);
-  const issue = orFault(() => {
-    refuseDuplicate(catalog, id);
-    return parseIssue(place, text);
-  });
-  if (issue instanceof Refusal) return { id, unreadable: issue.message };
-  if (issue.strayKeys.length > 0) return { id, unreadable: issue.strayKeys.join(" ") };
-  const isFinding = isConsistencyFinding(issue);
+/** What a record's path and text say, as plain JSON. Whether its blockers are open depends on other records. */
+export type RecordSummary = { readonly title: string } & (
+  | { readonly unreadable: string }
+  | (Pick<IssueFields, "category" | "severity" | "remedy" | "decisionNeeded"> & {
+      readonly blockers: readonly string[];
+      readonly intents: readonly string[];
+      readonly isFinding: boolean;
+      readonly deferredAfter: string;
+    })
+);
+
+export function summariseRecord(place: RecordLocation, text: string | undefined): RecordSummary {
+  const [issue, title] = [orFault(() => parseIssue(place, text)), titleOf(place, text ?? "")];
+  if (issue instanceof Refusal) return { title, unreadable: issue.message };
+  if (issue.strayKeys.length > 0) return { title, unreadable: issue.strayKeys.join(" ") };
   return {
-    id,
+    title,
     category: issue.category,
     severity: issue.severity,
     remedy: issue.remedy,
-    openBlockers: issue.blocked_by.filter((blocker) => isOpen(catalog, blocker)),
-    promotedTo: isFinding ? [] : issue.related_intents,
     decisionNeeded: issue.record.fields.has("decision_needed"),
-    deferral: issue.deferred_after ? { after: issue.deferred_after, anchor: undefined } : undefined,
-    intentsToConsult: isFinding ? issue.related_intents : [],
+    blockers: issue.blocked_by,
+    intents: issue.related_intents,
+    isFinding: isConsistencyFinding(issue),
+    deferredAfter: issue.deferred_after,
+  };
+}
+
+export function readOpenRecord(catalog: Catalog, place: RecordLocation, summary: RecordSummary): OpenRecord {
+  const id = ItemId.parse(place.id);
+  const duplicate = orFault(() => refuseDuplicate(catalog, id));
+  if (duplicate) return { id, unreadable: duplicate.message };
+  if ("unreadable" in summary) return { id, unreadable: summary.unreadable };
+  const { category, severity, remedy, decisionNeeded, blockers, intents, isFinding, deferredAfter } = summary;
+  return {
+    id,
+    category,
+    severity,
+    remedy,
+    openBlockers: blockers.filter((blocker) => isOpen(catalog, blocker)),
+    promotedTo: isFinding ? [] : intents,
+    decisionNeeded,
+    deferral: deferredAfter ? { after: deferredAfter, anchor: undefined } : undefined,
+    intentsToConsult: isFinding ? intents : [],
   };
 }
 

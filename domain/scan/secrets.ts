@@ -93,16 +93,23 @@ const NAMES_ITS_PLACE = /_(?:ID|NAME|FILE|PATH|DIR|URL|URI|ARN|TYPE|SOCK|COMMAND
 const DISTINCTIVE = /^(?![~/])(?:(?=.*\d)(?=.*[a-z]).{8}|.{20})/is;
 
 /** The values of this environment's secrets, which need have no provider's format. */
-export function variableValues(text: string, environment: Readonly<Record<string, string | undefined>>): Match[] {
+export function variableValues(text: string, environment: Variables): Match[] {
   const matches: Match[] = [];
-  for (const name of Object.keys(environment)) {
-    const value = NAMES_A_SECRET.test(name) && !NAMES_ITS_PLACE.test(name) && environment[name]?.trim();
-    if (!value || !DISTINCTIVE.test(value) || isPlaceholderValue(value)) continue;
+  for (const value of secretValues(environment)) {
     for (let start = text.indexOf(value); start >= 0; start = text.indexOf(value, start + value.length))
       matches.push({ kind: "variable-value", start, end: start + value.length });
   }
   return matches;
 }
+
+export function secretValues(environment: Variables): string[] {
+  return Object.keys(environment).flatMap((name) => {
+    const value = NAMES_A_SECRET.test(name) && !NAMES_ITS_PLACE.test(name) && environment[name]?.trim();
+    return value && DISTINCTIVE.test(value) && !isPlaceholderValue(value) ? [value] : [];
+  });
+}
+
+type Variables = Readonly<Record<string, string | undefined>>;
 
 // A pasted link often loses its scheme.
 const LINK = /(?:https?:\/\/|(?<![\w./-])[a-z0-9][a-z0-9.-]{0,250}\.[a-z]{2,24}\/)[^\s<>"'`()[\]]+/gi;

@@ -1,10 +1,17 @@
 import { anchorOf, type IssueFacts } from "../../../domain/drain/disposition.ts";
-import { factsOf, type RecordContext, readOpenRecord } from "../../../domain/drain/ledger-facts.ts";
+import {
+  factsOf,
+  type RecordContext,
+  type RecordSummary,
+  readOpenRecord,
+  summariseRecord,
+} from "../../../domain/drain/ledger-facts.ts";
 import { DECISIONS_FOLDER, type DrainRule, drainRuleOf } from "../../../domain/drain/rule.ts";
 import type { ItemId } from "../../../domain/ids.ts";
 import { distinctRecords, filesOf, idKey, refuseDuplicate } from "../../../domain/ledger/catalog.ts";
 import { MAX_RECORD_BYTES, orFault } from "../../../domain/ledger/record.ts";
 import { refusal } from "../../../domain/refusal.ts";
+import { cached } from "../../git/cache.ts";
 import type { Checkout } from "../../git/checkout.ts";
 import { gitComplaint, tryGit } from "../../git/git.ts";
 import type { Tree } from "../../git/tree.ts";
@@ -18,8 +25,8 @@ export async function readDrainRule(tree: Tree): Promise<DrainRule> {
 
 interface Backlog {
   readonly facts: IssueFacts[];
-  /** The record of each of those issues. Its text is undefined where the tree will not read it. */
-  readonly records: ReadonlyMap<string, { readonly file: RecordFile; readonly text: string | undefined }>;
+  /** The record of each of those issues. */
+  readonly records: ReadonlyMap<string, { readonly file: RecordFile; readonly title: string }>;
   readonly ledger: Ledger;
 }
 
@@ -30,8 +37,16 @@ export async function readBacklog(checkout: Checkout, tree: Tree, only?: ItemId)
   const files = only
     ? filesOf(catalog, only).filter(isOpenIssue).slice(0, 1)
     : distinctRecords(catalog).filter(isOpenIssue);
-  const texts = await tree.read(files, MAX_RECORD_BYTES);
-  const readings = files.map((file, index) => readOpenRecord(catalog, file, texts[index]));
+  const summarise = async (some: readonly RecordFile[]): Promise<RecordSummary[]> => {
+    const texts = await tree.read(some, MAX_RECORD_BYTES);
+    return some.map((file, index) => summariseRecord(file, texts[index]));
+  };
+  // An issue that is about to be sent is read afresh.
+  const summaries = await (only
+    ? summarise(files)
+    : cached(checkout, "records", files, ({ kind, blob, path }) => `${kind} ${blob} ${path}`, summarise));
+  const records = files.map((file, index) => ({ file, summary: summaries[index] as RecordSummary }));
+  const readings = records.map(({ file, summary }) => readOpenRecord(catalog, file, summary));
   const issues = readings.filter((reading) => "intentsToConsult" in reading);
   const consulted = issues.flatMap((issue) => issue.intentsToConsult);
   const hasDeferral = issues.some((issue) => issue.deferral);
@@ -41,7 +56,7 @@ export async function readBacklog(checkout: Checkout, tree: Tree, only?: ItemId)
   ]);
   return {
     facts: readings.map((reading) => factsOf(reading, { intents, anchor })),
-    records: new Map(files.map((file, index) => [file.id, { file, text: texts[index] }])),
+    records: new Map(records.map(({ file, summary }) => [file.id, { file, title: summary.title }])),
     ledger,
   };
 }

@@ -42,6 +42,12 @@ export async function readPublishedItem({ root }: Checkout, origin: Origin, id: 
 /** The ids of the issue records that were changed here since this checkout's history left origin's. */
 export async function issuesChangedHere(root: string, base: CommitId): Promise<Set<string>> {
   const fork = CommitId.safeParse((await tryGit(root, ["merge-base", "HEAD", base])).stdout.trim()).data ?? base;
+  // git's index rules most changes out without reading a file.
+  const suspects = await Promise.all([
+    git(root, ["diff-index", "--name-only", fork, "--", ISSUES_FOLDER]),
+    git(root, ["ls-files", "--others", "--", ISSUES_FOLDER]),
+  ]);
+  if (suspects.join("") === "") return new Set();
   const [onDisk, committed] = await Promise.all([
     workingTree(root).list(ISSUES_FOLDER),
     commitTree(root, fork).list(ISSUES_FOLDER),

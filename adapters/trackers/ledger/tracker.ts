@@ -2,7 +2,7 @@ import type { ItemState } from "../../../domain/hand-off/notes.ts";
 import { isRecordId } from "../../../domain/ids.ts";
 import { filesOf } from "../../../domain/ledger/catalog.ts";
 import { issueReadiness, parseIssue } from "../../../domain/ledger/issue.ts";
-import { type LedgerItem, titleOf } from "../../../domain/ledger/record.ts";
+import { type LedgerItem, MAX_RECORD_BYTES } from "../../../domain/ledger/record.ts";
 import { ifRefused, isRefusal, refusal } from "../../../domain/refusal.ts";
 import type { Origin } from "../../git/fetch.ts";
 import { keepExisting } from "../../git/objects.ts";
@@ -51,14 +51,13 @@ export const ledgerTracker: Tracker = {
     return {
       facts,
       strays: ledger.strays(),
-      titleOf(id) {
-        const record = records.get(id);
-        return record && titleOf(record.file, record.text ?? "");
-      },
-      readItems(ids) {
-        const items = ids
-          .flatMap((id) => records.get(id) ?? [])
-          .map(({ file, text }) => issueReadiness(file, parseIssue(file, text), ledger.catalog).item);
+      titleOf: (id) => records.get(id)?.title,
+      async readItems(ids) {
+        const files = ids.flatMap((id) => records.get(id)?.file ?? []);
+        const texts = await ledger.tree.read(files, MAX_RECORD_BYTES);
+        const items = files.map(
+          (file, index) => issueReadiness(file, parseIssue(file, texts[index]), ledger.catalog).item,
+        );
         return withFootprints(checkout.root, origin, items);
       },
     };
