@@ -3,7 +3,7 @@ import { declareChecklist } from "./verbs/checklist.ts";
 import { declareResolve } from "./verbs/ledger.ts";
 import { declareCloudVerbs } from "./verbs/session.ts";
 
-const program = createProgram("The verbs that an agent runs inside its session.");
+const program = createProgram("The commands that an agent runs inside its session.");
 declareCloudVerbs(program);
 declareResolve(program);
 declareChecklist(program);

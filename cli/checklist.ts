@@ -31,7 +31,7 @@ export async function show(): Promise<Outcome> {
   if (checklist) return { json: checklist, text: describeChecklist(checklist) };
   return {
     json: { schema: CHECKLIST_SCHEMA, updated_at: null, updated_by: null, items: [] },
-    text: "This working copy has no checklist.\nNext: start one with `abcd checklist add <title>`, or look for one with `abcd checklist restore`.",
+    text: "This checkout has no checklist.\nNext: start one with `abcd checklist add <title>`, or look for one with `abcd checklist restore`.",
   };
 }
 
@@ -88,7 +88,7 @@ export async function restore({ yes, json: asJson }: Options): Promise<Outcome> 
   if (proposed === "own") return { json, text: `${offer}\n\nNo newer one for this task was found. Carry on from it.` };
 
   const proposal = newer
-    ? `copy the newer one ${own.fault ? "over the damaged file" : "here"}, keeping the open items that only this working copy has`
+    ? `copy the newer one ${own.fault ? "over the damaged file" : "here"}, keeping the open items that only this checkout has`
     : "put the last good copy back, in place of the damaged file";
   if (!asJson) print(`${offer}\n\nProposed: ${proposal}.`);
   if (!(yes ?? (asJson ? false : await confirm("Do that?"))))
@@ -102,7 +102,7 @@ function describeOffer(own: Checklist | undefined, newer: FoundChecklist | undef
     ? `it shares ${newer.shares}`
     : "the newest found, and nothing here says which task is yours";
   return paragraphs([
-    own ? `This working copy's:\n${indented(describeChecklist(own))}` : "There is no checklist here to carry on from.",
+    own ? `This checkout's:\n${indented(describeChecklist(own))}` : "There is no checklist here to carry on from.",
     newer &&
       `Newer, in ${newer.root}${newer.machine ? ` on ${newer.machine}` : ""} (${why}):\n${indented(describeChecklist(newer.checklist))}`,
   ]);

@@ -56,7 +56,7 @@ export async function runProgram(program: Program): Promise<void> {
 async function usageRefusal(program: Program, error: CommanderError): Promise<Error> {
   // The parser quotes what was typed, which may be a credential in the wrong place.
   const { maskTyped } = await import("../app/scan.ts");
-  const problem = error.code === "commander.help" ? "A verb is missing." : error.message.replace(/^error: /, "");
+  const problem = error.code === "commander.help" ? "A command is missing." : error.message.replace(/^error: /, "");
   const known = program.commands.find((command) => command.name() === process.argv[2]);
-  return refusal("usage", { problem: await maskTyped(problem), verb: known?.name() ?? "<verb>" });
+  return refusal("usage", { problem: await maskTyped(problem), verb: known?.name() ?? "<command>" });
 }

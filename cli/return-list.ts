@@ -7,7 +7,7 @@ import { note, type Outcome } from "./output.ts";
 import { describeReturnList } from "./views/away.ts";
 
 const NOTHING =
-  "Nothing is under way.\nNext: `abcd ready` lists the open items that are ready, and `abcd --help` every verb.";
+  "Nothing is under way.\nNext: `abcd ready` lists the open items that are ready, and `abcd --help` every command.";
 
 export async function run({ everywhere }: { everywhere?: true }): Promise<Outcome> {
   if (everywhere) return (await import("./everywhere.ts")).returnLists();

@@ -31,7 +31,7 @@ function statusOutcome(json: ServerStatus): Outcome {
     ]),
     workerPid
       ? "Next: `abcd ui` opens the Web UI, and `abcd server stop` stops both."
-      : "Any verb that needs them starts them, and open hand-offs go on from where they were.",
+      : "Any command that needs them starts them, and open hand-offs go on from where they were.",
   ];
   return { json, text: lines.join("\n") };
 }
@@ -40,8 +40,8 @@ async function install(): Promise<Outcome> {
   const { file, startNow } = await installService();
   const lines = [
     `Wrote ${file}`,
-    "From your next login, hand-offs go on with no verb. The service has your PATH but none of your keys, so a",
-    "step that needs one waits or fails until you run a verb. Install it again if you move Node or abcd.",
+    "From your next login, hand-offs go on with no command. The service has your PATH but none of your keys, so a",
+    "step that needs one waits or fails until you run a command. Install it again if you move Node or abcd.",
     `Next: start it now with \`${startNow}\`.`,
   ];
   return { json: { file, installed: true, startNow }, text: lines.join("\n") };

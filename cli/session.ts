@@ -53,7 +53,7 @@ export async function asUser(command: string[], { json }: { readonly json?: true
 
 export async function wipGuard(sourceRef: string, base: string, head: string): Promise<Outcome> {
   await checkPullRequest(sourceRef, base, head);
-  return { json: { passed: true }, text: "This is no work-in-progress branch, and it adds no cloud report." };
+  return { json: { passed: true }, text: "This is not a work branch, and it adds no cloud report." };
 }
 
 export async function usage(file: string): Promise<Outcome> {

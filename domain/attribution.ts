@@ -68,7 +68,7 @@ export function attributionFaults({ id, author, committer, message }: Commit, mo
   );
 }
 
-/** What holds before collect, for commits on a work-in-progress branch. */
+/** What holds before collect, for commits on a work branch. */
 export function ruleForSessions(mode: Attribution): Attribution {
   return mode === "adopt" ? "any" : mode;
 }

@@ -79,7 +79,7 @@ export function itemOf(branch: string): ItemId | undefined {
   return ItemId.safeParse(branch.slice(prefixOf(branch).length)).data;
 }
 
-/** A well-formed work-in-progress prefix followed by exactly one item id. The prefix may be undeclared. */
+/** A well-formed prefix for work branches followed by exactly one item id. The prefix may be undeclared. */
 export function parseWipBranch(branch: string): WipBranch | undefined {
   const prefix = prefixOf(branch);
   const item = itemOf(branch);

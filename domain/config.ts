@@ -78,7 +78,7 @@ export const ConfigFields = z.strictObject({
     )
     .optional()
     .describe("The only hosts that gates may reach. Left out, the network is open."),
-  tooling: Globs.default([]).describe("More paths whose change needs the person's approval."),
+  tooling: Globs.default([]).describe("More paths whose change needs your approval."),
   toolingAllow: Globs.default([".changeset/*.md"]).describe("Paths that are not tooling after all."),
   scan: z
     .strictObject({ allow: z.array(z.string()).default([]).describe("Fingerprints of findings that are fixtures.") })

@@ -8,7 +8,7 @@ const InsideTheRepository = z
     "expected a file's path relative to the repository's root",
   );
 
-/** One person's choices for one working copy. Never committed. */
+/** One person's choices for one checkout. Never committed. */
 export const PersonalSettings = z.strictObject({
   gates: z
     .strictObject({

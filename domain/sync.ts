@@ -10,7 +10,7 @@ export const HAND_OFFS_NAME = "hand-offs.json";
 export const DAY_MS = 24 * 60 * 60 * 1000;
 
 const KEY = "[0-9a-f]{12}";
-/** The allowlist. Below `<repository>/<machine>/` are the record of hand-offs, and a folder for each working copy. */
+/** The allowlist. Below `<repository>/<machine>/` are the record of hand-offs, and a folder for each checkout. */
 const SYNCED_PATH = new RegExp(`^(${KEY})/(${KEY})/(?:(${KEY})/(?:checklist|source)|hand-offs)\\.json$`);
 
 /** Undefined for a path that is not on the allowlist. */

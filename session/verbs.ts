@@ -17,7 +17,7 @@ import { asUserWhoCanPush, dropRoot, dropRootToRead, openWorkingCopy } from "./m
 import { checkEnvironment, type SayLine, setUpMachine } from "./machine/set-up.ts";
 import { currentSession } from "./state.ts";
 
-// What each verb of a session does with the working copy that it is run in.
+// What each verb of a session does with the checkout that it is run in.
 
 /** guard/screen.ts, bundled. The build puts it here. */
 declare const SCREEN_CODE: string;

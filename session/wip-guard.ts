@@ -4,7 +4,7 @@ import type { CommitId } from "../domain/ids.ts";
 import { requireMergeable } from "../domain/push/wip-guard.ts";
 import { misuse, refusal } from "../domain/refusal.ts";
 
-/** Refuses a pull request from a work-in-progress branch, or one that adds a report. */
+/** Refuses a pull request from a work branch, or one that adds a report. */
 export async function checkPullRequest(sourceRef: string, base: string, head: string): Promise<void> {
   const root = await repositoryRoot(process.cwd());
   // An unset variable in a job gives an empty name, which has no segment to object to.

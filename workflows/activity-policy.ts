@@ -19,7 +19,7 @@ type ByRequestId<Activities> = {
 
 /**
  * Retries are bounded by count and never by the clock, since a schedule-to-close timeout runs out while a laptop sleeps.
- * A refusal is not retried at all. Every activity heartbeats, so a dead worker's is taken up again within seconds.
+ * A refusal is retried only if it is `transient`. Every activity heartbeats, so a dead worker's is taken up again within seconds.
  */
 export function activities<Activities>(
   timeout: Duration,

@@ -53,6 +53,6 @@ async function failTurn(request: DrainRequest, item: ItemId, why: string): Promi
 /** Releases an issue that the drain may have claimed, and will not send. */
 export async function releaseUnsent(request: DrainRequest, item: ItemId): Promise<void> {
   const claims = await claimsOf(request.id, item, await readTurns(request.id));
-  // With no claim of the drain's, a reservation from this working copy is the person's own.
+  // With no claim of the drain's, a reservation from this checkout is the person's own.
   if (claims.length > 0) await releaseForRequest(request, { item, record: undefined });
 }

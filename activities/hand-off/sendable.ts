@@ -34,7 +34,7 @@ export interface Sendable {
   readonly connector: Connector;
   readonly item: WorkItem;
   readonly notes: string[];
-  /** This working copy holds the item already. */
+  /** This checkout holds the item already. */
   readonly isReserved: boolean;
 }
 

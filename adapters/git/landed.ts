@@ -18,7 +18,7 @@ import { trialMerges } from "./trial-merges.ts";
 
 export interface Work {
   readonly item: ItemId;
-  /** A work-in-progress branch's tip, or a landing commit. */
+  /** A work branch's tip, or a landing commit. */
   readonly tip: CommitId;
   /** The commit of the default branch that it was built on, where that is known. */
   readonly base?: CommitId;

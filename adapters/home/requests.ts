@@ -66,7 +66,7 @@ async function readIndex(): Promise<Map<RequestId, z.infer<typeof Index>[string]
   return index;
 }
 
-/** The roots of the working copies that have used this home, as far as it has seen them move. */
+/** The roots of the checkouts that have used this home, as far as it has seen them move. */
 export async function knownRoots(): Promise<string[]> {
   const asked = (await requestsFor("all", ["send", "collect", "ship"])).map(({ checkout }) => checkout);
   return [...new Set([...asked, ...(await rememberedRoots())])].sort();

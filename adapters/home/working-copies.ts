@@ -23,7 +23,7 @@ export async function readCopyKey(root: string): Promise<string | undefined> {
   return (await readText(localPath(root, ...COPY_KEY)))?.trim();
 }
 
-/** This person and working copy, as reservations name them. The ids are made on first use. */
+/** This person and checkout, as reservations name them. The ids are made on first use. */
 export async function ensureHolder(root: string): Promise<Holder> {
   return { holder: chosenHolder() ?? (await persistentId(homePath("holder-id"), "h_")), copy: await copyKeyOf(root) };
 }
@@ -34,13 +34,13 @@ export async function readHolder(root: string): Promise<Holder | undefined> {
   return holder ? { holder, copy: (await readCopyKey(root)) ?? "none" } : undefined;
 }
 
-// A working copy is known by the key that it holds, and not by its path, so its hand-offs follow it when it is moved.
+// A checkout is known by the key that it holds, and not by its path, so its hand-offs follow it when it is moved.
 
 function rootFile(copyKey: string): string {
   return homePath("copies", encodeURIComponent(copyKey));
 }
 
-/** Notes where this working copy is now, and what it calls its origin. */
+/** Notes where this checkout is now, and what it calls its origin. */
 export async function rememberCheckout(checkout: Checkout): Promise<void> {
   const copyKey = await readCopyKey(checkout.root);
   if (!copyKey) return;
@@ -48,7 +48,7 @@ export async function rememberCheckout(checkout: Checkout): Promise<void> {
   if ((await readText(rootFile(copyKey))) !== checkout.root) await writePrivate(rootFile(copyKey), checkout.root);
 }
 
-/** Where the working copy that was at `root` is now, as far as abcd has seen. */
+/** Where the checkout that was at `root` is now, as far as abcd has seen. */
 export async function currentRootOfCopy(copyKey: string, root: string): Promise<string> {
   const lastSeen = (await readText(rootFile(copyKey))) ?? root;
   return lastSeen === root || (await readCopyKey(root)) === copyKey ? root : lastSeen;

@@ -21,7 +21,7 @@ import { readStored, writeStored } from "../system/files.ts";
 /** A worktree in which the person mends an item's work. */
 const Edit = z.object({
   item: ItemId,
-  /** The working copy that it was made for, whose settings and receipts count. */
+  /** The checkout that it was made for, whose settings and receipts count. */
   checkout: z.string(),
   /** The id of the report whose work it holds. */
   report: z.string(),

@@ -23,7 +23,7 @@ export interface WorkBranch extends WipBranch {
   readonly consent?: { readonly salvage?: boolean; readonly adopt?: boolean };
 }
 
-/** Origin's work-in-progress branches, each with the report at its tip; all of them, or those of some items. */
+/** Origin's work branches, each with the report at its tip; all of them, or those of some items. */
 export async function readWorkBranches(root: string, origin: Origin, items?: readonly ItemId[]): Promise<WorkBranch[]> {
   const wanted = items && new Set(items);
   const branches = [...origin.branches].flatMap(([name, tip]) => {

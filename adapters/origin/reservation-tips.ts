@@ -15,7 +15,7 @@ import { readStored, writeStored } from "../system/files.ts";
 
 const LOOK_BACK_COMMITS = 200;
 
-/** When this working copy first saw each claim that was dated in its future. */
+/** When this checkout first saw each claim that was dated in its future. */
 const FIRST_SEEN = ["reservation", "first-seen.json"];
 const FirstSeen = z.record(z.string(), z.iso.datetime());
 

@@ -28,7 +28,7 @@ export interface Claim {
   readonly footprint: readonly string[];
   readonly leaseMs: number;
   readonly attempt?: RequestId;
-  /** Moves this person's reservation from another of their working copies. Never another person's. */
+  /** Moves this person's reservation from another of their checkouts. Never another person's. */
   readonly takeOver?: boolean;
   /** Further conditions, judged on the very state of origin that the claim is then swapped against. */
   readonly require?: (origin: Origin) => Promise<void>;
@@ -83,7 +83,7 @@ export async function claimReservation(
   });
 }
 
-/** Releases this working copy's reservation. Gives undefined when there is none to release. */
+/** Releases this checkout's reservation. Gives undefined when there is none to release. */
 export async function releaseReservation(
   checkout: Checkout,
   { item, record, handBack: kind, takeOver }: Release,
@@ -177,7 +177,7 @@ export async function releaseForRequest(request: Request, what: Release): Promis
   }
 }
 
-/** An empty repository that speaks for a working copy which has been deleted, cleaned or cloned again. */
+/** An empty repository that speaks for a checkout which has been deleted, cleaned or cloned again. */
 async function standInFor({ originUrl, copyKey }: Request, folder: string): Promise<string> {
   await removeFolder(folder);
   await writePrivate(localPath(folder, ...COPY_KEY), `${copyKey}\n`);

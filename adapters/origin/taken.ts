@@ -19,7 +19,7 @@ import { keepHandedBack, newestBranch, readWorkBranches, withReports } from "./r
 const Taken = z.object({
   name: z.string(),
   tip: CommitId,
-  /** The tips that the item's work-in-progress branches had then. */
+  /** The tips that the item's work branches had then. */
   over: z.array(CommitId),
   consent: z.object({ salvage: z.boolean().optional(), adopt: z.boolean().optional() }).optional(),
 });

@@ -23,7 +23,7 @@ import { readSyncSettings, withSyncLock } from "./settings.ts";
 
 export interface PulledChecklist {
   readonly source: Source;
-  /** Its working copy's id, if that is on this machine. */
+  /** Its checkout's id, if that is on this machine. */
   readonly ownCopy: string | undefined;
   /** Undefined where it fails its checks. */
   readonly checklist: Checklist | undefined;

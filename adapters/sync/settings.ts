@@ -14,7 +14,7 @@ const SyncSettings = z.object({
   remote: z.string(),
   /** The kind of forge that the person named, if that applies to the remote. */
   forge: z.string().optional(),
-  /** The working copies that the last sync saw. */
+  /** The checkouts that the last sync saw. */
   roots: z.array(z.string()),
   skipped: z.array(z.string()),
 });
@@ -68,7 +68,7 @@ export async function syncedOrigins(): Promise<string[]> {
   return (await namesIn(homePath("sync"))).filter((key) => existsSync(syncPath(key, "settings.json")));
 }
 
-/** Names a working copy in the sync repository, where its path would give the person's home away. */
+/** Names a checkout in the sync repository, where its path would give the person's home away. */
 export function copyId(root: string): string {
   return createHash("sha256").update(root).digest("hex").slice(0, 12);
 }

@@ -63,11 +63,15 @@ export async function checkBundle(root: string, origin: Origin | undefined): Pro
   const tree = commitTree(root, origin.base);
   const [pushed] = await tree.read(await tree.list(BUNDLE_PATH), LARGEST_BUNDLE_BYTES);
   const branch = origin.defaultBranch;
-  if (isCurrent(pushed)) return ok(`${BUNDLE_PATH} is current on origin's ${branch}`);
+  if (isCurrent(pushed)) return ok(`${BUNDLE_PATH} on origin's ${branch} is the one that this release builds`);
   const fix = isCurrent(here) ? `Commit ${BUNDLE_PATH}, and get it onto ${branch} on origin.` : update;
   return pushed === undefined
     ? { status: "fail", detail: `${BUNDLE_PATH} is not on origin's ${branch}.`, fix }
-    : { status: "warn", detail: `The bundle on origin's ${branch} is from another version of abcd.`, fix };
+    : {
+        status: "warn",
+        detail: `The bundle on origin's ${branch} is from another version of abcd, or has been edited.`,
+        fix,
+      };
 }
 
 /** Ledger items need no forge, so a fault fails only where a tracking issue is declared. */

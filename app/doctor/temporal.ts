@@ -16,10 +16,10 @@ export async function checkTemporal(): Promise<CheckResult> {
   const target = await currentTarget();
   if (!target) {
     const binary = await installedServerBinary();
-    if (binary) return ok(`Server ${binary.version}, which starts when a verb needs it`);
+    if (binary) return ok(`Server ${binary.version}, which starts when a command needs it`);
     return {
       status: "warn",
-      detail: "The server is not installed yet. The first verb that needs it downloads it.",
+      detail: "The server is not installed yet. The first command that needs it downloads it.",
       fix: "To do that now, run `abcd server start`.",
     };
   }
@@ -37,7 +37,7 @@ export async function checkWorker(): Promise<CheckResult> {
       fix: `Run \`abcd server start\`. If it keeps dying, read the files in ${homePath(LOG_FOLDER)}.`,
     };
   }
-  if (!running) return ok("not running; it starts when a verb needs it");
+  if (!running) return ok("not running; it starts when a command needs it");
   const answer = await askWorker();
   if (answer?.build === (await buildId())) return ok(`process ${running.pid}`);
   return {

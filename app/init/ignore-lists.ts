@@ -6,7 +6,13 @@ import { readText } from "../../adapters/system/files.ts";
 import { environment } from "../../adapters/system/scope.ts";
 import { editableText, editUserFile } from "../../adapters/working-copy/init-edits.ts";
 import type { WrittenFile } from "../../adapters/working-copy/project-files.ts";
-import { ABCD_FOLDER, GIT_IGNORE, type IgnoreList, ignoreLists } from "../../domain/scaffold/ignore-lists.ts";
+import {
+  ABCD_FOLDER,
+  GIT_ATTRIBUTES,
+  GIT_IGNORE,
+  type IgnoreList,
+  ignoreLists,
+} from "../../domain/scaffold/ignore-lists.ts";
 import type { RootFiles } from "../../domain/scaffold/root-files.ts";
 
 const FORMATTERS = [
@@ -20,7 +26,7 @@ export async function writeIgnoreLists(root: string, written: readonly WrittenFi
   const generated = written
     .filter(({ path }) => existsSync(join(root, path)) && !path.startsWith(`${ABCD_FOLDER}/`))
     .map(({ path }) => path);
-  const lists = [GIT_IGNORE, ...ignoreLists(await readRootFiles(root), [...new Set(generated)])];
+  const lists = [GIT_IGNORE, GIT_ATTRIBUTES, ...ignoreLists(await readRootFiles(root), [...new Set(generated)])];
   const isFormatted = lists.some(({ tool }) => ["Prettier", "Biome"].includes(tool));
   const results: WrittenFile[] = [];
   for (const list of lists) results.push(await extendIgnoreList(root, list, isFormatted));
@@ -35,7 +41,8 @@ async function extendIgnoreList(root: string, list: IgnoreList, isFormatted: boo
     const advice = `abcd cannot edit this safely. Have ${tool} pass over ${entries.join(", ")}.`;
     return { path, change: "kept", advice };
   }
-  if (after === before || !isFormatted || path.endsWith("ignore")) return editUserFile(root, path, before, after);
+  if (after === before || !isFormatted || /(ignore|attributes)$/.test(path))
+    return editUserFile(root, path, before, after);
   const formatted = await formatWithProjectTools(root, path, before, after);
   const advice = formatted ? undefined : "Run your formatter over it, which abcd could not do here.";
   return { ...(await editUserFile(root, path, before, formatted ?? after)), advice };

@@ -114,7 +114,7 @@ export async function stopSyncing({ originKey }: Checkout): Promise<void> {
   await withSyncLock(originKey, () => turnSyncOff(originKey));
 }
 
-/** A file may be named by its path, from here or from the working copy's root, or by its working copy's. */
+/** A file may be named by its path, from here or from the checkout's root, or by its checkout's. */
 export async function setSkipped(checkout: Checkout, typed: string, isSkipped: boolean): Promise<void> {
   await withSyncLock(checkout.originKey, async () => {
     const settings = await requireSettings(checkout.originKey);

@@ -22,7 +22,7 @@ function withFields<Verb extends Program>(command: Verb): Verb {
 export function declareChecklist(program: Program): void {
   const checklist = program
     .command("checklist")
-    .description("this working copy's notes on what is left to do, which never hold a credential");
+    .description("this checkout's notes on what is left to do, which never hold a credential");
   verb(checklist, "show", "print the checklist, open items first").action(
     runs(() => import("../checklist.ts"), "show"),
   );
@@ -40,7 +40,7 @@ export function declareChecklist(program: Program): void {
   verb(checklist, "write", "replace the whole checklist")
     .argument("<file>", "a JSON file such as `show --json` prints, or - for standard input")
     .action(runs(() => import("../checklist.ts"), "write"));
-  verb(checklist, "restore", "find the checklist to carry on from, here or in another working copy")
+  verb(checklist, "restore", "find the checklist to carry on from, here or in another checkout")
     .option("--yes", "take what is proposed, without asking")
     .action(runs(() => import("../checklist.ts"), "restore"));
 }

@@ -8,7 +8,7 @@ const CONNECTOR = ["--connector <name>", "where the session runs, when several c
 const NOTE = ["--note <text>", "instructions to add to the brief"] as const;
 const ALLOW_TOOLING = ["--allow-tooling-changes", "let the work change what the gates run"] as const;
 const CONFIRM_OUTSIDER = ["--confirm-outsider", "send an issue written by someone outside the project"] as const;
-const TAKE_OVER = ["--take-over", "act on your own reservation from another working copy"] as const;
+const TAKE_OVER = ["--take-over", "act on your own reservation from another checkout"] as const;
 
 export function declareItemVerbs(program: Program): void {
   verb(program, "brief", "preview what the agent would be told")
@@ -161,6 +161,6 @@ export function declareAway(program: Program): void {
     .action(runs(() => import("../away.ts")));
   program.addHelpText(
     "after",
-    "\nWith no verb, abcd lists what is ready to land, what needs you and what is working.\nWith --everywhere, it does so for every repository that this home knows.",
+    "\nWith no command, abcd lists what is ready to land, what needs you and what is working.\nWith --everywhere, it does so for every repository that this home knows.",
   );
 }

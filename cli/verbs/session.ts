@@ -78,7 +78,7 @@ function declareGitHooks(hook: Program): void {
 }
 
 function declareWipGuard(program: Program): void {
-  verb(program, "wip-guard", "the required check: fail a work-in-progress branch, or a change that adds a report")
+  verb(program, "wip-guard", "the required check: fail a work branch, or a change that adds a report")
     .argument("<source-ref>", "the pull request's source branch")
     .argument("<base>", "the commit that it would be merged into")
     .argument("<head>", "its last commit")

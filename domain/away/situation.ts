@@ -44,7 +44,7 @@ export interface DrainFacts {
   readonly until: string | null;
 }
 
-/** All that is under way in a working copy. Both the sweep and the return list are made from it. */
+/** All that is under way in a checkout. Both the sweep and the return list are made from it. */
 export interface Situation {
   readonly handOffs: readonly HandOffFacts[];
   readonly drain: DrainFacts | undefined;

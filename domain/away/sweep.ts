@@ -91,7 +91,7 @@ function handOffStalls(handOff: HandOffFacts, { until }: Absence): Stall[] {
 }
 
 function held(subject: string, item: string, until: string): Stall {
-  const why = `Someone else, or another working copy, holds ${item} until ${until}, and may renew it.`;
+  const why = `Someone else, or another checkout, holds ${item} until ${until}, and may renew it.`;
   return stall(
     "reservation",
     subject,

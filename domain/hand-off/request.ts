@@ -9,7 +9,7 @@ const Common = z.object({
   /** The root of the working tree that asked. */
   checkout: z.string(),
   originKey: z.string(),
-  /** Origin's URL without credentials, and the working copy's key: enough to release when the checkout is gone. */
+  /** Origin's URL without credentials, and the checkout's key: enough to release when the checkout is gone. */
   originUrl: z.string(),
   copyKey: z.string(),
   createdAt: z.string(),

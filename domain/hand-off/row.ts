@@ -60,7 +60,7 @@ export interface RemoteFacts {
   readonly tip?: CommitId;
   /** That work is to be checked, or has been: it was handed back, or salvaged here. */
   readonly isTaken?: boolean;
-  /** When the live reservation was claimed and when it lapses, and whether this working copy holds it. */
+  /** When the live reservation was claimed and when it lapses, and whether this checkout holds it. */
   readonly reservation: { readonly since: string; readonly until: string; readonly isMine: boolean } | undefined;
   readonly isLanded: boolean;
   readonly dropped?: Pick<Dropped, "at" | "why">;
@@ -111,7 +111,7 @@ function newerRow(item: ItemId, run: Run | undefined, remote: RemoteFacts | unde
   return reservation && !reservation.isMine && !found ? theirs : own;
 }
 
-/** This working copy holds the item and no report has come, yet no workflow waits for one. */
+/** This checkout holds the item and no report has come, yet no workflow waits for one. */
 export function isUnattended(item: ItemId, run: Run | undefined, remote: RemoteFacts | undefined): boolean {
   if (!remote?.reservation?.isMine) return false;
   const { state, reason } = rowOf(item, run, remote);

@@ -19,9 +19,9 @@ export interface PushRules {
   /** The commit that `abcd land` is pushing, which alone may go to the default branch. */
   readonly landing?: string;
   readonly attribution: Config["attribution"];
-  /** In a session: the branch that its host named, which counts as this work-in-progress branch. */
+  /** In a session: the branch that its host named, which counts as this work branch. */
   readonly standIn?: { readonly name: string | undefined; readonly wipBranch: string };
-  /** The work-in-progress prefixes that HEAD declares, or why they cannot be read. */
+  /** The prefix for work brancheses that HEAD declares, or why they cannot be read. */
   readonly declared: { readonly prefixes: readonly string[] } | { readonly problem: string };
   /** Those that origin's default branch declares. */
   readonly publishedPrefixes: readonly string[];

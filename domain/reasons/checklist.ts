@@ -26,8 +26,8 @@ export const checklistReasons = {
     "Mend the file, delete it to start afresh, or replace it with `abcd checklist write <file>`.",
   ),
   "nothing-to-list": blame.person(
-    "With no verb, abcd lists a repository's work under way, but {why}.",
-    "Run `abcd init` in your repository. `abcd demo` shows a whole hand-off, and `abcd --help` lists the verbs.",
+    "With no command, abcd lists a repository's work under way, but {why}.",
+    "Run `abcd init` in your repository. `abcd demo` shows a whole hand-off, and `abcd --help` lists the commands.",
     { exit: Exit.usage },
   ),
 };

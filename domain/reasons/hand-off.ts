@@ -33,7 +33,7 @@ export const handOffReasons = {
     { exit: Exit.held },
   ),
   "held-by-other-copy": blame.person(
-    "You hold {item} from another working copy, until {until}.",
+    "You hold {item} from another checkout, until {until}.",
     "Work from that copy, or move the reservation here with `abcd reserve {item} --take-over`.",
     { exit: Exit.held },
   ),

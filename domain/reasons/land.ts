@@ -23,7 +23,7 @@ export const landReasons = {
     "Run `abcd show {item}`, which says what it needs.",
   ),
   "work-elsewhere": blame.person(
-    "The work on {item} passed in another working copy, and origin no longer has it.",
+    "The work on {item} passed in another checkout, and origin no longer has it.",
     "Land it from there; `abcd --everywhere` names the folder. If that is gone, run `abcd retry {item}`.",
   ),
   "work-dropped": blame.person(

@@ -24,7 +24,7 @@ export const pushReasons = {
     "Mend that file, commit it, and push again.",
   ),
   "push-needs-receipt": blame.person(
-    "{ref} is not a declared work-in-progress prefix followed by one item id, and {commit} has no receipt.",
+    "{ref} is not a declared prefix for work branches followed by one item id, and {commit} has no receipt.",
     "Run `abcd preflight {commit}`, and push again. In a session, hand back.",
   ),
   "push-not-commit": blame.person(
@@ -41,7 +41,7 @@ export const pushReasons = {
   ),
   "push-input-unreadable": blame.person(
     "Line {line} of the input is not `<local ref> <local id> <remote ref> <remote id>`.",
-    "Let git run this verb: `abcd init --hooks` installs it.",
+    "Let git run this command: `abcd init --hooks` installs it.",
     { exit: Exit.usage },
   ),
   "push-hook-outranked": blame.machine(
@@ -49,7 +49,7 @@ export const pushReasons = {
     "Find that setting with `git config --show-origin core.hooksPath`, and move it to the first [core] of .git/config.",
   ),
   "wip-source-branch": blame.person(
-    "{ref} is a work-in-progress branch. Its work is unchecked, and is never merged.",
+    "{ref} is a work branch. Its work is unchecked, and is never merged.",
     "Close this pull request. Run `abcd collect` for the item, and open one from its landing branch.",
   ),
   "wip-report-added": blame.person(

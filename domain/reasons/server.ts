@@ -17,7 +17,7 @@ export const serverReasons = {
   ),
   "temporal-unreachable": blame.machine(
     "Temporal at {address} cannot be reached.",
-    "For a team's server, check TEMPORAL_ADDRESS and your login. For the embedded one, run `abcd server stop`, then any verb.",
+    "For a team's server, check TEMPORAL_ADDRESS and your login. For the embedded one, run `abcd server stop`, then any command.",
   ),
   "step-failing": blame.machine(
     "The {step} step has failed {times}, and is being tried again: {problem}",

@@ -5,11 +5,11 @@ const AGAIN = "To go on, run `abcd ship {item}`.";
 
 export const shipReasons = {
   "no-landing-branch": blame.person(
-    "This working copy has no branch {branch}.",
+    "This checkout has no branch {branch}.",
     "Build and check it with `abcd collect {item}`.",
   ),
   "no-receipt": blame.person(
-    "{branch} is at {commit}, and the gates have not passed on that commit in this working copy.",
+    "{branch} is at {commit}, and the gates have not passed on that commit in this checkout.",
     "Run `abcd preflight {item}`, or send a failure back to the agent with `abcd retry {item}`.",
   ),
   "base-dropped": blame.person(

@@ -19,6 +19,9 @@ const STANDARD = ["standard", "semistandard", "ts-standard"];
 
 export const GIT_IGNORE = lines("git", ".gitignore", [`${LOCAL_FOLDER}/`]);
 
+/** A forge then folds the bundle away in a diff, and leaves it out of the repository's languages. */
+export const GIT_ATTRIBUTES = lines("git", ".gitattributes", [`${BUNDLE_PATH} linguist-generated gitlab-generated`]);
+
 /** Where the linters and formatters at a repository's root are told to pass over abcd's folder and `generated` files. */
 export function ignoreLists(files: RootFiles, generated: readonly string[]): IgnoreList[] {
   const { keys = [], versions = {}, scripts = {} } = packageManifest(files) ?? {};

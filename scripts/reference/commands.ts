@@ -12,8 +12,8 @@ const INTRODUCTION = `# Commands
 An item is a ledger record (\`iss-42\`, \`itd-7\`) or an issue on your forge (\`123\`, \`'#123'\`, \`gh-123\` or its URL). Four or more
 digits from the end of a 16-digit id are enough, as in \`iss-4821\`, when only one record ends that way.
 
-A verb prompts only on a terminal, and otherwise names the flag that answers. Ctrl-C stops the watching, never a hand-off.
-Verbs, flags, exit codes, states and JSON fields are stable: a later release may add to them, and removes none.`;
+A command prompts only on a terminal, and otherwise names the flag that answers. Ctrl-C stops the watching, never a hand-off.
+Commands, flags, exit codes, states and JSON fields are stable: a later release may add to them, and removes none.`;
 
 const EXITS: Record<keyof typeof Exit, string> = {
   done: "done. For `wait`, the state is `passed` or `landed`.",
@@ -27,8 +27,8 @@ const EXITS: Record<keyof typeof Exit, string> = {
 
 const JSON_SHAPES = `## JSON
 
-Every verb takes \`--json\`, and then prints one value on standard output and its progress on standard error. \`show\`, \`send\`,
-\`wait\`, \`collect\`, \`retry\`, \`drop\`, \`edit --done\` and \`cancel\` print a row. \`list\`, and a verb that is given several items, print
+Every command takes \`--json\`, and then prints one value on standard output and its progress on standard error. \`show\`, \`send\`,
+\`wait\`, \`collect\`, \`retry\`, \`drop\`, \`edit --done\` and \`cancel\` print a row. \`list\`, and a command that is given several items, print
 an array of rows. [Landing](landing.md) has the shapes of \`land\` and \`review\`, and \`edit\` prints \`{ item, path, conflicts, next }\`.
 A part that does not exist yet is null.
 

@@ -30,7 +30,7 @@ A [script connector](hosts/script.md) is declared by its folder instead.`;
 
 const PERSONAL = `## Your own: \`.abcd/.work.local/settings.json\`
 
-Git ignores this file, and it applies to one working copy. Each [host's page](../README.md#hosts) gives its keys under \`connectors\`.
+Git ignores this file, and it applies to one checkout. Each [host's page](../README.md#hosts) gives its keys under \`connectors\`.
 
 \`\`\`json
 { "gates": { "files": [".env"] }, "notify": "notify-send abcd \\"$(jq -r '.item + \\" \\" + .state')\\"" }

@@ -84,7 +84,7 @@ async function become({ name, uid, gid }: SessionUser, changes: NodeJS.ProcessEn
   });
 }
 
-/** The working copy's root. In a session root is dropped first, so that the files stay the session's user's. */
+/** The checkout's root. In a session root is dropped first, so that the files stay the session's user's. */
 export async function openWorkingCopy(): Promise<string> {
   const root = await repositoryRoot(process.cwd());
   await dropRoot(root);

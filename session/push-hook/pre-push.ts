@@ -129,7 +129,7 @@ async function readPushed(
   return { is: "commit", id, isFastForward, isLanded, hasReceipt: isChecked, own };
 }
 
-/** A reservation branch answers for all that it gains, and a work-in-progress branch for what is not yet published. */
+/** A reservation branch answers for all that it gains, and a work branch for what is not yet published. */
 async function ownCommits(
   root: string,
   ref: string,

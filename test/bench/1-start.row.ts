@@ -29,6 +29,6 @@ test("--help, and the guard hook in a session that has begun", async (context) =
     () => guard("npm test && git status"),
   );
   expect([help.stdout, hook.stdout]).toEqual([expect.stringContaining("Usage: abcd"), ""]);
-  record(context, { what: "`abcd --help`", ...atMostTimes(2, help, node, "`node -e 0`") });
+  record(context, { what: "`abcd --help`", ...atMostTimes(1.5, help, node, "`node -e 0`") });
   record(context, { what: "The guard hook, on a call that it allows", ...atMostTimes(2, hook, node, "`node -e 0`") });
 });

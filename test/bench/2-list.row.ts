@@ -46,9 +46,9 @@ test.for(sizes(1000))("list, %i hand-offs", async (count, context) => {
   importCommits(repository, items.flatMap(commitsOf));
   repository.git("fetch", "--quiet");
 
-  async function measure(whose) {
+  async function measure(whose, times) {
     const [loop, list] = await inTurns(
-      count > 1000 ? 1 : 3,
+      count > 1000 ? 2 : 5,
       () => timed(repository, LOOP),
       () => timed(repository, `${ABCD} list`),
     );
@@ -58,14 +58,14 @@ test.for(sizes(1000))("list, %i hand-offs", async (count, context) => {
       what: `\`list\`, ${number(count)} report branches, ${whose}`,
       abcd: `${duration(list.ms)}, ${number(loop.ms / list.ms, 1)} times faster`,
       baseline: `${duration(loop.ms)}: fetch, then \`git show\` each`,
-      target: "3 times faster",
-      isMet: 3 * list.ms <= loop.ms,
+      target: `${times} times faster`,
+      isMet: times * list.ms <= loop.ms,
     });
   }
-  await measure("sent from elsewhere");
+  await measure("sent from elsewhere", 3);
   if (!sizes(1000, { isSlow: true }).includes(count)) return;
   const home = await joinHome(repository);
   await forAll(items, (item) => startRun(home, item));
   await expect.poll(() => home.client.workflow.count()).toMatchObject({ count });
-  await measure("each with its run in Temporal");
+  await measure("each with its run in Temporal", count > 1000 ? 5 : 3);
 });

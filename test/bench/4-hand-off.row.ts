@@ -7,7 +7,7 @@ import { handOffId } from "../../workflows/contract.ts";
 import { localAgent, project, reportText, send, session, waitFor } from "../support/hand-off.ts";
 import { benchMachine, writeFiles } from "../support/scratch.ts";
 import { countGit, untilCalled, untilQuiet } from "./support/calls.ts";
-import { ABCD, duration, inTurns, median, record, timed } from "./support/measure.ts";
+import { ABCD, duration, inTurns, median, number, record, timed } from "./support/measure.ts";
 import { numbers, publishIssues } from "./support/origin.ts";
 import { joinHome } from "./support/temporal.ts";
 
@@ -40,8 +40,13 @@ git fetch --quiet "$clones/collect" HEAD:refs/heads/landing/$ITEM
 git push --quiet origin $(git commit-tree -p $held -m "Release $ITEM" $empty):refs/heads/reserved/$ITEM`;
 
 /** A project whose origin notes when a work branch arrives. `sinceReport` is how long after that `collect` started. */
-async function timedProject(machine, config) {
+async function timedProject(machine, config, history) {
   const repository = await project(machine, { config: { gates: [{ name: "instant", run: "true" }], ...config } });
+  if (history) {
+    repository.git("fetch", "--quiet", "--no-tags", history, "HEAD");
+    repository.git("merge", "--quiet", "--allow-unrelated-histories", "-Xours", "-m", "Join", "FETCH_HEAD");
+    repository.publish();
+  }
   publishIssues(repository, RUNS + 2);
   repository.git("pull", "--quiet");
   const hook = `#!/bin/sh\nread old new ref\ncase $ref in *abcd-wip/*) echo >"pushed-\${ref##*/}";; esac\n`;
@@ -64,10 +69,11 @@ async function timedProject(machine, config) {
   return { repository, untilCollect };
 }
 
-test("send to passed, and a hand-back that signals", async (context) => {
+/** Gives the way to time the last step of each run. */
+async function measureSendToPassed(context, what, history) {
   const machine = benchMachine();
   const connectors = localAgent(machine, `${WORK}\nabcd hand-back --state handed-back --did "Mended the total."`);
-  const { repository, untilCollect } = await timedProject(machine, { connectors });
+  const { repository, untilCollect } = await timedProject(machine, { connectors }, history);
   const sendAndWait = (item) => timed(repository, `${ABCD} send ${item} >/dev/null; ${ABCD} wait ${item} --json`);
   await sendAndWait(`iss-${RUNS + 1}`);
 
@@ -78,13 +84,24 @@ test("send to passed, and a hand-back that signals", async (context) => {
   );
   expect(JSON.parse(abcd.stdout).state).toBe("passed");
   record(context, {
-    what: "`send` to `passed`, warm, instant agent and gate",
+    what: what(repository),
     abcd: `${duration(abcd.ms)}, ${duration(abcd.ms - script.ms)} more`,
     baseline: `${duration(script.ms)}: the same git steps in a shell script`,
     target: "at most 2 s more",
     isMet: abcd.ms - script.ms <= 2000,
   });
+  return untilCollect;
+}
 
+// The path of a clone of any repository with a long history.
+test.runIf(process.env.ABCD_BENCH_REPOSITORY)("send to passed, in a real repository", async (context) => {
+  const commits = (repository) => number(Number(repository.git("rev-list", "--count", "HEAD")));
+  const what = (repository) => `\`send\` to \`passed\`, in a real repository of ${commits(repository)} commits`;
+  await measureSendToPassed(context, what, process.env.ABCD_BENCH_REPOSITORY);
+});
+
+test("send to passed, and a hand-back that signals", async (context) => {
+  const untilCollect = await measureSendToPassed(context, () => "`send` to `passed`, warm, instant agent and gate");
   const delays = await Promise.all(numbers(RUNS).map((id) => untilCollect(`iss-${id}`)));
   const { fromPushMs, fromSignalMs } = median(delays, (each) => each.fromPushMs);
   record(context, {

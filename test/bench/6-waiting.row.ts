@@ -8,7 +8,7 @@ import { quietRuntime } from "../support/workflows.ts";
 import { countGit, untilCalled, untilQuiet } from "./support/calls.ts";
 import { duration, number, record, sizes } from "./support/measure.ts";
 import { importCommits, numbers, publishIssues, workBranch } from "./support/origin.ts";
-import { forAll, joinHome, usageOf } from "./support/temporal.ts";
+import { forAll, joinHome, runnersOf, usageOf } from "./support/temporal.ts";
 import { leaveWaiting } from "./support/waiting.ts";
 
 /** Two minutes at the default poll, since the server works in bursts about that far apart. */
@@ -33,7 +33,7 @@ test.for([1, ...sizes(1000, { isSlow: true })])("%i waiting", async (count, cont
   const gitCalls = countGit(machine);
   const calls = () => ({ ...gitCalls(), forge: github.requests.length });
   const { json: status } = await repository.abcd(["server", "start", "--json"]);
-  const usage = () => usageOf(status.serverPid, status.workerPid);
+  const usage = () => usageOf(status.serverPid, status.workerPid, ...runnersOf(status.workerPid));
   // A worker that has served these hand-offs all along has a full cache, and has run activities.
   await forAll(numbers(Math.min(count, CACHED)), (id) => hintHandBack(home, `iss-${id}`));
   await untilCalled(calls);

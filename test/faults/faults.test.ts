@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { Client, Connection } from "@temporalio/client";
 import { describe, test } from "vitest";
 import { isOpenState } from "../../domain/hand-off/states.ts";
@@ -11,7 +12,7 @@ import { World } from "./world.ts";
 
 // `npm test` runs a quick slice. `npm run faults` runs the whole, and `ABCD_FAULT_SEEDS=17,40 npm run faults` replays seeds.
 const chosen = process.env.ABCD_FAULT_SEEDS;
-const WHOLE_SEEDS = 105;
+const WHOLE_SEEDS = 132;
 const LONGEST_RUN_MS = 20 * 60_000;
 
 const all = Array.from({ length: WHOLE_SEEDS }, (_, seed) => planOf(seed));
@@ -68,6 +69,8 @@ async function checkPromises(world, injector, person, expect) {
     world.handedBack.filter(({ commit }) => !kept.includes(commit)),
     "lost commits",
   ).toEqual([]);
+  checkDefaultBranch(world, expect);
+  expect(world.checkout.git("rev-list", "trunk"), "the person's unpushed commit").toContain(world.unpushed);
   await checkWorkComesBack(world, injector, person, rows, expect);
 
   await person.start("server", "stop");
@@ -84,6 +87,21 @@ async function checkPromises(world, injector, person, expect) {
   expect(isAlive(world.bystander.pid), "the process that a stale pid file named").toBe(true);
 }
 
+function checkDefaultBranch({ elsewhere, othersOnTrunk, passes }, expect) {
+  const passed = readFileSync(passes, "utf8").split("\n");
+  const moves = elsewhere.originGit("log", "--walk-reflogs", "--format=%H %T", "trunk").split("\n").filter(Boolean);
+  expect(
+    moves
+      .map((line) => line.split(" "))
+      .filter(([tip, tree]) => !othersOnTrunk.includes(tip) && !passed.includes(tree)),
+    "moves of the default branch to a tree that did not pass",
+  ).toEqual([]);
+  const changed = elsewhere.originGit("log", "--format=", "--name-only", "trunk");
+  const landed = changed.match(/^(work-|own-fix).*/gm) ?? [];
+  expect(landed, "work that landed twice").toEqual([...new Set(landed)]);
+  expect(changed, "the default branch").not.toMatch(/cloud-reports|unpushed/);
+}
+
 /** Work that a fault held up passes with one `collect`, unless someone has tampered with its branch. */
 async function checkWorkComesBack(world, injector, person, rows, expect) {
   const isTampered = injector.injected.some(({ kind }) => /^(delete|rewrite|push-to)-branch$/.test(kind));
@@ -94,13 +112,13 @@ async function checkWorkComesBack(world, injector, person, rows, expect) {
     const isBroken = world.story.breaksFirst && world.handedBack.length === 1;
     if (!last || isBroken || row?.state === "landed" || (isTampered && row?.state !== "passed")) continue;
     if (row.state !== "passed" || !world.checkout.git("branch", "--list", `collect/${item}`))
-      row = (await person.start("collect", item)).json;
+      row = (await person.start("collect", item, ...(world.story.collectFlags ?? []))).json;
     expect(row.state, `${item} after the faults`).toBe("passed");
     expect(world.checkout.git("show", `collect/${item}:work-${item}.txt`)).toBe(last.attempt);
     const files = world.checkout.git("ls-tree", "-r", "--name-only", `collect/${item}`);
     expect(files).not.toContain("cloud-reports");
     expect(row.notes.join().includes("after its report"), "a note on the commit after the report").toBe(
-      files.includes("intruder"),
+      files.includes("intruder") && !world.story.writesNoReport,
     );
   }
 }
@@ -144,10 +162,10 @@ describe.runIf(process.platform === "linux")("with faults injected", () => {
   );
 
   test.runIf(chosen === "all")(
-    "at least 500 were injected: of every kind, and before, during and after every activity",
+    "at least 800 were injected: of every kind, and before, during and after every activity",
     ({ expect }) => {
       console.log(`${injected.length} faults were injected in ${plans.length} runs.`);
-      expect(injected.length).toBeGreaterThanOrEqual(500);
+      expect(injected.length).toBeGreaterThanOrEqual(800);
       expect(Object.keys(FAULTS).filter((kind) => !injected.some((fault) => fault.kind === kind))).toEqual([]);
       const wasHit = (point) =>
         injected.some(({ phase, activity }) => phase === point.phase && activity === point.activity);

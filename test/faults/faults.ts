@@ -7,7 +7,7 @@ import { issuePath, issueText } from "../support/hand-off.ts";
 const hasReadReport = ({ activity, phase }) =>
   ["collect", "preflight"].includes(activity) || (["readReport", "adopt"].includes(activity) && phase === "after");
 const mayLoseBranch = (point) =>
-  hasReadReport(point) && point.story !== "drain" && !point.earlier.includes("delete-checkout");
+  hasReadReport(point) && !point.story.endsWith("drain") && !point.earlier.includes("delete-checkout");
 
 /** A program that is writing there can make it fail halfway, as it would for a person. */
 function remove(folder) {
@@ -17,7 +17,8 @@ function remove(folder) {
 /** Any program can fail, in its own words, when its files go or its disk fills. Only the forge is out of their reach. */
 const ANY_LOCAL_FAILURE = /^(?!forge-|issue-|pull-|killed$)/;
 const TEMPORAL_FAILURE = /^(temporal-unreachable|start-failed|step-gave-up)$/;
-const ORIGIN_FAILURE = /^(origin-unreachable|push-refused|ship-push-failed|land-push-failed)$/;
+const ORIGIN_FAILURE =
+  /^(origin-unreachable|push-refused|ship-push-failed|land-push-failed|sync-unreachable|sync-push-failed)$/;
 const TAMPERED_BRANCH = /^nothing-to-collect$/;
 
 function forgeAnswering(causes, answer) {

@@ -7,6 +7,7 @@ const MOST_TRIES = 10;
 const FOLLOWERS = {
   "still-running": ([, item]) => ["wait", item],
   "drain-running": () => ["drain", "status", "--wait"],
+  "no-schedule": () => ["drain", "status"],
   "no-drain": () => ["drain", "status", "--wait"],
 };
 
@@ -22,7 +23,7 @@ export class Person {
 
   /** Types a verb that starts work, until it has an answer. */
   async start(...args) {
-    await this.#calm();
+    await this.calm();
     this.#passed = this.injector.injected.length;
     return this.look(...args);
   }
@@ -32,7 +33,7 @@ export class Person {
     // To send again after a launch would be to ask for a second one.
     const isSent = () => args[0] === "send" && this.world.launches().length > 0;
     for (let tries = 0; tries < MOST_TRIES; tries++) {
-      await this.#calm();
+      await this.calm();
       if (tries > 0 && isSent()) return {};
       const before = this.injector.injected.length;
       const result = await this.world.abcd(...args);
@@ -59,7 +60,7 @@ export class Person {
     throw new Error(`No injected fault explains "${code}". Injected meanwhile: ${kinds.join(", ") || "none"}.`);
   }
 
-  #calm() {
+  calm() {
     return this.expect.poll(() => this.injector.isCalm, PATIENTLY).toBe(true);
   }
 }

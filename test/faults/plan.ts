@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { FAULTS } from "./faults.ts";
 import { STORIES } from "./stories.ts";
 
-const FAULTS_A_RUN = 7;
+const FAULTS_A_RUN = 8;
 
 export function pointsOf(steps) {
   return Object.entries(steps).flatMap(([activity, programs]) =>
@@ -14,7 +14,7 @@ export function pointsOf(steps) {
 export function planOf(seed) {
   const names = Object.keys(STORIES);
   const story = names[seed % names.length];
-  const { steps, needsGithub } = STORIES[story];
+  const { steps, needsGithub, onlyFaults = /./ } = STORIES[story];
   const round = Math.floor(seed / names.length);
   const onGithub = needsGithub || round % 2 === 1;
   const points = pointsOf(steps);
@@ -26,7 +26,7 @@ export function planOf(seed) {
     const stride = [5, 7, 11, 13].find((prime) => points.length % prime !== 0);
     const { activity, phase } = points[((round * FAULTS_A_RUN + index) * stride) % points.length];
     const point = { story, onGithub, activity, phase, earlier: faults.map(({ kind }) => kind) };
-    const kinds = Object.keys(FAULTS).filter((kind) => FAULTS[kind].fits?.(point) ?? true);
+    const kinds = Object.keys(FAULTS).filter((kind) => onlyFaults.test(kind) && (FAULTS[kind].fits?.(point) ?? true));
     const nth = phase === "during" ? 1 + (where % steps[activity]) : 0;
     faults.push({ activity, phase, nth, kind: kinds[which % kinds.length], variant });
   }

@@ -1,3 +1,7 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { PATIENTLY } from "./person.ts";
+
 // A story is what the person types. `steps` names each activity that it runs, with the fewest programs that the
 // activity starts: a fault "during" it comes just after one of those. `endsWith` is the reason that it ends with
 // when no fault is injected.
@@ -95,10 +99,16 @@ export const STORIES = {
   },
 
   land: {
+    // Its gate notes each tree that passes, outside its clone.
+    config: { sandbox: "off" },
+    notesPasses: true,
     items: ["iss-1", "iss-2"],
     steps: { planLand: 20, stackItems: 8, checkStack: 8, offerStack: 4, readStackPush: 0, announceLanded: 6 },
     async tell(person, items, world) {
       for (const item of items) world.handBack(item, "by-hand");
+      await person.start("collect", ...items);
+      world.commitOwnFix(items[0]);
+      await person.start("preflight", items[0]);
       for (let lands = 0; lands < MOST_RESTARTS; lands++) {
         const { json: rows } = await person.start("list");
         const left = items
@@ -111,15 +121,88 @@ export const STORIES = {
       }
       throw new Error("The work never landed.");
     },
-    check({ elsewhere, items }, expect) {
-      const added = elsewhere
-        .originGit("log", "--format=", "--name-only", "trunk")
-        .match(/^work-.*|.*cloud-reports.*/gm);
-      expect(added.sort(), "what has landed").toEqual(items.map((item) => `work-${item}.txt`));
+    check({ elsewhere, items, ownFix }, expect) {
+      const files = elsewhere.originGit("ls-tree", "--name-only", "trunk").split("\n");
+      const wanted = [...items.map((item) => `work-${item}.txt`), ...(ownFix ? [ownFix] : [])];
+      expect(files, "what has landed").toEqual(expect.arrayContaining(wanted));
       const empty =
         elsewhere.originGit("rev-list", "--count", "trunk") -
         elsewhere.originGit("rev-list", "--count", "trunk", "--", ".");
       expect(empty, "commits that add nothing").toBe(0);
+    },
+  },
+
+  salvage: {
+    writesNoReport: true,
+    collectFlags: ["--salvage"],
+    steps: { adopt: 6, ...CHECKING, tellPerson: 1 },
+    async tell(person, [item], world) {
+      world.handBack(item, "by-hand");
+      await person.start("collect", item, "--salvage");
+    },
+  },
+
+  "scheduled drain": {
+    items: ["iss-1", "iss-2"],
+    scripts: { status: "echo state=running; echo usd=1" },
+    endsWith: "budget-spent",
+    steps: { beginRun: 12, nextIssue: 30, launch: 12, release: 10, closeDrain: 0 },
+    async tell(person, _items, world) {
+      await person.start("drain", "--schedule", "* * * * *", "--budget", "1.5", "--parallel", "2");
+      const state = async () => (await person.look("drain", "status")).json.state;
+      await person.expect.poll(state, { ...PATIENTLY, interval: 5000 }).not.toBe("scheduled");
+      await person.look("drain", "unschedule");
+      let { json } = await person.look("drain", "status", "--wait");
+      // To resume after a session whose cost could not be read would be to allow another.
+      for (let resumes = 0; json.state === "paused" && resumes < MOST_RESTARTS; resumes++)
+        ({ json } = await person.look("drain", world.launches().length > 0 ? "stop" : "resume", "--wait"));
+    },
+    check(world, expect) {
+      expect(world.launches().length, "sessions of 1 dollar, in a budget of 1.50").toBeLessThanOrEqual(1);
+    },
+  },
+
+  sync: {
+    onlyFaults: /^(kill-|stale-|origin-|full-disk)/,
+    steps: { sync: 20 },
+    async tell(person, [item], world) {
+      await sendAndWait(person, item);
+      await person.start("checklist", "add", "Mend PROJ-7");
+      await person.start("sync", "init", world.notes);
+      for (let syncs = 0; syncs < MOST_RESTARTS; syncs++) {
+        if ((await person.start("sync")).json.status === "ok" && world.armedTraps().length === 0) return;
+        await person.start("checklist", "add", `Step ${syncs} of PROJ-7`);
+      }
+      throw new Error("The sync never became ok.");
+    },
+    async check(world, expect) {
+      const pushed = (name) => world.outside.git(world.notes, "grep", "-h", "", "abcd-sync", "--", `*/${name}`);
+      const own = JSON.parse(readFileSync(join(world.checkout.root, ".abcd/.work.local/checklist.json"), "utf8"));
+      expect(JSON.parse(pushed("checklist.json")), "the pushed checklist").toEqual(own);
+      expect(JSON.parse(pushed("hand-offs.json")).attempts).toMatchObject([{ item: world.items[0], hasPassed: true }]);
+    },
+  },
+
+  renewal: {
+    leaseMs: 4000,
+    isSessionDone: (world) => world.renewals() >= 3,
+    steps: { renew: 8, readReport: 8, release: 10 },
+    tell: (person, [item]) => sendAndWait(person, item),
+    check({ elsewhere, items: [item] }, expect) {
+      const [last, ...claims] = elsewhere.originGit("log", "--format=%s", `abcd-reserved/${item}`).split("\n");
+      expect(last, "the last word on the reservation").not.toMatch(/^abcd reservation:/);
+      expect(claims.length, "the claim and its renewals").toBeGreaterThanOrEqual(4);
+    },
+  },
+
+  "moved checkout": {
+    isSessionDone: (world) => world.hasMoved,
+    steps: { readReport: 8, ...CHECKING, ...ENDING },
+    async tell(person, [item], world) {
+      await person.start("send", item);
+      await person.calm();
+      world.moveCheckout();
+      await person.look("wait", item);
     },
   },
 };

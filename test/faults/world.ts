@@ -17,6 +17,9 @@ import { takePulls } from "../support/ship.ts";
 export class World {
   /** `{ item, attempt, branch, commit }` for each session that has handed back. */
   handedBack = [];
+  /** The commits that others have made on the default branch. */
+  othersOnTrunk = [];
+  #folderName = "checkout";
   #played = new Set();
   #sockets = new Set();
 
@@ -29,7 +32,10 @@ export class World {
   async #start({ onGithub }, story, hasOwnDisk) {
     Object.assign(this, { story, hasOwnDisk, outside: new Machine(), machine: new Machine() });
     this.items = story.items ?? ["iss-1"];
-    const config = { gates: [{ name: "work", run: "! ls broken-*" }], poll: "500ms", ...story.config };
+    this.passes = join(this.outside.folder, "passes");
+    const note = story.notesPasses ? ` && git rev-parse 'HEAD^{tree}' >>'${this.passes}'` : "";
+    writeFileSync(this.passes, "");
+    const config = { gates: [{ name: "work", run: `! ls broken-*${note}` }], poll: "500ms", ...story.config };
     if (onGithub) {
       this.github = await Github.start();
       config.trackingIssue = await this.github.owner.issue("Session reports");
@@ -41,8 +47,12 @@ export class World {
     const records = ["iss-1", "iss-2"].map((id) => [issuePath(id), issueText(id, { remedy: "Mend it" })]);
     this.elsewhere = await project(this.outside, {
       config,
+      scripts: story.scripts,
       files: { ...drainRule(), ...Object.fromEntries(records), ...story.files },
     });
+    this.elsewhere.originGit("config", "core.logAllRefUpdates", "always");
+    this.notes = join(this.outside.folder, "notes.git");
+    this.outside.git(this.outside.folder, "init", "--bare", this.notes);
     this.url = onGithub ? `http://${HOST}/${REPO}.git` : this.elsewhere.origin;
     this.blackHole = createServer((socket) => this.#swallow(socket)).listen(0, "127.0.0.1");
     await once(this.blackHole, "listening");
@@ -61,6 +71,7 @@ export class World {
     writeFiles(machine.env.HOME, { ".gitconfig": `[include]\npath = ${this.diversion}\n${identity}${toOrigin}` });
     Object.assign(machine.env, this.github?.env, {
       ABCD_FAULT_TRAPS: this.traps,
+      ABCD_FAULT_LEASE_MS: String(this.story.leaseMs ?? ""),
       NODE_OPTIONS: `--require ${JSON.stringify(join(import.meta.dirname, "traps.cjs"))}`,
     });
     this.cloneAgain();
@@ -71,12 +82,46 @@ export class World {
     const clone = this.outside.clone(this.elsewhere.origin);
     clone.git("remote", "set-url", "origin", this.url);
     clone.write({ ".abcd/.work.local/settings.json": JSON.stringify({ notify: "cat" }) });
-    const root = join(this.machine.folder, "checkout");
+    this.unpushed = clone.commit({ "unpushed.txt": "Mine.\n" });
+    // What was only in the checkout that the person deleted is no loss of abcd's.
+    this.ownFix = undefined;
+    const root = join(this.machine.folder, this.#folderName);
     rmSync(root, { recursive: true, force: true, maxRetries: 5 });
     rmSync(join(this.machine.folder, "filler"), { force: true });
     execaSync("cp", ["-a", clone.root, `${root}.new`]);
     execaSync("mv", ["-T", `${root}.new`, root]);
+    this.#useCheckout(root);
+  }
+
+  #useCheckout(root) {
     this.checkout = { root, git: (...args) => this.machine.git(root, ...args) };
+  }
+
+  moveCheckout() {
+    this.#folderName = "moved checkout";
+    const root = join(this.machine.folder, this.#folderName);
+    renameSync(this.checkout.root, root);
+    this.#useCheckout(root);
+    this.hasMoved = true;
+  }
+
+  /** The person adds a commit to an item's landing branch. */
+  commitOwnFix(item) {
+    const { git, root } = this.checkout;
+    this.ownFix = "own-fix.txt";
+    git("switch", `collect/${item}`);
+    writeFiles(root, { [this.ownFix]: "Mine.\n" });
+    git("add", this.ownFix);
+    git("commit", "-m", "A fix of my own");
+    git("switch", "trunk");
+  }
+
+  armedTraps() {
+    return readdirSync(this.traps).filter((name) => name.startsWith("armed."));
+  }
+
+  renewals() {
+    return existsSync(`${this.traps}.renewals`) ? readFileSync(`${this.traps}.renewals`).length : 0;
   }
 
   /** Runs a verb, which a fault may kill. Its JSON is undefined if it did not get as far as printing it. */
@@ -97,6 +142,7 @@ export class World {
 
   /** Plays each new session to its end. */
   playSessions() {
+    if (this.story.isSessionDone && !this.story.isSessionDone(this)) return;
     for (const { item, attempt } of this.launches()) {
       if (this.#played.has(attempt) || this.story.isSilent) continue;
       this.#played.add(attempt);
@@ -108,7 +154,8 @@ export class World {
     const branch = `fake/abcd-wip/${item}`;
     const work = { [`${isBroken ? "broken" : "work"}-${item}.txt`]: `${attempt}\n` };
     const commit = this.push(branch, work, [`broken-${item}.txt`]);
-    this.push(branch, { [`.abcd/work/cloud-reports/${item}.md`]: reportText({ item, attempt }) });
+    if (!this.story.writesNoReport)
+      this.push(branch, { [`.abcd/work/cloud-reports/${item}.md`]: reportText({ item, attempt }) });
     this.handedBack.push({ item, attempt, branch, commit });
   }
 
@@ -121,13 +168,14 @@ export class World {
     for (const path of removed) rmSync(join(elsewhere.root, path), { force: true });
     const commit = elsewhere.commit(files, `Change files${ASSISTED}`);
     elsewhere.git("push", "origin", `HEAD:refs/heads/${branch}`);
+    if (branch === "trunk") this.othersOnTrunk.push(commit);
     return commit;
   }
 
   divertOrigin(how) {
     this.originDoes = how;
     const sink = `git://127.0.0.1:${this.blackHole.address().port}/x`;
-    writeFileSync(`${this.diversion}.new`, `[url "${sink}"]\ninsteadOf = ${this.url}\n`);
+    writeFileSync(`${this.diversion}.new`, `[url "${sink}"]\ninsteadOf = ${this.url}\ninsteadOf = ${this.notes}\n`);
     renameSync(`${this.diversion}.new`, this.diversion);
     return () => rmSync(this.diversion, { force: true });
   }

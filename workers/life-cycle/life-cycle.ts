@@ -166,7 +166,7 @@ export async function reviveWorker(
       if (await isInCharge()) await delay(pauseMs);
     }
   }
-  say(`The worker has been restarted ${PAUSES_MS.length} times in a row. It stays down until the next verb.`);
+  say(`The worker has been restarted ${PAUSES_MS.length} times in a row. It stays down until the next command.`);
 }
 
 /** One that is still starting counts. */

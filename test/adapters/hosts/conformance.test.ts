@@ -212,7 +212,9 @@ describe.each(Object.entries(CONNECTORS))("%s", (_, connector) => {
       const sending = host.send().catch((error) => error);
       await expect.poll(() => host.briefs().length).toBe(before + 1);
       if (answer === "hang") runOut();
-      const result = await sending;
+      // A script may have started before the timer that watches it is set.
+      const again = answer === "hang" ? setInterval(runOut, 10_000) : undefined;
+      const result = await sending.finally(() => clearInterval(again));
       expect(host.briefs(), String(answer)).toHaveLength(before + 1);
       return result;
     };

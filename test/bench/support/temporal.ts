@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { execaSync } from "execa";
 import { expect, onTestFinished } from "vitest";
 import { openCheckout } from "../../../adapters/git/checkout.ts";
 import { homeId } from "../../../adapters/home/home.ts";
@@ -27,6 +28,12 @@ export async function forAll(values, work) {
       for (const value of queue) await work(value);
     }),
   );
+}
+
+/** The process through which the worker starts git. */
+export function runnersOf(workerPid) {
+  const { stdout } = execaSync("pgrep", ["-P", String(workerPid), "-f", "git-runner"], { reject: false });
+  return stdout.split("\n").filter(Boolean);
 }
 
 /** Of some processes together: CPU time, with that of the children they have waited for, and resident memory. */

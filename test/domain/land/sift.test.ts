@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { inLandingOrder } from "../../../domain/land/order.ts";
 import { sift } from "../../../domain/land/sift.ts";
@@ -47,6 +48,26 @@ test.each([
 ])("where %j break the gates, each culprit is named with its partners", async (sets, named) => {
   const breaks = (stack) => sets.some((set) => set.every((item) => stack.includes(item)));
   expect((await sifted(upTo(20), breaks)).setAside).toEqual(named);
+});
+
+test("for any sets that break the gates, it keeps what adding the items one at a time would keep", () => {
+  const sets = fc.array(fc.uniqueArray(fc.integer({ min: 1, max: 12 }), { minLength: 1, maxLength: 3 }), {
+    maxLength: 6,
+  });
+  const property = fc.asyncProperty(fc.shuffledSubarray(upTo(12)), sets, async (items, sets) => {
+    const breaks = (stack) => sets.some((set) => set.every((item) => stack.includes(item)));
+    const model = [];
+    for (const item of items) if (!breaks([...model, item])) model.push(item);
+    const { left, setAside } = await sifted(items, breaks);
+    expect(left).toEqual(model);
+    expect(Object.keys(setAside)).toHaveLength(items.length - model.length);
+    for (const [culprit, partners] of Object.entries(setAside)) {
+      expect(breaks([...partners, Number(culprit)]), "it fails with its partners").toBe(true);
+      for (const spared of partners)
+        expect(breaks([...partners.filter((each) => each !== spared), Number(culprit)]), "and needs each").toBe(false);
+    }
+  });
+  return fc.assert(property, { seed: 1, numRuns: 2000 });
 });
 
 test("a red base blames nobody, whatever receipts there are from before", async () => {

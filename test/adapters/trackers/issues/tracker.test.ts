@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { requireSameRepository } from "../../../../adapters/forges/forge.ts";
+import { requireOwnUrl } from "../../../../adapters/forges/forge.ts";
 import { readUnblockedIssue } from "../../../../adapters/trackers/issues/tracker.ts";
 import { refused, withForge } from "../../../support/forge.ts";
 import { reportText } from "../../../support/hand-off.ts";
@@ -102,7 +102,8 @@ test(
 );
 
 test("an issue's URL must be this repository's", () => {
-  const check = (typed) => () => requireSameRepository(typed, { host: "github.com", repo: "Owner/Project" });
+  const forge = { host: "github.com", repo: "Owner/Project", kind: { sharesNumbers: true } };
+  const check = (typed) => () => requireOwnUrl(typed, forge, "issue");
   for (const typed of ["7", "iss-7", "https://www.GitHub.com/owner/project/issues/7"])
     expect(check(typed)).not.toThrow();
   expect(check("https://github.com/owner/other/issues/7")).toThrow("belongs to github.com/owner/other");
