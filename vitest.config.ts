@@ -12,6 +12,8 @@ export default defineConfig(({ mode }) => ({
       rest: { include: ["test/e2e/*.test.ts"], exclude: mainJob },
       upgrade: { include: ["test/upgrade/*.test.ts"] },
     }[mode],
+    // A run that passes prints its summary, and nothing else.
+    reporters: ["minimal"],
     globalSetup: ["test/support/global-setup.ts"],
     // End-to-end tests mostly wait on other processes, so more workers than cores pays.
     maxWorkers: 3,

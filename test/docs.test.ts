@@ -29,7 +29,7 @@ test("every link between pages leads to a file and a heading, and the README lin
         .replace(/[^\w -]/g, "")
         .replaceAll(" ", "-"),
     );
-  const broken = ["README.md", "CONTRIBUTING.md", ...manual].flatMap((page) =>
+  const broken = ["README.md", "CHANGELOG.md", "CONTRIBUTING.md", ...manual].flatMap((page) =>
     [...read(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].flatMap(([link, file, anchor]) => {
       const target = file ? join(dirname(page), file) : page;
       const isSound = existsSync(join(projectRoot, target)) && (!anchor || anchorsOf(target).includes(anchor));

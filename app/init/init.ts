@@ -137,7 +137,7 @@ async function chooseCollect({ yes }: InitOptions): Promise<Config["collect"]> {
   if (await findSandbox({ sandbox: "auto" })) return "auto";
   ui.note("There is no sandbox here (bubblewrap), so the gates would run an agent's code with your own rights.");
   if (yes || (await confirm("Run them by themselves as soon as work is handed back?"))) return "auto";
-  ui.note("Work will wait for `abcd collect`. To change that, run `abcd init --collect auto`.");
+  ui.note("Work will wait for `abcd collect`. To change that, install bubblewrap and run `abcd init --collect auto`.");
   return "manual";
 }
 

@@ -105,7 +105,11 @@ export function describeLead(account: Omit<DrainSummary, "allLaunched" | "schedu
   const { issues, sessions, budget } = account;
   const line = (label: string, wanted: (entry: SummaryEntry) => boolean): string =>
     `${label}: ${listSome(issues.filter(wanted).map(({ id }) => id)) || "nothing"}.`;
-  const cost = `${describeTotal(account)} (${pluralise(sessions, "session")}${budget === null ? "" : `; the budget is ${dollars(budget)}`}).`;
+  const details = [
+    account.usage?.usd != null && pluralise(sessions, "session"),
+    budget !== null && `the budget is ${dollars(budget)}`,
+  ].filter(Boolean);
+  const cost = `${describeTotal(account)}${details.length > 0 ? ` (${details.join("; ")})` : ""}.`;
   const lines = [
     line("Passed", ({ result }) => result === "passed" || result === "landed"),
     line("Needs you", ({ group }) => group === "needsYou"),

@@ -19,7 +19,7 @@ export type Evidence = z.infer<typeof Evidence>;
 /** Of each list, a row keeps this many. */
 export const MOST_PLACES = 100;
 
-export const STILL_GATHERING = "Its tests have yet to be tried without it.";
+export const STILL_GATHERING = "abcd has yet to check whether its new tests fail without its change.";
 
 export function describeBentTests({ oldTestFiles }: Evidence): string {
   return `It changes or removes existing tests that would otherwise fail: ${oldTestFiles.length > 1 ? "at least one of " : ""}${listSome(oldTestFiles)}.`;

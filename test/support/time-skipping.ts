@@ -31,7 +31,8 @@ export async function timeSkippingServer() {
     console.warn(copy.message);
     return undefined;
   }
-  const script = 'exec java -XX:TieredStopAtLevel=1 -cp "$(dirname "$0")/lib/*" io.temporal.testserver.TestServer "$@"';
+  const script =
+    'exec java -XX:TieredStopAtLevel=1 -cp "$(dirname "$0")/lib/*" io.temporal.testserver.TestServer "$@" 2>"$(dirname "$0")/log"';
   writeFileSync(program, `#!/bin/sh\n${script}\n`, { mode: 0o755 });
   return program;
 }
