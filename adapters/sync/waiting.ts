@@ -19,15 +19,17 @@ async function readWaiting(originKey: string): Promise<Record<string, string>> {
   return (await readStored(waitingFile(originKey), z.record(z.string(), z.string())).catch(() => undefined)) ?? {};
 }
 
+function earlier(time: string, other = time): string {
+  return other < time ? other : time;
+}
+
 /** Since when each of these has waited. */
 export async function waitingSince(
   originKey: string,
   changes: readonly { readonly file: string; readonly changedAt: string }[],
 ): Promise<string[]> {
   const seen = await readWaiting(originKey);
-  const since = Object.fromEntries(
-    changes.map(({ file, changedAt }) => [file, [seen[file] ?? changedAt, changedAt].sort()[0] ?? changedAt]),
-  );
+  const since = Object.fromEntries(changes.map(({ file, changedAt }) => [file, earlier(changedAt, seen[file])]));
   if (!isDeepStrictEqual(seen, since)) await writeStored(waitingFile(originKey), since).catch(() => {});
   return Object.values(since);
 }
@@ -39,8 +41,9 @@ export async function beforeEdit(root: string): Promise<void> {
   const [{ originKey }, file] = [await openCheckout(root), localPath(root, CHECKLIST_FILE)];
   if (!existsSync(file) || !(await readSyncSettings(originKey))) return;
   const [last, { mtime }] = await Promise.all([readLastSync(originKey), stat(file)]);
-  if (mtime > new Date(last?.succeededAt ?? 0))
-    await writeStored(waitingFile(originKey), { [file]: utcSeconds(mtime), ...(await readWaiting(originKey)) });
+  if (mtime <= new Date(last?.succeededAt ?? 0)) return;
+  const seen = await readWaiting(originKey);
+  await writeStored(waitingFile(originKey), { ...seen, [file]: earlier(utcSeconds(mtime), seen[file]) });
 }
 
 export async function forgetWaiting(originKey: string): Promise<void> {
