@@ -92,7 +92,11 @@ export async function restore({ yes, json: asJson }: Options): Promise<Outcome> 
     : "put the last good copy back, in place of the damaged file";
   if (!asJson) print(`${offer}\n\nProposed: ${proposal}.`);
   if (!(yes ?? (asJson ? false : await confirm("Do that?"))))
-    return { json, text: "Nothing was changed.\nNext: `abcd checklist restore --yes` does it.", exit: Exit.confirm };
+    return {
+      json,
+      text: "Nothing was changed.\nNext: to restore the checklist, run `abcd checklist restore --yes`.",
+      exit: Exit.confirm,
+    };
   const restored = await restoreChecklist(root, plan);
   return { json: { ...json, own: restored, isRestored: true }, text: `\nRestored: ${describeChecklist(restored)}` };
 }
@@ -102,7 +106,9 @@ function describeOffer(own: Checklist | undefined, newer: FoundChecklist | undef
     ? `it shares ${newer.shares}`
     : "the newest found, and nothing here says which task is yours";
   return paragraphs([
-    own ? `This checkout's:\n${indented(describeChecklist(own))}` : "There is no checklist here to carry on from.",
+    own
+      ? `This checkout's checklist:\n${indented(describeChecklist(own))}`
+      : "There is no checklist here to carry on from.",
     newer &&
       `Newer, in ${newer.root}${newer.machine ? ` on ${newer.machine}` : ""} (${why}):\n${indented(describeChecklist(newer.checklist))}`,
   ]);

@@ -49,5 +49,5 @@ function verdictOn(checks: readonly Diagnosis[]): string {
   const warned = checks.filter(({ status }) => status === "warn").map(({ name }) => name);
   return failed.length > 0
     ? `Next: mend ${failed.join(", ")}, then run \`abcd doctor\` again.`
-    : `Nothing fails${warned.length > 0 ? `, but see the warning on ${warned.join(", ")}` : ""}.\nNext: \`abcd ready\` lists the open items that are ready, and \`abcd doctor --gates\` rehearses the gates.`;
+    : `Nothing fails${warned.length > 0 ? `, but see the warning on ${warned.join(", ")}` : ""}.\nNext: \`abcd ready\` lists the open items that are ready, and \`abcd doctor --gates\` runs the gates on origin's default branch.`;
 }

@@ -10,7 +10,7 @@ import { note } from "./output.ts";
 import { describeReturnList } from "./views/away.ts";
 import { describeList, inListOrder } from "./views/list.ts";
 
-const NO_REPOSITORY = "This home knows no repository yet.\nNext: run `abcd init` in one.";
+const NO_REPOSITORY = "abcd knows no repository yet.\nNext: run `abcd init` in one.";
 
 export async function returnLists(): Promise<Outcome> {
   const { found, unread } = await situationsEverywhere();

@@ -9,6 +9,6 @@ export async function run(typed: string, { onInput }: { onInput?: true }): Promi
   const signalled = (!onInput || (await readInput("-")).length > 0) && (await notifyHandOffs(located));
   const text = signalled
     ? `The hand-off of ${item} will look for its report now.\nNext: follow it with \`abcd wait ${item}\`.`
-    : `No running hand-off of ${item} was reached. A report on origin is found without this.\nNext: see its state with \`abcd show ${item}\`.`;
+    : `No running hand-off of ${item} was reached. abcd finds a report on origin even without \`abcd notify\`.\nNext: see its state with \`abcd show ${item}\`.`;
   return { json: { item, signalled }, text };
 }

@@ -8,7 +8,7 @@ export async function run(named: string | undefined, { edited }: { edited?: true
   if (edited) {
     const { commit, notes } = await preflightEdited(named);
     const lines = [
-      `The gates in ${CONFIG_PATH} pass on ${shortId(commit)}. It has no receipt from this.`,
+      `The gates in ${CONFIG_PATH} pass on ${shortId(commit)}. With --edited, abcd writes no receipt.`,
       ...notes.map((text) => `Note: ${text}`),
     ];
     return {
@@ -18,7 +18,7 @@ export async function run(named: string | undefined, { edited }: { edited?: true
   }
   const { commit, receipt, notes, item } = await preflightRevision(named);
   const verdict = notes.includes(NOTHING_CHECKED)
-    ? `${shortId(commit)} has a receipt, which names no gate.`
+    ? `${shortId(commit)} has a receipt, but there were no gates to run.`
     : `The gates pass on ${shortId(commit)}, and it has a receipt.`;
   return {
     json: { commit, receipt, notes },

@@ -27,7 +27,7 @@ type Decision = "accepted" | "sent back" | "being edited" | "dropped" | "skipped
 const CONSENT = {
   accept: "accept",
   approve: "approve the tooling change",
-  collect: "check it here, and accept",
+  collect: "collect, and accept",
   salvage: "salvage, and accept",
   adopt: "adopt, and accept",
 };

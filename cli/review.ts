@@ -12,7 +12,7 @@ const NOTHING_WAITS = "Nothing waits for you.\nNext: `abcd` lists what is still 
 
 export async function run(typed: string[], { page, json }: { page?: string | true; json?: true }): Promise<Outcome> {
   if (typeof page === "string" && ItemId.safeParse(page).success)
-    throw misuse("review", `${page} would be the page's file. Name items before --page.`);
+    throw misuse("review", `${page} looks like an item, but --page takes a file name. Name items before --page.`);
   const checkout = await currentCheckout();
   const queue = await readReviewQueue(checkout, await itemsIn(checkout, typed));
   const { entries, others } = queue;

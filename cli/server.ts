@@ -31,7 +31,7 @@ function statusOutcome(json: ServerStatus): Outcome {
     ]),
     workerPid
       ? "Next: `abcd ui` opens the Web UI, and `abcd server stop` stops both."
-      : "Any command that needs them starts them, and open hand-offs go on from where they were.",
+      : "Any command that needs the server and the worker starts them, and open hand-offs go on from where they were.",
   ];
   return { json, text: lines.join("\n") };
 }

@@ -36,7 +36,7 @@ export async function setup({
   });
   return {
     json: { connector, lines },
-    text: connector ? "" : "No one connector recognises this as its session, so nothing was changed.",
+    text: connector ? "" : "abcd cannot match this session to exactly one connector, so nothing was changed.",
   };
 }
 
@@ -53,7 +53,7 @@ export async function asUser(command: string[], { json }: { readonly json?: true
 
 export async function wipGuard(sourceRef: string, base: string, head: string): Promise<Outcome> {
   await checkPullRequest(sourceRef, base, head);
-  return { json: { passed: true }, text: "This is not a work branch, and it adds no cloud report." };
+  return { json: { passed: true }, text: "This is not a work branch, and it adds no report." };
 }
 
 export async function usage(file: string): Promise<Outcome> {

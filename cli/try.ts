@@ -49,7 +49,7 @@ function trialOutcome(trial: Trial, { row, result, diffstat = "" }: TrialEnd): O
     result && `${verdict}\n${diffstat}`,
     row.notes.flatMap((text) => (text === NOTHING_CHECKED ? [] : [`Note: ${text}`])).join("\n"),
     result?.mixed.map((path) => `${path} also holds lines of abcd's set-up. Take them out by hand.`).join("\n"),
-    `Your repository is untouched. The scratch copy stays in ${trial.folder} until you delete it. \`abcd prune\` does so once you have fetched its work.`,
+    `Your repository is untouched. The scratch copy stays in ${trial.folder} until you delete it. \`abcd prune\` deletes it once you have fetched its work.`,
     reason && fetch && `To look at the work as it is:\n${indented(fetch)}`,
     reason
       ? describeReason(reason)
@@ -73,6 +73,6 @@ function forTrial({ name, root }: Trial, { branch }: Row, reason: Reason): Reaso
       fix: `Read the change with \`${diff}\`. To approve it, run \`${resume} --allow-tooling-changes\`.`,
     };
   }
-  const where = `Run such commands after \`cd ${shellWord(root)}\`, then \`${resume}\` for the result.`;
+  const where = `Run those commands in the scratch copy, after \`cd ${shellWord(root)}\`. Then run \`${resume}\` to see the result.`;
   return { ...reason, fix: `${reason.fix} ${where}` };
 }

@@ -80,7 +80,7 @@ async function checkSync(checkout: Checkout): Promise<CheckResult | []> {
 async function rehearse(checkout: Checkout): Promise<CheckResult> {
   const origin = await fetchOrigin(checkout);
   const { base, defaultBranch } = origin;
-  const next = `Until it passes on ${defaultBranch}, only work that mends it can land. Mend it, or admit what it needs (docs/gates.md).`;
+  const next = `Until the gates pass on ${defaultBranch}, only work that mends them can land. Mend the failure, or give the gate access to what it needs (docs/gates.md).`;
   const { notes } = await preflightCommit(checkout, origin, base, next);
   if (notes.includes(NOTHING_CHECKED))
     return { status: "warn", detail: NOTHING_CHECKED, fix: `Add your checks to "gates" in ${CONFIG_PATH}, and push.` };

@@ -58,7 +58,7 @@ export async function checkLiveRun({ root }: Checkout, run: LiveRun): Promise<Di
     push: branch?.startsWith(run.wipPrefix)
       ? ok(`origin took the work below ${run.wipPrefix}.`)
       : warn(
-          "The work came on a branch of the host's.",
+          "The work came back on a branch that the host named.",
           "That works, but such a session gives no sign of life until it reports.",
         ),
     user: checkUser(user?.trim(), run),
@@ -77,7 +77,10 @@ export async function checkLiveRun({ root }: Checkout, run: LiveRun): Promise<Di
   }
   const cost = row.usage
     ? ok(describeTotal(row) ?? "")
-    : warn("The host named no usage.", "`drain --budget` needs a cost. docs/cost.md says which hosts give one.");
+    : warn(
+        "The host did not report what the session used.",
+        "`drain --budget` needs a cost. docs/cost.md says which hosts give one.",
+      );
   return [...rows, { name: "usage", ...(isLaunched ? cost : dependsOn("launch")) }];
 }
 

@@ -43,7 +43,7 @@ const LONGEST_WAIT_MS = 45 * 60_000;
 export async function checkLiveHost(name: string, yes: boolean): Promise<LiveHostReport> {
   const checkout = await currentCheckout();
   const { project, connector } = await requireSetUp(checkout, name);
-  const question = `This starts one session through ${name}, which costs what a small item does. Its work is thrown away. Go ahead?`;
+  const question = `This starts one session through ${name}, which costs about as much as sending a small item. Its work is thrown away. Go ahead?`;
   if (yes) ui.note(question.replace(" Go ahead?", ""));
   else if (!(await confirm(question))) throw refusal("live-run-unconfirmed", { connector: name });
 

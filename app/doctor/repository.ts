@@ -29,7 +29,7 @@ import { type CheckResult, dependsOn, ok, resultOfError, runCheck } from "./chec
 const LARGEST_BUNDLE_BYTES = 16 * 1024 ** 2;
 const NOT_FETCHED: CheckResult = {
   status: "warn",
-  detail: "origin's default branch has moved, so its copy was not compared.",
+  detail: "origin's default branch has moved since you fetched, so abcd did not compare your file with origin's.",
   fix: "Run `git fetch origin`.",
 };
 
@@ -163,7 +163,7 @@ export async function checkGuard(root: string): Promise<CheckResult> {
   return {
     status: "warn",
     detail,
-    fix: "It could not judge a call. Update abcd, run `abcd init` and commit the result.",
+    fix: "The guard could not judge a tool call. Update abcd, run `abcd init` and commit the result.",
   };
 }
 

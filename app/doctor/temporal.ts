@@ -30,7 +30,9 @@ export async function checkTemporal(): Promise<CheckResult> {
 export async function checkWorker(): Promise<CheckResult> {
   const running = await runningWorker();
   if (!running && (await lastWatchdog())) {
-    const fate = (await runningWatchdog()) ? "Its watchdog is bringing it back." : "Open hand-offs wait for the next.";
+    const fate = (await runningWatchdog())
+      ? "Its watchdog is bringing it back."
+      : "Open hand-offs wait until a worker starts.";
     return {
       status: "warn",
       detail: `The worker has died, or the computer was restarted. ${fate}`,

@@ -16,7 +16,7 @@ export function declareItemVerbs(program: Program): void {
     .option(...CONNECTOR)
     .option(...NOTE)
     .action(runs(() => import("../brief.ts")));
-  verb(program, "reserve", "hold an item while you work on it by hand")
+  verb(program, "reserve", "reserve an item while you work on it by hand")
     .argument("<item>", ITEM)
     .option("--for <duration>", "how long, at most 24h (default: 2h)")
     .option(...TAKE_OVER)
@@ -40,7 +40,7 @@ export function declareHandOffVerbs(program: Program): void {
   verb(program, "list", "list this repository's hand-offs, from every machine")
     .addOption(new Option("--state <states...>", "only these states").choices(STATES))
     .option("--watch", "keep the list up to date on a terminal")
-    .addOption(new Option("--everywhere", "every repository that this home knows, from any folder").conflicts("watch"))
+    .addOption(new Option("--everywhere", "list every repository that abcd knows, from any folder").conflicts("watch"))
     .action(runs(() => import("../list.ts")));
   verb(program, "stats", "for each connector: what was sent, what came of it, how long it took and what it cost")
     .option("--since <time...>", "count only sessions since then: 7d, yesterday, monday or 2030-01-31")
@@ -56,7 +56,7 @@ export function declareHandOffVerbs(program: Program): void {
     .action(runs(() => import("../hand-off.ts"), "wait"));
   verb(program, "notify", "tell a hand-off to look for its report now")
     .argument("<item>", ITEM)
-    .option("--on-input", "get ready now, and tell it once standard input ends, unless that was empty")
+    .option("--on-input", "wait for standard input to end first; do nothing if the input was empty")
     .action(runs(() => import("../notify.ts")));
   verb(program, "collect", "build a landing branch from handed-back work, and run the gates on it")
     .argument("<items...>", ITEM)
@@ -65,9 +65,9 @@ export function declareHandOffVerbs(program: Program): void {
     .option("--adopt", "remake its commits under your name")
     .option(...ALLOW_TOOLING)
     .action(runs(() => import("../hand-off.ts"), "collect"));
-  verb(program, "preflight", "run the gates on a commit, and mint its receipt")
+  verb(program, "preflight", "run the gates on a commit, and write a receipt if they pass")
     .argument("[commit]", "a commit, a branch, or an item for its landing branch (default: HEAD)")
-    .option("--edited", "run the gates of the configuration as it is on disk, and mint no receipt")
+    .option("--edited", "run the gates of the configuration as it is on disk, and write no receipt")
     .action(runs(() => import("../preflight.ts")));
   verb(program, "retry", "start a new attempt, telling the agent what went wrong")
     .argument("<items...>", ITEM)
@@ -82,14 +82,18 @@ export function declareHandOffVerbs(program: Program): void {
 }
 
 export function declareLandingVerbs(program: Program): void {
-  verb(program, "review", "go through all that waits for you, one key for each decision")
+  verb(program, "review", "read the work that waits for you, and decide on each item with one key")
     .argument("[items...]", ITEM)
     .option("--page [file]", "write it as one HTML file instead, and print its path")
     .action(runs(() => import("../review.ts")));
 
-  verb(program, "land", "stack work that has passed on the default branch, check the stack, and push or propose it")
+  verb(
+    program,
+    "land",
+    "put passed work on top of the default branch, check the stack, and push it or open a pull request",
+  )
     .argument("[items...]", ITEM)
-    .option("--all", "every item that has passed, but for one whose report asks you something")
+    .option("--all", "every item that has passed, except those whose report asks you something")
     .option("--dry-run", "show the order and the conflicts, and run no gate")
     .option("--squash", "make one commit of each item")
     .addOption(new Option("--push", "fast-forward origin's default branch").conflicts("pullRequest"))
@@ -110,15 +114,18 @@ export function declareLandingVerbs(program: Program): void {
     .option("--why <text>", "the reason, which goes to origin and into the item's next brief")
     .action(runs(() => import("../hand-off.ts"), "drop"));
 
-  verb(program, "ship", "push checked work, open a draft pull request, and wait a bounded time for its reviews")
+  verb(program, "ship", "push checked work, open a draft pull request, and wait a limited time for its reviews")
     .argument("<item>", ITEM)
     .option("--draft", "leave the pull request a draft")
-    .option("--early-push", "push before the local reviewers have run; remembered")
-    .option("--no-early-push", "run the local reviewers first, and push only if none blocks; remembered")
+    .option("--early-push", "push before the local reviewers have run; abcd remembers this choice")
+    .option(
+      "--no-early-push",
+      "run the local reviewers first, and push only if none blocks; abcd remembers this choice",
+    )
     .option("--title <text>", "the pull request's title")
     .option("--body-file <file>", "the pull request's description; - is standard input")
     .option("--signoff", "add your Signed-off-by line to each commit; git's format.signOff does so too")
-    .option("--branch <name>", "the branch on origin, in place of collect/<item>; remembered")
+    .option("--branch <name>", "the branch on origin, in place of collect/<item>; abcd remembers the name")
     .action(runs(() => import("../ship.ts")));
   verb(program, "prune", "remove the clones and logs of landed or dropped work, fetched trials and the gates' caches")
     .option("--dry-run", "say what would go, and remove nothing")
@@ -128,7 +135,7 @@ export function declareLandingVerbs(program: Program): void {
 }
 
 export function declareDrain(program: Program): void {
-  verb(program, "drain", "work the backlog unattended, taking only what needs no decision")
+  verb(program, "drain", "send open issues to agents unattended, taking only those that the drain rule allows")
     .addArgument(
       new Argument("[action]", "act on the drain that was started, or on the schedule").choices([
         "status",
@@ -141,14 +148,14 @@ export function declareDrain(program: Program): void {
     .option("--dry-run", "say what would become of each open issue, and start nothing")
     .option("--parallel <n>", "hand-offs at a time (default: 1)")
     .option("--max <n>", "start at most this many hand-offs")
-    .option("--for <duration>", "start none after this long")
+    .option("--for <duration>", "start no hand-off after this long")
     .option("--connector <name>", "where the sessions run, when several connectors are declared")
     .option("--budget <usd>", "launch only while the sessions are expected to cost no more than this")
     .option("--stack", "send a blocked issue on top of its blockers, once they have passed")
     .addOption(
       new Option(
         "--schedule <when...>",
-        'start none now, but one at these times: "daily 22:00", "weekdays 22:00" or a cron line',
+        'start a drain at these times instead of now: "daily 22:00", "weekdays 22:00" or a cron line',
       ).conflicts("wait"),
     )
     .option("--wait", "follow the drain until it ends or pauses")
@@ -161,6 +168,6 @@ export function declareAway(program: Program): void {
     .action(runs(() => import("../away.ts")));
   program.addHelpText(
     "after",
-    "\nWith no command, abcd lists what is ready to land, what needs you and what is working.\nWith --everywhere, it does so for every repository that this home knows.",
+    "\nWith no command, abcd lists what is ready to land, what needs you and what is working.\nWith --everywhere, it does so for every repository that it knows.",
   );
 }

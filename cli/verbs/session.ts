@@ -3,7 +3,7 @@ import { HAND_BACK_KINDS } from "../../domain/hand-back-kinds.ts";
 import { type Program, runs, verb } from "../program.ts";
 
 export function declareCloudVerbs(program: Program): void {
-  verb(program, "begin", "a session's first step: check the place, and go to the item's branch")
+  verb(program, "begin", "a session's first step: check that this is the right host, and go to the item's branch")
     .requiredOption("--item <item>", "from the brief")
     .option("--connector <name>", "from the brief")
     .option("--attempt <id>", "from the brief")
@@ -22,7 +22,9 @@ export function declareCloudVerbs(program: Program): void {
     .addOption(new Option("--failed-file <file>", "the same from a file").conflicts("failed"))
     .addOption(new Option("--needs-file <file>", "the same from a file").conflicts("needs"))
     .addOption(
-      new Option("--kind <kind>", "why the item needs a person; keeps drains from it").choices(HAND_BACK_KINDS),
+      new Option("--kind <kind>", "why the item needs a person; drains then leave the item alone").choices(
+        HAND_BACK_KINDS,
+      ),
     )
     .option("--unless-reported", "do nothing if this session has reported already")
     .option("--item <item>", "only where `begin` has not run")
@@ -60,7 +62,7 @@ function declareAgentHooks(hook: Program): void {
   verb(
     hook,
     "pre-tool-use",
-    "before a tool call: deny skipped hooks, force, another identity and the default branch",
+    "before a tool call: refuse to skip hooks, force a push, change git's identity or push to the default branch",
   ).action(runs(() => import("../hook.ts"), "preToolUse"));
   verb(hook, "stop", "when an agent stops, or its model fails: see that it has handed back").action(
     runs(() => import("../hook.ts"), "stop"),

@@ -8,12 +8,12 @@ export function declareSetUpVerbs(program: Program): void {
       "--gate <commands...>",
       "the checks that work must pass, in place of the detected ones; `name=command` replaces that gate",
     )
-    .option("--detect", "look for checks that the configuration lacks")
+    .option("--detect", "look for gates that the configuration lacks")
     .option("--no-check", "do not run the gates first")
     .option("--connector <kind>", "declare this kind of connector")
     .option("--agent <command>", "the agent to run; without --connector, on this computer")
     .option("--hooks", "turn the push hook on in this checkout")
-    .option("--drain-rule", "write the strict baseline for `abcd drain`")
+    .option("--drain-rule", "write a strict rule for which issues `abcd drain` may take")
     .addOption(
       new Option("--collect <when>", "whether work is checked as soon as it is handed back").choices([
         "auto",
@@ -36,9 +36,10 @@ export function declareSetUpVerbs(program: Program): void {
     .option("--gates", "also run the gates on origin's default branch")
     .option("--live", "also have each local reviewer review a one-line change, which may cost money")
     .addOption(
-      new Option("--live-host <connector>", "send a throwaway item through it, which costs a session").conflicts(
-        "live",
-      ),
+      new Option(
+        "--live-host <connector>",
+        "send a throwaway item through this connector, which costs a session",
+      ).conflicts("live"),
     )
     .option("-y, --yes", "with --live-host: do not ask first")
     .action(runs(() => import("../doctor.ts")));

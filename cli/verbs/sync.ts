@@ -2,7 +2,7 @@ import { Argument } from "@commander-js/extra-typings";
 import { type Program, runs, verb } from "../program.ts";
 
 export function declareSync(program: Program): void {
-  verb(program, "sync", "push and pull your checklists and the record for stats, through a private repository")
+  verb(program, "sync", "push and pull your checklists and the data for `abcd stats`, through a private repository")
     .addArgument(
       new Argument("[action]", "`init` turns it on; with none, it syncs now").choices([
         "init",

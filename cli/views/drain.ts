@@ -65,23 +65,26 @@ function describeEntry({
 
 function ending({ state, reason, allLaunched, counts, waiting }: DrainSummary): string {
   if (state === "scheduled") return "Next: look in the morning with `abcd drain status`.";
-  if (waiting) return `${waiting.reason.message}\nIt goes on by itself. \`abcd drain resume\` has it try now.`;
+  if (waiting)
+    return `${waiting.reason.message}\nThe drain goes on by itself. To try again now, run \`abcd drain resume\`.`;
   if (state === "paused" && reason) {
     return describeReason(
       reason.fix.includes("drain resume")
         ? reason
-        : { ...reason, fix: `${reason.fix} For the drain, that is \`abcd drain resume\`.` },
+        : { ...reason, fix: `${reason.fix} To continue the drain, run \`abcd drain resume\`.` },
     );
   }
   if (state === "running") {
     const awake =
-      "It needs this computer awake until everything has been launched. A higher --parallel gets there sooner.";
+      "The drain needs this computer awake until everything has been launched. A higher --parallel gets there sooner.";
     return `${allLaunched ? ALL_LAUNCHED : awake}\nNext: close the terminal, and look later with \`abcd drain status\`.`;
   }
   if (counts.inProgress > 0)
     return "Next: the hand-offs in progress go on. Follow them with `abcd list`, or end one with `abcd cancel <item>`.";
   const again =
-    counts.notTaken + counts.passedOver > 0 ? "`abcd drain` looks again at those that it did not take." : "";
+    counts.notTaken + counts.passedOver > 0
+      ? "`abcd drain` looks again at the issues that this drain did not take."
+      : "";
   return counts.done + counts.needsYou > 0 ? again : "Next: act on a reason above, push, and drain again.";
 }
 
@@ -95,7 +98,7 @@ export function forecastOutcome({ rule: { path, loosened }, entries, strays, ref
   const left = entries.slice(taken.length);
   const next =
     taken.length > 0
-      ? `Next: \`abcd drain\` starts it.${hasJudge ? " Its judge, which a dry run does not ask, may hand some back." : ""}`
+      ? `Next: \`abcd drain\` starts it.${hasJudge ? " A dry run does not ask your drain.judge command, which may keep some of these issues from being sent." : ""}`
       : "Next: act on a reason above, push, and look again.";
   const sections = [
     `The rule is in ${path}.`,
@@ -117,7 +120,7 @@ function describeForecastEntry({ id, outcome, rule, reason, title }: ForecastEnt
 }
 
 export function scheduleOutcome(schedule: ScheduleFacts | null): Outcome {
-  const next = "Next: look in the morning with `abcd drain status`. `abcd drain unschedule` removes it.";
+  const next = "Next: look in the morning with `abcd drain status`. `abcd drain unschedule` removes the schedule.";
   return { json: { state: "scheduled", schedule }, text: paragraphs([schedule && describeSchedule(schedule), next]) };
 }
 

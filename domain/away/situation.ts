@@ -212,7 +212,7 @@ function accountOfEntry(entry: ChecklistEntry, now: Date): Pick<ReturnEntry, "wh
   if (waitsOnPerson(entry)) return { why, next: howToSettle(entry) };
   if (!isDueBy(next_look, now)) return { why, next: null };
   return {
-    why: `${why} Its next look was due at ${next_look}.`,
+    why: `${why} You planned to look at it again at ${next_look}.`,
     next: `Look at it, then run \`abcd checklist done ${id}\`, or set a later --next-look.`,
   };
 }

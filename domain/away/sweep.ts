@@ -47,7 +47,7 @@ function drainStalls({ reason, hasMoreToTake, until: end }: DrainFacts, { until,
   const subject = "the drain";
   if (reason) return [stall("drain", subject, describePause(reason).why, describePause(reason).fix)];
   if (!hasMoreToTake) return [];
-  const longer = "To take more, run `abcd drain stop`, and start another with a longer --for.";
+  const longer = "To take more, run `abcd drain stop`, and start another drain with a longer --for.";
   return [
     stall("awake", subject, "It launches issues only while this computer is awake.", keepAwake),
     ...(isDueBy(end, until) ? [stall("deadline", subject, `It takes no issue after ${end}.`, longer)] : []),
@@ -103,13 +103,13 @@ function held(subject: string, item: string, until: string): Stall {
 function needsAwake(handOff: HandOffFacts, { localConnectors, collectsItself, keepAwake }: Absence): Stall[] {
   const { row, runsOn, ship } = handOff;
   const awake = (why: string): Stall[] => [stall("awake", row.item, why, keepAwake)];
-  if (ship && groupOf(handOff) === "working") return awake("Its ship waits for reviews on this computer.");
+  if (ship && groupOf(handOff) === "working") return awake("`abcd ship` is waiting for its reviews on this computer.");
   if (runsOn !== "this-computer") return [];
   if (isLaunching(row.state)) return awake("Its session has not been launched yet.");
   if (row.state === "handed-back" || row.state === "preflight") return awake("Its gates run on this computer.");
   if (localConnectors.includes(row.connector ?? "")) return awake("Its session runs on this computer.");
   const later = collectsItself ? "its work is checked, and its reservation renewed," : "its reservation is renewed";
-  return awake(`Its session goes on without this computer, but ${later} only while it is awake.`);
+  return awake(`Its session goes on without this computer, but ${later} only while this computer is awake.`);
 }
 
 function entryWaits(entry: ChecklistEntry, handOffs: readonly HandOffFacts[]): Stall[] {
@@ -144,6 +144,8 @@ function entryTimes({ id, next_look, credential }: ChecklistEntry, { now, until 
   const later = `Look now, or put it off with \`abcd checklist set ${id} --next-look <time>\`.`;
   return [
     ...(credential ? loginStalls(subject, { ...credential, fix }, now, until) : []),
-    ...(isDueBy(next_look, until) ? [stall("deadline", subject, `Its next look is due at ${next_look}.`, later)] : []),
+    ...(isDueBy(next_look, until)
+      ? [stall("deadline", subject, `You planned to look at it again at ${next_look}.`, later)]
+      : []),
   ];
 }

@@ -134,7 +134,7 @@ function headline({
 }
 
 export const ALL_LAUNCHED =
-  "Nothing is left for it to launch. Hosted sessions go on if you shut this computer, and their work is checked when it wakes.";
+  "The drain has nothing left to launch. Hosted sessions go on if you shut this computer, and their work is checked when it wakes.";
 
 export function describeLoosened(loosened: readonly string[]): string {
   return loosened.length > 0 ? `LOOSENED: this repository's drain rule also takes ${loosened.join(", ")}.` : "";

@@ -77,7 +77,7 @@ export function whyStopped(item: ItemId, { blame, retryAt }: Pick<ReportSummary,
   const reason = reasonFor("session-stopped", { item });
   if (!blame) return reason;
   if (retryAt !== undefined) {
-    const message = "The session was cut short by the host's rate limit, or a spent plan.";
+    const message = "The session was cut short by the host's rate limit, or because the plan's allowance is used up.";
     return {
       ...reason,
       blame,

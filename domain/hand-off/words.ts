@@ -8,7 +8,7 @@ export const MEANING: Readonly<Record<State, string>> = {
   checking: "checking that the item may be sent",
   launching: "starting the session",
   working: "waiting for the session's report",
-  unconfirmed: "waiting for a report, though no session was named",
+  unconfirmed: "waiting for a report, though the host has not confirmed a session",
   "handed-back": "the report is in",
   preflight: "running the gates",
   passed: "a landing branch is ready",

@@ -4,7 +4,7 @@ import { blame } from "./entry.ts";
 /** The checklist, and the return list. */
 export const checklistReasons = {
   "checklist-finding": blame.person(
-    "The checklist was not changed, because it would hold a credential, a way to one, or other private text.",
+    "The checklist was not changed, because it would hold a credential, a way to get one, or other private text.",
     "Reword those fields. Name a credential only by its kind, scope and expiry, and revoke one that was real.",
   ),
   "checklist-invalid": blame.person(
@@ -18,7 +18,7 @@ export const checklistReasons = {
     { exit: Exit.usage },
   ),
   "checklist-damaged": blame.person(
-    "{file} does not pass its checks, so it is neither shown nor built on.",
+    "{file} does not pass its checks, so abcd will not show it or change it.",
     "Mend the file, or put the last good copy back with `abcd checklist restore`.",
   ),
   "checklist-unreadable": blame.person(

@@ -24,7 +24,7 @@ export const collectReasons = {
     },
   ),
   "merge-in-work": blame.agent(
-    "Commit {commit} is a merge that brings more than the default branch, which can hide changes.",
+    "Commit {commit} is a merge that brings in changes that are not from the default branch. Such a merge can hide changes.",
     "Take the branch's changes as one commit with `abcd collect {item} --salvage`.",
   ),
   "unrelated-history": blame.agent("The branch shares no history with the default branch.", REDO),
@@ -40,11 +40,11 @@ export const collectReasons = {
   ),
   "secret-in-work": blame.agent(
     "The work holds something that must not be published.",
-    "Revoke a real secret now, since the host has seen it and origin may have it, then run `abcd retry {item}`. For a test fixture, push its fingerprint to scan.allow and run `abcd collect {item}`.",
+    "Revoke a real secret now, since the host has seen it and origin may have it, then run `abcd retry {item}`. For a test fixture, add its fingerprint to scan.allow in .abcd/cloud.json, push that to the default branch, and run `abcd collect {item}`.",
   ),
   "secret-on-branch": blame.person(
     "A commit of the work on {item} holds something that must not be published.",
-    "Take it out of the branch's history with `git rebase -i`. For a test fixture, push its fingerprint to scan.allow.",
+    "Take it out of the branch's history with `git rebase -i`. For a test fixture, add its fingerprint to scan.allow in .abcd/cloud.json, and push that to the default branch.",
   ),
   "tooling-changed": blame.person(
     "The work changes tooling, which decides what the gates run on this computer.",
@@ -73,7 +73,7 @@ export const collectReasons = {
   "gate-failed": blame.agent("{step} {outcome}. Its log is {log}", "Read the log. {next}"),
   "gate-fails-on-base": blame.item(
     "{step} {outcome}, and it also fails on the base, without this work. Its log is {log}",
-    "If the work should have mended it: {next} Otherwise mend the default branch, or admit what the gate needs (docs/gates.md), and check again.",
+    "If the work should have mended it: {next} Otherwise mend the default branch, or give the gate access to what it needs (docs/gates.md), and check again.",
   ),
   "sandbox-unavailable": blame.machine(
     "The configuration has {setting}, which needs {programs}. That is missing or does not work here, so no gate ran.",

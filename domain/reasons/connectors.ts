@@ -23,7 +23,7 @@ export const connectorReasons = {
     { exit: Exit.usage },
   ),
   "which-connector": blame.machine(
-    "Several connectors are declared, and abcd does not guess: {names}.",
+    "Several connectors are declared, and abcd does not guess which to use: {names}.",
     "Name one with `--connector <name>`.",
     { exit: Exit.usage },
   ),
@@ -78,20 +78,20 @@ export const connectorReasons = {
     { exit: Exit.pending },
   ),
   "host-unasked": blame.machine(
-    "abcd cannot ask the host how the session is doing, and its work comes back only that way.",
-    "Mend what the host reports. For a key in a variable, run `abcd wait {item}` in a shell that has it. abcd keeps asking.",
+    "abcd cannot ask the host how the session is doing. With this host, abcd has no other way to get the work.",
+    "Mend what the host reports. If your key is in an environment variable, run `abcd wait {item}` in a shell where that is set. abcd keeps asking.",
     { exit: Exit.pending },
   ),
   "host-has-work": blame.person(
-    "The session's work is still on the host, which waits for you or could not be asked.",
-    "Answer it there, or mend what the host reports, and run `abcd collect {item}` again.",
+    "The session's work is still on the host. Either the session waits for you, or abcd could not ask the host about it.",
+    "Answer the session on the host, or mend what the host reports, and run `abcd collect {item}` again.",
   ),
   "host-patch-unusable": blame.agent(
     "The host gave a patch that git cannot apply to the commit that the session began from.",
     "Take the changes from the session's page (`abcd show {item}` has its link), or run `abcd retry {item}`.",
   ),
   "live-run-unconfirmed": blame.person(
-    "This starts a session through the connector {connector}, which costs what a small item does. Nothing was started.",
+    "This starts a session through the connector {connector}, which costs about as much as sending a small item. Nothing was started.",
     "To go ahead, run `abcd doctor --live-host {connector} --yes`.",
     { exit: Exit.confirm },
   ),

@@ -31,7 +31,7 @@ export const forgeReasons = {
     { exit: Exit.usage },
   ),
   "forge-elsewhere": blame.machine(
-    "GITEA_URL names {host}, whose ssh address is not origin's, {origin}.",
+    "GITEA_URL names {host}, but that server does not use origin's ssh host, {origin}.",
     "Set GITEA_URL and GITEA_TOKEN for origin's server, or give origin the URL that the repository's page shows.",
     { exit: Exit.usage },
   ),
@@ -92,7 +92,7 @@ export const forgeReasons = {
     "Move long logs into attachments, or file a shorter issue and send that.",
   ),
   "issue-too-nested": blame.item(
-    "The Markdown of issue #{number} is nested too deeply for abcd to tell what it hides.",
+    "The Markdown of issue #{number} is nested too deeply for abcd to check it for hidden text.",
     "Flatten its quotes, lists and emphasis, or file a plainer issue and send that.",
   ),
   "post-unconfirmed": blame.person(

@@ -34,16 +34,16 @@ export const handOffReasons = {
   ),
   "held-by-other-copy": blame.person(
     "You hold {item} from another checkout, until {until}.",
-    "Work from that copy, or move the reservation here with `abcd reserve {item} --take-over`.",
+    "Work from that checkout, or move the reservation here with `abcd reserve {item} --take-over`.",
     { exit: Exit.held },
   ),
   "reservation-lost": blame.person(
-    "A different holder now has {item}.",
+    "Someone else, or another checkout, has now reserved {item}.",
     "Do no work on it. In a session, hand back with `--state stopped`.",
     { exit: Exit.held },
   ),
   "origin-branch-blocked": blame.person(
-    "git cannot make the branch {branch} on origin while that has one named {other}. Nothing was started.",
+    "git cannot make the branch {branch} on origin while origin has a branch named {other}. Nothing was started.",
     'Rename or delete {other} on origin, or give the connector another "wipPrefix".',
   ),
   "reservations-refused": blame.person(
@@ -95,7 +95,7 @@ export const handOffReasons = {
     "Nothing is left to do. For more work on it, capture a new item.",
   ),
   "not-authorised": blame.person(
-    "No request in this home matches this workflow, so the worker did nothing.",
+    "abcd's home folder has no record that you asked for this workflow, so the worker did nothing.",
     "Start hand-offs with `abcd send`. A workflow started through Temporal alone has no effect.",
   ),
   "no-report": blame.agent(
@@ -108,7 +108,7 @@ export const handOffReasons = {
   ),
   "work-unreported": blame.agent(
     "{account} It left {work}.",
-    "Take that through the checks with `abcd collect {item} --salvage`, which starts no session. Or have it redone with `abcd retry {item}`.",
+    "Collect and check that work with `abcd collect {item} --salvage`, which starts no session. Or have it redone with `abcd retry {item}`.",
   ),
   "bundle-too-old": blame.person(
     "The configuration has {setting}, which the committed bundle does not know, so a session could not begin.",

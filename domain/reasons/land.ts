@@ -12,7 +12,7 @@ export const landReasons = {
   ),
   "land-base-red": blame.machine(
     "The gates fail on {base} itself, without any of this work, so no item is to blame. {failure}",
-    "Mend the default branch, or admit what the gate needs (docs/gates.md). Then run `{command}`.",
+    "Mend the default branch, or give the gate access to what it needs (docs/gates.md). Then run `{command}`.",
   ),
   "report-asks": blame.person(
     "Its report asks: {question}",
@@ -24,7 +24,7 @@ export const landReasons = {
   ),
   "work-elsewhere": blame.person(
     "The work on {item} passed in another checkout, and origin no longer has it.",
-    "Land it from there; `abcd --everywhere` names the folder. If that is gone, run `abcd retry {item}`.",
+    "Land it from that checkout; `abcd --everywhere` names its folder. If the checkout is gone, run `abcd retry {item}`.",
   ),
   "work-dropped": blame.person(
     "The work on {item} was dropped.",
@@ -35,7 +35,7 @@ export const landReasons = {
     "Have it done afresh with `abcd send {item}`, or give it up with `abcd drop {item}`.",
   ),
   "still-landing": blame.person(
-    "{item} is in a land that has not ended.",
+    "{item} is part of an `abcd land` that is still running.",
     "Wait for it, or end it with `abcd cancel {item}`.",
     { exit: Exit.pending },
   ),
@@ -52,15 +52,15 @@ export const landReasons = {
     "Mend what git reports, then run `{command}`.",
   ),
   "land-origin-busy": blame.person(
-    "{branch} moved on origin during each of {rounds} checks, so nothing was pushed.",
-    "Run `{command}` when it is quieter.",
+    "abcd checked the stack {rounds} times, and each time {branch} moved on origin meanwhile, so nothing was pushed.",
+    "Run `{command}` when fewer people are pushing.",
   ),
   "land-not-pushed": blame.person(
     "`abcd land` pushes from your terminal, and made no push within {deadline}.",
     "Run `abcd land` again, with the same items and flags.",
   ),
   "land-ended": blame.person(
-    "The land was ended before it had finished.",
+    "`abcd land` was ended before it had finished.",
     "Run `abcd land` again, with the same items and flags. What has passed is not checked twice.",
   ),
   "git-cannot-merge": blame.machine(
@@ -77,7 +77,7 @@ export const landReasons = {
   ),
   "edit-outdated": blame.person(
     "The edit in {folder} is of earlier work on {item}.",
-    "Run `abcd edit {item}` for today's. It keeps that folder.",
+    "Run `abcd edit {item}` to edit the current work. abcd keeps the old folder.",
   ),
   "edit-branch-in-use": blame.person(
     "Your branch {branch} is checked out, and abcd leaves it alone.",
@@ -85,7 +85,7 @@ export const landReasons = {
   ),
   "edit-aborted": blame.person(
     "The edit in {folder} no longer holds the part of the work that conflicted.",
-    "Run `abcd edit {item}`, which brings it back.",
+    "Run `abcd edit {item}`, which brings that part back.",
   ),
   "being-edited": blame.person(
     "You are editing it in {folder}.",
@@ -93,7 +93,7 @@ export const landReasons = {
   ),
   "already-proposed": blame.person(
     "It is in the open pull request {url}.",
-    "Merge that, or close it and run the command again.",
+    "Merge that pull request, or close it and run the command again.",
   ),
   "no-edit": blame.person("No edit of {item} is open.", "Start one with `abcd edit {item}`."),
   "edit-unfinished": blame.person(
@@ -106,7 +106,7 @@ export const landReasons = {
   ),
   "blocker-redone": blame.person(
     "It is built on the work on {blockers}, which has since been changed or sent again.",
-    "Once that has passed, build and check it on the new work with `abcd collect {item}`.",
+    "Once the blocker's new work has passed, build and check this item on top of it with `abcd collect {item}`.",
   ),
   "blocker-conflicts": blame.item(
     "The work on its blocker {blocker} conflicts with the default branch, or with another blocker's, in {paths}.",

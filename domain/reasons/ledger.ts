@@ -33,11 +33,11 @@ export const ledgerReasons = {
     "Commit {path}, and push or merge that commit to {branch}.",
   ),
   "record-edited": blame.person(
-    "A session would not see what you see of {id}. Changed here, and not on origin's {branch}:\n{paths}",
+    "A session would read a different version of {id}. These files have changed here, and not on origin's {branch}:\n{paths}",
     "Commit the changes and push or merge them to {branch}, or undo them.",
   ),
   "checkout-behind": blame.person(
-    "A session would not see what you see of {id}. Changed on origin's {branch}, and not here:\n{paths}",
+    "A session would read a different version of {id}. These files have changed on origin's {branch}, and not here:\n{paths}",
     "Run `git pull origin {branch}`, and read what changed.",
   ),
   "finished-on-origin": blame.person(
@@ -46,12 +46,12 @@ export const ledgerReasons = {
   ),
   "no-drain-rule": blame.machine(
     "No accepted decision record in {folder}/ says what the drain may take.{hint}",
-    "Run `abcd init --drain-rule` to add the strict baseline, then commit it and push it to the default branch.",
+    "Run `abcd init --drain-rule` to add a strict rule, then commit it and push it to the default branch.",
     { exit: Exit.usage },
   ),
   "drain-rule-invalid": blame.machine(
     "The drain rule cannot be used. {problem}",
-    "Leave one sound, accepted record on the default branch. Where there is none, `abcd init --drain-rule` adds one.",
+    "Keep the rule in exactly one valid, accepted decision record on the default branch. If there is none, `abcd init --drain-rule` adds one.",
     { exit: Exit.usage },
   ),
   "release-tags-unreadable": blame.machine(
@@ -65,7 +65,7 @@ export const ledgerReasons = {
   ),
   "no-drain": blame.person(
     "This machine has no {which} of this repository.",
-    "See what one would take with `abcd drain --dry-run`, and start it with `abcd drain`.",
+    "See what a drain would take with `abcd drain --dry-run`, and start it with `abcd drain`.",
   ),
   "drain-holds-back": blame.person("{why}", "A later drain looks at it again. To have it done now, send it yourself."),
   "drain-paused": blame.person("You paused the drain.", "Run `abcd drain resume`, or `abcd drain stop`.", {
@@ -73,16 +73,16 @@ export const ledgerReasons = {
   }),
   "budget-spent": blame.person(
     "The drain reached its budget of {budget}: it counts {spent} as spent, and a session costs about {mean}.",
-    "To take what it left, start another with `abcd drain --budget <usd>`.",
+    "To send the remaining issues, start another drain with `abcd drain --budget <usd>`.",
     { exit: Exit.done },
   ),
   "cost-unknown": blame.machine(
     "The connector {connector} reported no cost for its session, so the drain cannot keep to its budget.",
-    "Have it report one (docs/cost.md) and run `abcd drain resume`, which tries one more session. Or run `abcd drain stop`, and start one with --max in place of --budget.",
+    "Have the connector report a cost (docs/cost.md) and run `abcd drain resume`, which tries one more session. Or run `abcd drain stop`, and start a drain with --max in place of --budget.",
   ),
   "schedule-unserved": blame.machine(
     "No worker is running, so the schedule starts nothing.",
-    "Run `abcd server start`. `abcd server install` has that done at each login.",
+    "Run `abcd server start`. To start the worker at each login, run `abcd server install`.",
   ),
   "schedule-lost": blame.person(
     "Temporal has paused the schedule, or no longer has it.",

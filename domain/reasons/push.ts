@@ -20,11 +20,11 @@ export const pushReasons = {
     "Use `abcd reserve` or `abcd release`.",
   ),
   "push-bad-declaration": blame.person(
-    "{ref} cannot be matched to a connector, since HEAD's declarations cannot be read.\n{problem}",
+    "{ref} cannot be matched to a connector, since abcd cannot read the connectors that HEAD declares.\n{problem}",
     "Mend that file, commit it, and push again.",
   ),
   "push-needs-receipt": blame.person(
-    "{ref} is not a declared prefix for work branches followed by one item id, and {commit} has no receipt.",
+    "{commit} has no receipt to show that the gates passed, and {ref} is not a work branch (a connector's prefix followed by one item id).",
     "Run `abcd preflight {commit}`, and push again. In a session, hand back.",
   ),
   "push-not-commit": blame.person(
@@ -36,8 +36,8 @@ export const pushReasons = {
     "Take it out of the commit that added it (a later commit leaves it in the history), and push again.",
   ),
   "push-origin-unknown": blame.machine(
-    "origin's default branch is not known, so the push cannot be judged.",
-    "Run `git fetch origin` and `git remote set-head origin --auto`. Fill an empty origin before turning the hook on.",
+    "origin's default branch is not known, so abcd cannot check the push.",
+    "Run `git fetch origin` and `git remote set-head origin --auto`. If origin is empty, push to it before you turn the hook on.",
   ),
   "push-input-unreadable": blame.person(
     "Line {line} of the input is not `<local ref> <local id> <remote ref> <remote id>`.",
@@ -53,7 +53,7 @@ export const pushReasons = {
     "Close this pull request. Run `abcd collect` for the item, and open one from its landing branch.",
   ),
   "wip-report-added": blame.person(
-    "The change adds a cloud report, and a report never reaches the default branch.",
+    "The change adds a session's report, and a report never reaches the default branch.",
     "Remove the report. `abcd collect` makes a branch that has the work without it.",
   ),
 };

@@ -56,7 +56,7 @@ export const repositoryReasons = {
   ),
   interrupted: blame.person("The command was interrupted.", "Run it again when you are ready."),
   internal: blame.machine(
-    "abcd met a fault that it has no rule for.",
+    "abcd met an unexpected error.",
     "Look at `abcd server logs`, check for a full disk, and report the fault if it is abcd's.",
     { transient: true },
   ),

@@ -24,7 +24,7 @@ export const serverReasons = {
     "Mend that, and abcd goes on by itself. A step that keeps failing is given up in the end.",
     { exit: Exit.pending },
   ),
-  "step-lost": blame.machine("It timed out, or lost its worker.", "Look at `abcd server logs`.", {
+  "step-lost": blame.machine("The step timed out, or lost its worker.", "Look at `abcd server logs`.", {
     exit: Exit.pending,
   }),
   "watch-failing": blame.machine(

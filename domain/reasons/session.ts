@@ -4,7 +4,7 @@ import { blame } from "./entry.ts";
 /** Refusals that an agent meets inside its session. */
 export const sessionReasons = {
   "wrong-place": blame.host(
-    "This is not a session of {connector}, and work asked for in one place never starts in another.",
+    "This is not a session of {connector}. Work may start only on the host that it was sent to.",
     "Stop here, and do no work. Send the item with `abcd send`.",
   ),
   "session-as-root": blame.host(
@@ -72,7 +72,7 @@ export const sessionReasons = {
     "The brief's rules still hold. If the agent program has changed, update abcd, run `abcd init` and commit the result.",
   ),
   "guard-not-begun": blame.agent(
-    "This clone has not begun, so nothing in it would reach the person. If you stop again, the item is handed back as stopped.",
+    "`begin` has not run in this clone, so nothing in it would reach the person. If you stop again, the item is handed back as stopped.",
     "Run `{command}`, which brings back any commits that were pushed. Then go on with the brief.",
   ),
   "guard-not-handed-back": blame.agent(

@@ -24,8 +24,8 @@ export const setUpReasons = {
     { exit: Exit.usage },
   ),
   "gates-cannot-pass": blame.person(
-    "The checks fail before any work is done, in a way that no agent can mend, so no session was started.",
-    'Mend the cause above, or name the checks with `--gate "<command>"`. `--no-check` starts the session regardless.',
+    "The gates fail before any work is done, in a way that no agent can mend, so no session was started.",
+    'Mend the cause above, or name the gates with `--gate "<command>"`. `--no-check` starts the session regardless.',
   ),
   "unknown-trial": blame.person(
     'abcd\'s home holds no trial named "{name}".',

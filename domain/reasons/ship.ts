@@ -22,7 +22,7 @@ export const shipReasons = {
   ),
   "early-push-unanswered": blame.person(
     "This repository is public, so pushing at once publishes the work before your local reviewers have read it.",
-    "Add --early-push, or --no-early-push to run them first. abcd remembers the answer.",
+    "Add --early-push, or --no-early-push to run the reviewers first. abcd remembers the answer.",
     { exit: Exit.confirm },
   ),
   "signing-failed": blame.machine(
@@ -53,7 +53,7 @@ export const shipReasons = {
     "See the item's state with `abcd show {item}`. `abcd ship {item}` would open a new one.",
   ),
   "pull-moved": blame.person(
-    "{branch} changed on origin during the reviews, so they do not cover its head.",
+    "{branch} changed on origin during the reviews, so the reviews do not cover its latest commit.",
     "Run `abcd collect {item}` to check the new head, then `abcd ship {item}`.",
   ),
   "review-blocks": blame.agent(
@@ -62,10 +62,10 @@ export const shipReasons = {
   ),
   "ship-cancelled": blame.person("The ship was cancelled.", AGAIN),
   "ship-gave-up": blame.machine(
-    "A step of the ship timed out, or lost its worker, every time it was tried.",
+    "A step of `abcd ship` timed out, or lost its worker, every time it was tried.",
     "Look at worker.log in abcd's home, then run `abcd ship {item}`.",
   ),
-  "ship-terminated": blame.person("The ship's workflow was ended from outside abcd.", AGAIN),
+  "ship-terminated": blame.person("The workflow of `abcd ship` was ended from outside abcd.", AGAIN),
   "prune-unconfirmed": blame.person(
     "Nothing was removed. These branches on origin hold only work that has landed:\n{branches}",
     "To delete them, run `abcd prune --remote --yes`.",

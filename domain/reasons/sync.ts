@@ -19,12 +19,12 @@ export const syncReasons = {
     "Mend what git reports, then run `abcd sync`. Nothing is lost meanwhile.",
   ),
   "sync-blocked": blame.machine(
-    "The last scan of all that was about to be committed is not clean, so nothing was committed.",
-    "Edit the file that it names, or leave it out with `abcd sync --skip-file <path>`. Then run `abcd sync`.",
+    "The scanner found a problem in the files that sync was about to commit, so nothing was committed.",
+    "Edit the file that the scanner names, or leave it out with `abcd sync --skip-file <path>`. Then run `abcd sync`.",
   ),
   "sync-locked": blame.machine(
     "git's lock {file} is less than ten minutes old, so it may be in use.",
-    "Run `abcd sync` again in ten minutes, which clears it.",
+    "Run `abcd sync` again in ten minutes. It then removes the lock.",
   ),
   "sync-unknown-file": blame.person("{path} is not a file that abcd syncs. Those are:\n{files}", "Name one of those.", {
     exit: Exit.usage,
