@@ -4,6 +4,7 @@ import { localPath, openCheckout, worktreesOf } from "../adapters/git/checkout.t
 import { gitIfAny } from "../adapters/git/git.ts";
 import { type PulledChecklist, pullNow, readPulledChecklists } from "../adapters/sync/pulled.ts";
 import { copyId } from "../adapters/sync/settings.ts";
+import { hasCode } from "../adapters/system/files.ts";
 import { CHECKLIST_FILE, readChecklist } from "../adapters/working-copy/checklist.ts";
 import type { Checklist } from "../domain/checklist/checklist.ts";
 import { sharedTask, type Task, taskOf } from "../domain/checklist/same-task.ts";
@@ -67,7 +68,10 @@ async function pulledFor(root: string, notes: string[]): Promise<PulledChecklist
   const checkout = await openCheckout(root).catch(ifRefused("no-origin"));
   if (!checkout) return [];
   const unread = (error: unknown): [] => {
-    notes.push(`Another machine may have a newer checklist. ${describeReason(fullReason(error))}`);
+    const why = hasCode(error, "ELOCKED")
+      ? "A sync is running: look again when it has ended."
+      : describeReason(fullReason(error));
+    notes.push(`Another machine may have a newer checklist. ${why}`);
     return [];
   };
   await pullNow(checkout).catch(unread);

@@ -7,7 +7,7 @@ import type { RequestId } from "../../domain/ids.ts";
 import { readPushedWork } from "./leftovers.ts";
 
 /** When the session first gave a sign of life, if that has been noted. */
-export async function readStart(id: RequestId): Promise<string | undefined> {
+async function readStart(id: RequestId): Promise<string | undefined> {
   return (await attemptFiles.read(id, "start"))?.at;
 }
 

@@ -1,10 +1,11 @@
+import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { builtFile, readText, writePrivate } from "../system/files.ts";
 import type { Checkout } from "./checkout.ts";
 
 /**
  * The answer for each input, in order. `keyOf` must name all that an answer depends on, as a blob's id names its text: only
- * the inputs whose keys this build has not seen go to `workOut`. Answers are plain JSON. Deleting the cache changes none.
+ * the inputs whose keys this build has not seen go to `workOut`. Answers are plain JSON, and an undefined one is not kept.
  */
 export async function cached<Input, Answer>(
   { gitFolder }: Checkout,
@@ -14,18 +15,21 @@ export async function cached<Input, Answer>(
   workOut: (unseen: readonly Input[]) => Promise<readonly Answer[]>,
 ): Promise<Answer[]> {
   if (inputs.length === 0) return [];
-  const [file, build] = [join(gitFolder, "abcd-cache", `${name}.json`), await readText(builtFile("build-id"))];
-  const stored: { build?: string; entries?: [string, Answer][] } | undefined = await readText(file)
-    .then((text) => JSON.parse(text ?? "{}"))
-    .catch(() => undefined);
-  const known = new Map(stored?.build === build ? stored?.entries : []);
-  const unseen = inputs.filter((input) => !known.has(keyOf(input)));
+  const [file, build] = [join(gitFolder, "abcd-cache", name), await readText(builtFile("build-id"))];
+  // The first line tells a file that is whole, and is this build's, for less than a schema would cost.
+  const digestOf = (json: string): string => createHash("sha256").update(`${build}`).update(json).digest("hex");
+  const [digest, stored = ""] = (await readText(file).catch(() => undefined))?.split("\n") ?? [];
+  const known = new Map<string, Answer | undefined>(digest === digestOf(stored) ? JSON.parse(stored) : []);
+  const keyed = inputs.map((input) => ({ input, key: keyOf(input) }));
+  const unseen = keyed.filter(({ key }) => !known.has(key));
   if (unseen.length > 0) {
-    const answers = await workOut(unseen);
-    for (const [index, input] of unseen.entries()) known.set(keyOf(input), answers[index] as Answer);
-    const entries = inputs.map(keyOf).map((key) => [key, known.get(key)]);
+    const answers = await workOut(unseen.map(({ input }) => input));
+    for (const [index, { key }] of unseen.entries()) known.set(key, answers[index]);
+    const json = JSON.stringify(
+      keyed.flatMap(({ key }) => (known.get(key) === undefined ? [] : [[key, known.get(key)]])),
+    );
     // A full disk must not keep the person from looking.
-    await writePrivate(file, JSON.stringify({ build, entries })).catch(() => {});
+    await writePrivate(file, `${digestOf(json)}\n${json}`).catch(() => {});
   }
-  return inputs.map((input) => known.get(keyOf(input)) as Answer);
+  return keyed.map(({ key }) => known.get(key) as Answer);
 }

@@ -76,7 +76,7 @@ export async function hasPushHook(root: string): Promise<boolean> {
   return existsSync(hookFile(await gitFolderOf(root), "pre-push"));
 }
 
-export function gitFolderOf(root: string): Promise<string> {
+function gitFolderOf(root: string): Promise<string> {
   return git(root, ["rev-parse", "--path-format=absolute", "--git-common-dir"]);
 }
 

@@ -81,7 +81,7 @@ export interface BuiltFloor extends Floor {
 }
 
 /** Puts the waiting work of these blockers, and of theirs, on the default branch. The same work gives the same commits. */
-export async function buildFloor(
+async function buildFloor(
   checkout: Checkout,
   origin: Origin,
   blockers: readonly (Pick<Blocker, "item"> & Partial<Blocker>)[],

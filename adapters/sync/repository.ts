@@ -30,7 +30,7 @@ export async function prepareClone(clone: string): Promise<void> {
   if (existsSync(join(clone, ".git", "HEAD"))) {
     await clearStaleLocks(clone);
     // It holds nothing that the remote lacks, so one that a power cut has damaged is made again.
-    if ((await tryGit(clone, ["fsck", "--no-dangling", "--no-progress"])).exitCode === 0) return;
+    if ((await tryGit(clone, ["fsck", "--no-dangling", "--no-progress"])).exitCode <= 0) return;
   }
   const draft = `${clone}.new`;
   for (const folder of [draft, clone]) await rm(folder, { recursive: true, force: true });
@@ -50,7 +50,7 @@ async function clearStaleLocks(clone: string): Promise<void> {
 }
 
 /** The remote's tip as it was last seen. */
-export async function pulledTip(clone: string): Promise<CommitId | undefined> {
+async function pulledTip(clone: string): Promise<CommitId | undefined> {
   return existsSync(join(clone, ".git", "HEAD")) ? resolveCommit(clone, TRACKING) : undefined;
 }
 

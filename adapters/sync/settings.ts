@@ -73,7 +73,7 @@ export function copyId(root: string): string {
   return createHash("sha256").update(root).digest("hex").slice(0, 12);
 }
 
-const NOTED_COPIES = "sync-copies";
+export const NOTED_COPIES = "sync-copies";
 
 /** The home would otherwise not know of a clone in which only the checklist is used. */
 export async function noteWorkingCopy(root: string): Promise<void> {

@@ -6,7 +6,14 @@ import { CHECKLIST_MAX_BYTES } from "../../domain/checklist/checklist.ts";
 import { isWithin } from "../../domain/path-folding.ts";
 import { ifRefused } from "../../domain/refusal.ts";
 import type { Embargo } from "../../domain/scan/embargo.ts";
-import { CHECKLIST_NAME, HAND_OFFS_NAME, HandOffRecord, type HeldFile, SOURCE_NAME } from "../../domain/sync.ts";
+import {
+  CHECKLIST_NAME,
+  HAND_OFFS_NAME,
+  HandOffRecord,
+  type HeldFile,
+  SOURCE_NAME,
+  Source,
+} from "../../domain/sync.ts";
 import { decode, utcSeconds } from "../../domain/text.ts";
 import { loadEmbargoOffline } from "../embargo/store.ts";
 import { type Checkout, localPath, openCheckout, worktreesOf } from "../git/checkout.ts";
@@ -42,8 +49,8 @@ export interface Survey {
 
 interface Entry {
   readonly file: string;
-  /** The first is the file's own. The rest only say where it came from, and go when it does. */
-  readonly paths: readonly [string, ...string[]];
+  /** The first is the file's own. The second only says where it came from, and goes when it does. */
+  readonly paths: readonly [string] | readonly [string, string];
   /** The text for each of `paths`, or the rule that the file breaks. */
   read(bytes: Buffer): Promise<string[] | { rule: string }>;
 }
@@ -64,7 +71,9 @@ export async function survey(checkout: Checkout, settings: SyncSettings): Promis
     shortRoots(root),
   ]);
   const pushed = await readPulled(cloneOf(originKey), (path) => path.startsWith(`${folder}/`));
-  const pushedText = (path: string): string | undefined => pushed.find((file) => file.path === path)?.bytes?.toString();
+  const pushedAt = (path: string): Buffer | undefined => pushed.find((file) => file.path === path)?.bytes;
+  const isPushed = async ([own, source]: Entry["paths"], [text]: readonly string[]): Promise<boolean> =>
+    pushedAt(own)?.toString() === text && (!source || (await parseClean(pushedAt(source), Source)) !== undefined);
   const entries = [
     ...roots.map((each) => checklistEntry(each, `${folder}/${copyId(each)}`, rootIds, embargo)),
     recordEntry(recordFile(originKey), `${folder}/${HAND_OFFS_NAME}`),
@@ -76,7 +85,7 @@ export async function survey(checkout: Checkout, settings: SyncSettings): Promis
     const found = await examine(entry, embargo);
     if (!found) continue;
     if ("rule" in found) held.push({ path: file, rule: found.rule });
-    else if (pushedText(paths[0]) !== found.texts[0])
+    else if (!(await isPushed(paths, found.texts)))
       changes.push({
         file,
         changedAt: found.changedAt,

@@ -38,7 +38,7 @@ async function extendIgnoreList(root: string, list: IgnoreList, isFormatted: boo
   const before = await editableText(root, path);
   const after = before === undefined ? undefined : list.add(before);
   if (before === undefined || after === undefined) {
-    const advice = `abcd cannot edit this safely. Have ${tool} pass over ${entries.join(", ")}.`;
+    const advice = `abcd cannot edit this safely. ${list.advice ?? `Have ${tool} pass over ${entries.join(", ")}.`}`;
     return { path, change: "kept", advice };
   }
   if (after === before || !isFormatted || /(ignore|attributes)$/.test(path))

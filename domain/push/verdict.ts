@@ -21,7 +21,7 @@ export interface PushRules {
   readonly attribution: Config["attribution"];
   /** In a session: the branch that its host named, which counts as this work branch. */
   readonly standIn?: { readonly name: string | undefined; readonly wipBranch: string };
-  /** The prefix for work brancheses that HEAD declares, or why they cannot be read. */
+  /** The prefixes of work branches that HEAD declares, or why they cannot be read. */
   readonly declared: { readonly prefixes: readonly string[] } | { readonly problem: string };
   /** Those that origin's default branch declares. */
   readonly publishedPrefixes: readonly string[];

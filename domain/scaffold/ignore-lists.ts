@@ -8,6 +8,8 @@ export interface IgnoreList {
   readonly tool: string;
   readonly file: string;
   readonly entries: readonly string[];
+  /** What to do by hand, where that is not to have the tool pass over the entries. */
+  readonly advice?: string;
   /** The file's text with the entries. Undefined where that cannot be done soundly. A missing file's text is empty. */
   add(text: string): string | undefined;
 }
@@ -20,7 +22,11 @@ const STANDARD = ["standard", "semistandard", "ts-standard"];
 export const GIT_IGNORE = lines("git", ".gitignore", [`${LOCAL_FOLDER}/`]);
 
 /** A forge then folds the bundle away in a diff, and leaves it out of the repository's languages. */
-export const GIT_ATTRIBUTES = lines("git", ".gitattributes", [`${BUNDLE_PATH} linguist-generated gitlab-generated`]);
+const GENERATED = `${BUNDLE_PATH} linguist-generated gitlab-generated`;
+export const GIT_ATTRIBUTES: IgnoreList = {
+  ...lines("git", ".gitattributes", [GENERATED]),
+  advice: `Add this line: ${GENERATED}`,
+};
 
 /** Where the linters and formatters at a repository's root are told to pass over abcd's folder and `generated` files. */
 export function ignoreLists(files: RootFiles, generated: readonly string[]): IgnoreList[] {

@@ -78,6 +78,31 @@ test("a dry run counts only what the drain would send, with titles, and says why
   expect(existsSync(repository.machine.home)).toBe(false);
 });
 
+test("a dry run's cache changes no answer, whatever has changed since, and whatever has become of the cache", async () => {
+  const word = "Xk29vQp7Lm4Zr8Tn";
+  const repository = await backlog(testMachine(), [
+    issue(2, { body: `See ${word}` }),
+    issue(3, { blocked_by: "[iss-1]" }),
+  ]);
+  const rules = async (env) => {
+    const { json } = await repository.abcd(["drain", "--dry-run", "--json"], { env });
+    return Object.fromEntries(json.dispositions.map(({ id, rule }) => [id, rule]));
+  };
+  const first = { "iss-1": "remedy", "iss-2": "fields", "iss-3": "blocked" };
+  expect([await rules(), await rules()]).toEqual([first, first]);
+  const cache = join(repository.root, ".git/abcd-cache/records");
+  writeFileSync(cache, readFileSync(cache, "utf8").replaceAll("minor", "major"));
+  expect(await rules()).toEqual(first);
+  expect(await rules({ SHOP_TOKEN: word })).toEqual({ ...first, "iss-2": "scan-high" });
+
+  repository.git("rm", `${ISSUES}/open/iss-1-total.md`);
+  repository.publish(issue(2, { severity: "major" }));
+  expect(await rules()).toEqual({ "iss-2": "severity", "iss-3": "fields" });
+  repository.git("update-index", "--assume-unchanged", `${ISSUES}/open/iss-3-total.md`);
+  repository.write(issue(3));
+  expect((await rules())["iss-3"]).toBe("record-edited");
+});
+
 test("an issue that git always fails on does not pause the drain, and one that overlaps its work waits its turn", async () => {
   const same = { found_at: '"total.txt"' };
   const stray = { [`${ISSUES}/open/iss-6 total.md`]: Object.values(issue(6))[0] };

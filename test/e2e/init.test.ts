@@ -176,4 +176,5 @@ test("an ignore list that is a link, or not UTF-8, is left alone with advice", a
   const { stdout } = await repository.abcd(["init", "--yes"]);
   expect(stdout).toMatch(/\.gitignore: abcd cannot edit[\s\S]*\.prettierignore: abcd cannot edit/);
   expect(repository.git("diff", "--name-only")).toBe("");
+  expect(repository.git("check-attr", "linguist-generated", "scripts/cloud/abcd.mjs")).toMatch(/: set$/);
 });

@@ -96,8 +96,8 @@ function checkDefaultBranch({ elsewhere, othersOnTrunk, passes }, expect) {
       .filter(([tip, tree]) => !othersOnTrunk.includes(tip) && !passed.includes(tree)),
     "moves of the default branch to a tree that did not pass",
   ).toEqual([]);
-  const changed = elsewhere.originGit("log", "--format=", "--name-only", "trunk");
-  const landed = changed.match(/^(work-|own-fix).*/gm) ?? [];
+  const changed = elsewhere.originGit("log", "--format=%s", "--name-only", "trunk");
+  const landed = changed.match(/^(The work of|A fix of my own).*/gm) ?? [];
   expect(landed, "work that landed twice").toEqual([...new Set(landed)]);
   expect(changed, "the default branch").not.toMatch(/cloud-reports|unpushed/);
 }

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { issuePath, issueText } from "../support/hand-off.ts";
 import { PATIENTLY } from "./person.ts";
 
 // A story is what the person types. `steps` names each activity that it runs, with the fewest programs that the
@@ -102,13 +103,16 @@ export const STORIES = {
     // Its gate notes each tree that passes, outside its clone.
     config: { sandbox: "off" },
     notesPasses: true,
+    files: { [issuePath("iss-3")]: issueText("iss-3") },
     items: ["iss-1", "iss-2"],
     steps: { planLand: 20, stackItems: 8, checkStack: 8, offerStack: 4, readStackPush: 0, announceLanded: 6 },
     async tell(person, items, world) {
-      for (const item of items) world.handBack(item, "by-hand");
-      await person.start("collect", ...items);
+      for (const item of [...items, "iss-3"]) world.handBack(item, "by-hand");
+      await person.start("collect", ...items, "iss-3");
       world.commitOwnFix(items[0]);
       await person.start("preflight", items[0]);
+      // From now on iss-3, which has passed, breaks the gate.
+      world.push("trunk", { "bars-work-iss-3.txt": "\n" });
       for (let lands = 0; lands < MOST_RESTARTS; lands++) {
         const { json: rows } = await person.start("list");
         const left = items
@@ -117,7 +121,7 @@ export const STORIES = {
         if (left.length === 0) return;
         for (const { item, state, reason } of left)
           if (state !== "passed" || reason) await person.start("collect", item);
-        await person.start("land", ...left.map(({ item }) => item), "--push");
+        await person.start("land", ...left.map(({ item }) => item), ...(lands === 0 ? ["iss-3"] : []), "--push");
       }
       throw new Error("The work never landed.");
     },
@@ -125,6 +129,8 @@ export const STORIES = {
       const files = elsewhere.originGit("ls-tree", "--name-only", "trunk").split("\n");
       const wanted = [...items.map((item) => `work-${item}.txt`), ...(ownFix ? [ownFix] : [])];
       expect(files, "what has landed").toEqual(expect.arrayContaining(wanted));
+      expect(files).not.toContain("work-iss-3.txt");
+      expect(elsewhere.originGit("rev-parse", "trunk@{1}"), "the default branch's log of moves").toBeTruthy();
       const empty =
         elsewhere.originGit("rev-list", "--count", "trunk") -
         elsewhere.originGit("rev-list", "--count", "trunk", "--", ".");

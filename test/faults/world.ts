@@ -33,7 +33,9 @@ export class World {
     Object.assign(this, { story, hasOwnDisk, outside: new Machine(), machine: new Machine() });
     this.items = story.items ?? ["iss-1"];
     this.passes = join(this.outside.folder, "passes");
-    const note = story.notesPasses ? ` && git rev-parse 'HEAD^{tree}' >>'${this.passes}'` : "";
+    const note = story.notesPasses
+      ? ` && ! ls bars-work-iss-3.txt work-iss-3.txt && git rev-parse 'HEAD^{tree}' >>'${this.passes}'`
+      : "";
     writeFileSync(this.passes, "");
     const config = { gates: [{ name: "work", run: `! ls broken-*${note}` }], poll: "500ms", ...story.config };
     if (onGithub) {
@@ -153,20 +155,20 @@ export class World {
   handBack(item, attempt, isBroken) {
     const branch = `fake/abcd-wip/${item}`;
     const work = { [`${isBroken ? "broken" : "work"}-${item}.txt`]: `${attempt}\n` };
-    const commit = this.push(branch, work, [`broken-${item}.txt`]);
+    const commit = this.push(branch, work, [`broken-${item}.txt`], `The work of ${item}`);
     if (!this.story.writesNoReport)
       this.push(branch, { [`.abcd/work/cloud-reports/${item}.md`]: reportText({ item, attempt }) });
     this.handedBack.push({ item, attempt, branch, commit });
   }
 
   /** Commits on a branch of origin from elsewhere, and gives the commit. */
-  push(branch, files, removed = []) {
+  push(branch, files, removed = [], subject = "Change files") {
     const { elsewhere } = this;
     elsewhere.git("fetch", "--prune");
     const isThere = elsewhere.git("branch", "-r", "--list", `origin/${branch}`);
     elsewhere.git("switch", "--detach", `origin/${isThere ? branch : "trunk"}`);
     for (const path of removed) rmSync(join(elsewhere.root, path), { force: true });
-    const commit = elsewhere.commit(files, `Change files${ASSISTED}`);
+    const commit = elsewhere.commit(files, subject + ASSISTED);
     elsewhere.git("push", "origin", `HEAD:refs/heads/${branch}`);
     if (branch === "trunk") this.othersOnTrunk.push(commit);
     return commit;

@@ -5,7 +5,13 @@ import type { Client } from "@temporalio/client";
 import type { Logger } from "@temporalio/worker";
 import { localPath } from "../../adapters/git/checkout.ts";
 import { homePath } from "../../adapters/home/home.ts";
-import { notedWorkingCopies, readLastSync, readSyncSettings, syncedOrigins } from "../../adapters/sync/settings.ts";
+import {
+  NOTED_COPIES,
+  notedWorkingCopies,
+  readLastSync,
+  readSyncSettings,
+  syncedOrigins,
+} from "../../adapters/sync/settings.ts";
 import { builtFile } from "../../adapters/system/files.ts";
 import { askProgram } from "../../adapters/system/processes.ts";
 import { inScope } from "../../adapters/system/scope.ts";
@@ -29,7 +35,9 @@ export async function keepSyncing(
     const roots = ((await readSyncSettings(originKey))?.roots ?? []).filter((root) => existsSync(root));
     const last = await readLastSync(originKey);
     const files = [...roots, ...(await notedWorkingCopies())].map((root) => localPath(root, CHECKLIST_FILE));
-    const changedAt = await Promise.all(files.map(async (file) => (await stat(file).catch(() => undefined))?.ctime));
+    const changedAt = await Promise.all(
+      [...files, homePath(NOTED_COPIES)].map(async (file) => (await stat(file).catch(() => undefined))?.ctime),
+    );
     const hasEnded = async (since: string): Promise<boolean> => {
       const query = `${ATTRIBUTES.home.name} = '${home}' AND CloseTime > '${since}'`;
       return (await client.withDeadline(Date.now() + ROUND_MS, () => client.workflow.count(query))).count > 0;

@@ -37,15 +37,15 @@ export async function readBacklog(checkout: Checkout, tree: Tree, only?: ItemId)
   const files = only
     ? filesOf(catalog, only).filter(isOpenIssue).slice(0, 1)
     : distinctRecords(catalog).filter(isOpenIssue);
-  const summarise = async (some: readonly RecordFile[]): Promise<RecordSummary[]> => {
+  const summarise = async (some: readonly RecordFile[]): Promise<(RecordSummary | undefined)[]> => {
     const texts = await tree.read(some, MAX_RECORD_BYTES);
-    return some.map((file, index) => summariseRecord(file, texts[index]));
+    return some.map((file, index) => (texts[index] === undefined ? undefined : summariseRecord(file, texts[index])));
   };
   // An issue that is about to be sent is read afresh.
   const summaries = await (only
     ? summarise(files)
     : cached(checkout, "records", files, ({ kind, blob, path }) => `${kind} ${blob} ${path}`, summarise));
-  const records = files.map((file, index) => ({ file, summary: summaries[index] as RecordSummary }));
+  const records = files.map((file, index) => ({ file, summary: summaries[index] ?? summariseRecord(file, undefined) }));
   const readings = records.map(({ file, summary }) => readOpenRecord(catalog, file, summary));
   const issues = readings.filter((reading) => "intentsToConsult" in reading);
   const consulted = issues.flatMap((issue) => issue.intentsToConsult);

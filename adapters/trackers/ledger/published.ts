@@ -43,11 +43,12 @@ export async function readPublishedItem({ root }: Checkout, origin: Origin, id: 
 export async function issuesChangedHere(root: string, base: CommitId): Promise<Set<string>> {
   const fork = CommitId.safeParse((await tryGit(root, ["merge-base", "HEAD", base])).stdout.trim()).data ?? base;
   // git's index rules most changes out without reading a file.
-  const suspects = await Promise.all([
+  const [differing, tagged] = await Promise.all([
     git(root, ["diff-index", "--name-only", fork, "--", ISSUES_FOLDER]),
-    git(root, ["ls-files", "--others", "--", ISSUES_FOLDER]),
+    git(root, ["ls-files", "-v", "--cached", "--others", "--", ISSUES_FOLDER]),
   ]);
-  if (suspects.join("") === "") return new Set();
+  // Any tag but H is for a file that is untracked, or that git has been told not to look at.
+  if (differing === "" && !/^[^H]/m.test(tagged)) return new Set();
   const [onDisk, committed] = await Promise.all([
     workingTree(root).list(ISSUES_FOLDER),
     commitTree(root, fork).list(ISSUES_FOLDER),
