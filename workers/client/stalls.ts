@@ -21,6 +21,8 @@ export interface ListedRun extends Run {
 type PendingStep = NonNullable<WorkflowExecutionDescription["raw"]["pendingActivities"]>[number];
 
 const DESCRIBED_AT_ONCE = 20;
+/** The worker tells of every step that fails. Only one that loses its worker needs asking after, and its run stands still. */
+const MOST_ASKED_AFTER = 20;
 /** A step that lost its worker once is simply running again. */
 const FEWEST_LOSSES = 2;
 
@@ -46,11 +48,17 @@ export async function withStalls(client: Client, runs: readonly ListedRun[]): Pr
   for (const failing of await askFailures(going.map(({ progress }) => progress.request)))
     failuresOf.set(failing.request, [...(failuresOf.get(failing.request) ?? []), failing]);
 
+  const stillest = new Set(
+    going
+      .filter(({ progress }) => !isWaiting(progress))
+      .sort((one, other) => Date.parse(one.progress.updatedAt) - Date.parse(other.progress.updatedAt))
+      .slice(0, MOST_ASKED_AFTER),
+  );
   const stalls = new Map<ListedRun, Reason | undefined>();
   async function examine(run: ListedRun): Promise<void> {
     const { request } = run.progress;
     const ongoing = failuresOf.get(request) ?? [];
-    const mayHaveStep = !isWaiting(run.progress) || ongoing.some(({ isStep }) => isStep);
+    const mayHaveStep = stillest.has(run) || ongoing.some(({ isStep }) => isStep);
     const description = mayHaveStep && (await client.workflow.getHandle(run.workflowId).describe().catch(ifNotFound));
     stalls.set(run, description ? await stallOf(description, request, ongoing) : stallOfWatch(ongoing));
   }
