@@ -1,11 +1,12 @@
 import { resolve } from "node:path";
 import { execa } from "execa";
+import pMap from "p-map";
 import { readItemWithWork } from "../activities/hand-off/item.ts";
 import { findTreeReceipt, gatesPassed } from "../adapters/gates/receipts.ts";
 import type { Checkout } from "../adapters/git/checkout.ts";
 import { writableLocalPath } from "../adapters/git/checkout.ts";
 import type { Origin } from "../adapters/git/fetch.ts";
-import { tryGit } from "../adapters/git/git.ts";
+import { A_FEW_AT_ONCE, tryGit } from "../adapters/git/git.ts";
 import { diffstat, readPatch, treeOf } from "../adapters/git/history.ts";
 import { updateWorkRecord } from "../adapters/landing/work-records.ts";
 import { readPublishedProject } from "../adapters/project/project.ts";
@@ -51,26 +52,28 @@ export async function readReviewQueue(checkout: Checkout, named: readonly ItemId
   const unknown = named.find((item) => !byItem.has(item));
   if (unknown) throw refusal("no-hand-off", { item: unknown }, await didYouMean(checkout.root, unknown));
 
-  const entries: ReviewEntry[] = [];
   const diffs = new Map<ItemId, WorkRange>();
-  for (const facts of situation.handOffs) {
+  async function entryOf(facts: (typeof situation.handOffs)[number]): Promise<ReviewEntry[]> {
     const { item, state } = facts.row;
     const [found, handOff] = [state === "unconfirmed" ? "needsYou" : groupOf(facts), byItem.get(item)];
     const group = found === "needsYou" || found === "readyToLand" ? found : "other";
-    if (!handOff || (named.length > 0 ? !named.includes(item) : group === "other")) continue;
+    if (!handOff || (named.length > 0 ? !named.includes(item) : group === "other")) return [];
     const range = await rangeOfWork(checkout, handOff, origin);
     if (range) diffs.set(item, range);
     const { why, fix } = describeHandOffState({ ...facts, isAccepted: true });
     const conflictsWith = (facts.clashes ?? []).map((clash) => clash.item);
-    entries.push({
-      ...facts.row,
-      group,
-      why,
-      next: fix,
-      conflictsWith,
-      ...(await detailsOf(checkout, origin, handOff, range)),
-    });
+    return [
+      {
+        ...facts.row,
+        group,
+        why,
+        next: fix,
+        conflictsWith,
+        ...(await detailsOf(checkout, origin, handOff, range)),
+      },
+    ];
   }
+  const entries = (await pMap(situation.handOffs, entryOf, A_FEW_AT_ONCE)).flat();
 
   const others =
     named.length > 0 ? [] : returnList(situation, new Date()).needsYou.filter(({ needs }) => needs === undefined);

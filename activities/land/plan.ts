@@ -1,8 +1,10 @@
+import pMap from "p-map";
 import { changesAgainstFirstParent } from "../../adapters/git/changes.ts";
 import type { Checkout } from "../../adapters/git/checkout.ts";
 import { readCommits } from "../../adapters/git/commits.ts";
 import type { Origin } from "../../adapters/git/fetch.ts";
 import { fetchOrigin } from "../../adapters/git/fetch.ts";
+import { A_FEW_AT_ONCE } from "../../adapters/git/git.ts";
 import { resolveCommit } from "../../adapters/git/history.ts";
 import { requireIdentity } from "../../adapters/git/own-commits.ts";
 import { readAttempt } from "../../adapters/home/attempts.ts";
@@ -20,7 +22,7 @@ import { shortId } from "../../domain/commit.ts";
 import type { Config } from "../../domain/config.ts";
 import type { LandRequest } from "../../domain/hand-off/request.ts";
 import type { ItemId } from "../../domain/ids.ts";
-import { skipped } from "../../domain/land/progress.ts";
+import { type LandVerdict, skipped } from "../../domain/land/progress.ts";
 import { fullReason, isRefusal, Refusal, refusal } from "../../domain/refusal.ts";
 import { listSome } from "../../domain/text.ts";
 import { toolingIn } from "../../domain/tooling.ts";
@@ -35,28 +37,29 @@ export async function makeLandPlan(
   const origin = await fetchOrigin(checkout);
   const { config } = await readPublishedProject(checkout.root, origin);
   const { base, defaultBranch } = origin;
-  const plan: LandPlan = {
-    base,
-    defaultBranch,
-    committer: await requireIdentity(checkout.root, "committer"),
-    signoff,
-    admitted: [],
-    setAside: [],
-  };
-  for (const asked of items) {
+  const committer = await requireIdentity(checkout.root, "committer");
+  async function judge(asked: Asked): Promise<LandPlan["admitted"][number] | LandVerdict> {
     const { item, tip } = asked;
     try {
       const approved = await requireLandable(checkout, origin, config, asked);
       const chain = await readChain(checkout, origin, item, tip);
       if (chain?.reason) throw new Refusal(chain.reason);
-      plan.admitted.push({ item, tip, approved, floor: chain?.floor.commit, after: chain && [...chain.waiting] });
+      return { item, tip, approved, floor: chain?.floor.commit, after: chain && [...chain.waiting] };
     } catch (error) {
       // A fault that would meet every item is no reason to set this one aside.
       if (!isRefusal(error) || error.reason.blame === "machine") throw error;
-      plan.setAside.push(skipped(item, fullReason(error)));
+      return skipped(item, fullReason(error));
     }
   }
-  return plan;
+  const judged = await pMap(items, judge, A_FEW_AT_ONCE);
+  return {
+    base,
+    defaultBranch,
+    committer,
+    signoff,
+    admitted: judged.filter((each) => "approved" in each),
+    setAside: judged.filter((each) => "outcome" in each),
+  };
 }
 
 /** Gives the tooling that the work may change: what the person has changed themselves, or has approved. */

@@ -18,6 +18,8 @@ export interface GitOptions extends GitLimits {
 }
 
 export const NO_HOOKS = "core.hooksPath=/dev/null";
+/** For work on many items that is mostly a wait for short git calls. */
+export const A_FEW_AT_ONCE = { concurrency: 4 };
 export const LONGEST_SILENCE_MS = 120_000;
 /** A remote lists its branches at once. At a terminal, ssh may be asking for a passphrase first. */
 const LONGEST_LISTING_SILENCE_MS = 30_000;

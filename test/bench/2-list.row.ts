@@ -68,4 +68,10 @@ test.for(sizes(1000))("list, %i hand-offs", async (count, context) => {
   await forAll(items, (item) => startRun(home, item));
   await expect.poll(() => home.client.workflow.count()).toMatchObject({ count });
   await measure("each with its run in Temporal", count > 1000 ? 5 : 3);
+  const [floor] = await inTurns(3, async () => {
+    const start = performance.now();
+    for await (const _ of home.client.workflow.list({ pageSize: 1000 }));
+    return { ms: performance.now() - start };
+  });
+  record(context, { what: "Of that, Temporal's own listing of the runs", abcd: duration(floor.ms) });
 });
