@@ -183,13 +183,13 @@ test("signed work survives a killed worker, is blocked, retried into the same pu
 
   const prune = (...flags) => repository.abcd(["prune", "--json", ...flags]);
   const unlanded = (await prune("--remote", "--yes")).json;
-  expect([unlanded.branches, existsSync(landing.worktree)]).toEqual([[], true]);
+  expect([unlanded.branches, existsSync(second.landing.worktree)]).toEqual([[], true]);
   repository.git("merge", "--squash", branch);
   repository.publish();
   const planned = (await prune("--dry-run", "--remote")).json;
   const spent = [`fake/abcd-wip/${item}`, branch, `abcd-reserved/${item}`];
   expect(planned.branches).toEqual(spent.map((name) => ({ branch: name, why: null })));
-  expect([(await prune("--remote")).exitCode, existsSync(landing.worktree)]).toEqual([5, true]);
+  expect([(await prune("--remote")).exitCode, existsSync(second.landing.worktree)]).toEqual([5, true]);
   expect((await prune("--remote", "--yes")).json).toEqual({ ...planned, dryRun: false });
   expect(planned.freedBytes).toBeGreaterThan(0);
   expect([landing.worktree, second.landing.worktree].filter((path) => existsSync(path))).toEqual([]);

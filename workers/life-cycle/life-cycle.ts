@@ -27,8 +27,12 @@ const STOP_GRACE_MS = 15_000;
 /** A verb insists on its own build only once, or a `wait` from before an upgrade would bring the old worker back. */
 let hasBeenServed = false;
 
-export async function buildId(): Promise<string> {
-  return readFile(builtFile("build-id"), "utf8");
+let build: Promise<string> | undefined;
+
+/** Read once, since an upgrade replaces the file under a command that is still running. */
+export function buildId(): Promise<string> {
+  build ??= readFile(builtFile("build-id"), "utf8");
+  return build;
 }
 
 export function nameOf({ address, namespace }: Target): string {
