@@ -38,7 +38,8 @@ export async function notifyHandOffs({ checkout, item }: LocatedItem): Promise<b
   );
 }
 
-const QUICK_POLL_MS = 100;
+/** Each look costs this process, the worker and the server, all of which the hand-off is waiting for. */
+const QUICK_POLL_MS = 250;
 const SLOW_POLL_MS = 1_000;
 const QUICK_FOR_MS = 20_000;
 /** This often it sees to it again that the server and the worker are running. */

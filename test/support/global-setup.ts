@@ -1,3 +1,4 @@
+import { writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { serverBinary } from "../../workers/server/binary.ts";
 import { findBrowser } from "./browser.ts";
@@ -15,7 +16,12 @@ export default async function setup(project) {
   ];
   project.provide("hasBubblewrap", programs[2] !== undefined);
   project.provide("toolFolders", programs.filter(Boolean).map(dirname));
-  project.provide("toolVariables", { ABCD_TEMPORAL_BIN: await temporalProgram() });
+  const temporal = await temporalProgram();
+  project.provide("toolVariables", { ABCD_TEMPORAL_BIN: temporal });
+  // The SDK gives the server the test run's own output, where it would print a banner.
+  const quiet = join(toolsFolder, "quiet-temporal");
+  await writeFile(quiet, `#!/bin/sh\nexec '${temporal}' "$@" >/dev/null\n`, { mode: 0o755 });
+  project.provide("quietTemporal", quiet);
 
   const timeSkipping = process.env.ABCD_TIME_SKIPPING === "off" ? undefined : await timeSkippingServer();
   if (!timeSkipping && process.env.ABCD_TIME_SKIPPING === "required") {

@@ -41,7 +41,10 @@ export async function project(
     ".abcd/cloud.json": JSON.stringify({ version: 1, gates: [GATE], poll: "1h", ...config }),
     ...(config.connectors ? {} : connector),
   });
-  expect(await repository.abcd(["init", "--yes"])).toMatchObject({ exitCode: 0 });
+  await init(
+    repository,
+    !machine.env.ABCD_FORGE && Object.keys(config).every((key) => NO_CONCERN_OF_INIT.includes(key)),
+  );
   repository.publish({ [issuePath("iss-1")]: issueText("iss-1"), ...files });
   return Object.assign(repository, {
     /** The brief of each launch so far, oldest first. */
@@ -52,6 +55,28 @@ export async function project(
             .map((name) => readFileSync(join(launches, name), "utf8"))
         : [],
   });
+}
+
+const NO_CONCERN_OF_INIT = [
+  "gates",
+  "poll",
+  "sandbox",
+  "collect",
+  "deadlines",
+  "evidence",
+  "maxAttempts",
+  "trackingIssue",
+];
+let usualSetUp;
+
+/** `abcd init`. Most projects get the same files from it, so those are written by one run, and then copied. */
+async function init(repository, isUsual) {
+  if (isUsual && usualSetUp) return repository.write(usualSetUp);
+  const { exitCode, json } = await repository.abcd(["init", "--yes", "--json"]);
+  expect(exitCode).toBe(0);
+  const created = json.files.filter(({ change }) => change === "created");
+  if (isUsual)
+    usualSetUp = Object.fromEntries(created.map(({ path }) => [path, readFileSync(join(repository.root, path))]));
 }
 
 export function issuePath(id, folder = "open") {

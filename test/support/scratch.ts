@@ -21,7 +21,7 @@ export function scratchFolder() {
 export function writeFiles(root, files) {
   for (const [path, content] of Object.entries(files)) {
     mkdirSync(dirname(join(root, path)), { recursive: true });
-    writeFileSync(join(root, path), content, { mode: String(content).startsWith("#!") ? 0o755 : 0o644 });
+    writeFileSync(join(root, path), content, { mode: String(content.slice(0, 2)) === "#!" ? 0o755 : 0o644 });
   }
 }
 

@@ -99,7 +99,7 @@ async function startSkipping(path) {
 }
 
 function startOrdinary() {
-  const executable = { type: "existing-path", path: inject("toolVariables").ABCD_TEMPORAL_BIN };
+  const executable = { type: "existing-path", path: inject("quietTemporal") };
   const settings = [
     'history.timerProcessorMaxTimeShift="1ms"',
     "frontend.enableServerVersionCheck=false",
