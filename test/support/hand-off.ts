@@ -67,7 +67,7 @@ const NO_CONCERN_OF_INIT = [
   "maxAttempts",
   "trackingIssue",
 ];
-let usualSetUp;
+let usualSetUp = null;
 
 /** `abcd init`. Most projects get the same files from it, so those are written by one run, and then copied. */
 async function init(repository, isUsual) {
