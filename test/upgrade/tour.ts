@@ -86,8 +86,8 @@ async function session(repository, keep) {
 async function drain({ abcd, repository }) {
   await abcd("drain --dry-run");
   await abcd("drain");
-  // Until the launch is recorded, the session's fields are null.
-  await expect.poll(async () => (await repository.abcd(["show", "iss-2", "--json"])).json.state).toBe("working");
+  // The state is no sign of the launch: an item that is only reserved on origin also shows as working.
+  await expect.poll(async () => (await repository.abcd(["show", "iss-2", "--json"])).json.deadline).toBeTruthy();
   await abcd("wait iss-2 --timeout 1s", { exitCode: 8 });
   for (const action of ["status", "pause", "resume", "stop"]) await abcd(`drain ${action}`);
 }
