@@ -37,11 +37,10 @@ export async function list(states: readonly State[] | undefined): Promise<Outcom
   }));
   const json = lists.flatMap(({ checkout, rows }) => rows.map((row) => ({ ...row, checkout })));
   const width = (process.stdout.columns || Infinity) - indented("x").length + 1;
-  return outcomeOf(
-    json,
-    lists.map(({ checkout, rows }) => [checkout, rows.length > 0 ? describeList(rows, width, new Date()) : ""]),
-    unread,
-  );
+  const parts: [string, string][] = [];
+  for (const { checkout, rows } of lists)
+    parts.push([checkout, rows.length > 0 ? await describeList(rows, width, new Date()) : ""]);
+  return outcomeOf(json, parts, unread);
 }
 
 /** Each repository's part opens with the command that goes there, after which its own commands work. */

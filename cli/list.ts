@@ -25,14 +25,14 @@ export async function run(options: Options): Promise<Outcome> {
   warnUnread(listing.unread);
   // With nothing to list, an unread source must not pass for "no hand-offs".
   const isBlind = listing.handOffs.length === 0 && listing.unread.length > 0;
-  return { ...view(listing, options), ...(isBlind ? { text: "", exit: Exit.refused } : {}) };
+  return { ...(await view(listing, options)), ...(isBlind ? { text: "", exit: Exit.refused } : {}) };
 }
 
-function view({ handOffs }: Listing, { state }: Options): Outcome {
+async function view({ handOffs }: Listing, { state }: Options): Promise<Outcome> {
   const rows = inListOrder(handOffs.map(({ row }) => row).filter((row) => state?.includes(row.state) ?? true));
   if (state && rows.length === 0 && handOffs.length > 0)
     return { json: rows, text: `No hand-off is ${state.join(" or ")}.\nNext: \`abcd list\` shows them all.` };
-  return { json: rows, text: describeList(rows, process.stdout.columns || Infinity, new Date()) };
+  return { json: rows, text: await describeList(rows, process.stdout.columns || Infinity, new Date()) };
 }
 
 async function watch(read: () => Promise<Listing>, options: Options): Promise<never> {
@@ -42,7 +42,7 @@ async function watch(read: () => Promise<Listing>, options: Options): Promise<ne
   for (;;) {
     const listing = await read();
     const unread = listing.unread.map(({ source, refusal: { reason } }) => `Left out ${source}: ${reason.message}`);
-    logUpdate(inert([...unread, view(listing, options).text, "Ctrl-C stops watching."].join("\n")));
+    logUpdate(inert([...unread, (await view(listing, options)).text, "Ctrl-C stops watching."].join("\n")));
     await delay(WATCH_EVERY_MS);
   }
 }

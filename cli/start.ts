@@ -15,7 +15,7 @@ if (process.argv.length === 3 && ["--help", "-h"].includes(process.argv[2] ?? ""
 } else {
   const { Script } = process.getBuiltinModule("node:vm");
   const filename = process.getBuiltinModule("node:url").fileURLToPath(built("program.js"));
-  const source = readFileSync(filename, "utf8");
+  const source = readFileSync(filename, "latin1");
   const program = new Script(source, { filename, cachedData: readFileSync(built("program.cache")) }).runInThisContext();
   await program(process.getBuiltinModule("node:module").createRequire(filename), import.meta.url).run();
 }

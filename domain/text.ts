@@ -21,10 +21,9 @@ export function withoutInvisibles(text: string): string {
 }
 
 export function oneLine(text: string, maxCharacters: number): string {
-  const characters = [...inert(text.replace(/\s+/g, " ").trim())];
-  return characters.length <= maxCharacters
-    ? characters.join("")
-    : `${characters.slice(0, maxCharacters - 1).join("")}…`;
+  const line = inert(text.replace(/\s+/g, " ").trim());
+  const isShort = line.length <= maxCharacters || [...line].length <= maxCharacters;
+  return isShort ? line : `${[...line].slice(0, maxCharacters - 1).join("")}…`;
 }
 
 /** One line that Markdown shows as it is. Temporal's Web UI prints a backslash before any other mark, and sets 1/2 as a fraction. */

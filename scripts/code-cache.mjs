@@ -15,19 +15,26 @@ const verbs = readdirSync("cli").filter((name) => name.endsWith(".ts") && !LEFT_
 export const asOneScript = {
   stdin: {
     contents: `export const run = () => import("./main.ts");
-export const preload = () => Promise.all([${verbs.map((name) => `import("./${name}")`)}]);`,
+export const preload = () => Promise.all([${verbs.map((name) => `import("./${name}")`)}])
+  .then(() => import("./verbs/all.ts"))
+  .then(({ declareProgram }) => declareProgram());`,
     resolveDir: resolve("cli"),
   },
   outfile: "dist/program.js",
   format: "cjs",
-  supported: { "dynamic-import": false },
+  // Without templates, only a regular expression can hold a character outside ASCII, and there an escape means the same.
+  supported: { "dynamic-import": false, "template-literal": false },
   banner: { js: "(function (require, moduleUrl) { const module = {};" },
   footer: { js: "return module.exports; })" },
 };
 
 export async function writeCodeCache() {
   const url = pathToFileURL(asOneScript.outfile);
-  const script = new Script(readFileSync(url, "utf8"));
+  // ASCII is read three times as fast, and takes half the memory.
+  const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  const source = readFileSync(url, "utf8").replace(/[\u0080-\uffff]/g, escaped);
+  writeFileSync(url, source);
+  const script = new Script(source);
   await script.runInThisContext()(createRequire(url), url.href).preload();
   writeFileSync("dist/program.cache", script.createCachedData());
 }

@@ -70,7 +70,15 @@ export async function requireSetUp(
   connectorName: string | undefined,
   item?: ItemId,
 ): Promise<Pick<Sendable, "origin" | "project" | "connector">> {
-  const origin = await fetchOrigin(checkout);
+  return requireSetUpOn(checkout, await fetchOrigin(checkout), connectorName, item);
+}
+
+export async function requireSetUpOn(
+  checkout: Checkout,
+  origin: Origin,
+  connectorName: string | undefined,
+  item?: ItemId,
+): Promise<Pick<Sendable, "origin" | "project" | "connector">> {
   const project = await readPublishedProject(checkout.root, origin);
   const connector = chooseConnector(project, connectorName);
   if (!project.hasBundle) throw refusal("setup-unpushed", { file: BUNDLE_PATH, branch: origin.defaultBranch });

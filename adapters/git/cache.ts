@@ -4,11 +4,25 @@ import { builtFile, readText, writePrivate } from "../system/files.ts";
 import type { Checkout } from "./checkout.ts";
 
 /**
- * The answer for each input, in order. `keyOf` must name all that an answer depends on, as a blob's id names its text: only
- * the inputs whose keys this build has not seen go to `workOut`. Answers are plain JSON, and an undefined one is not kept.
+ * Gives the answer for each input, in order. `keyOf` must name all that an answer depends on, as a blob's id names its text: only
+ * the inputs whose keys have not been seen go to `workOut`. Answers are plain JSON, and an undefined one is not kept.
  */
-export async function cached<Input, Answer>(
-  { gitFolder }: Checkout,
+export type Cache = <Input, Answer>(
+  name: string,
+  inputs: readonly Input[],
+  keyOf: (input: Input) => string,
+  workOut: (unseen: readonly Input[]) => Promise<readonly Answer[]>,
+) => Promise<readonly Answer[]>;
+
+export const NO_CACHE: Cache = (_name, inputs, _keyOf, workOut) => workOut(inputs);
+
+/** It keeps only the last call's inputs under each name, so it is for reads of all items at once. */
+export function cacheIn({ gitFolder }: Checkout): Cache {
+  return (...args) => cached(gitFolder, ...args);
+}
+
+async function cached<Input, Answer>(
+  gitFolder: string,
   name: string,
   inputs: readonly Input[],
   keyOf: (input: Input) => string,
@@ -25,11 +39,13 @@ export async function cached<Input, Answer>(
   if (unseen.length > 0) {
     const answers = await workOut(unseen.map(({ input }) => input));
     for (const [index, { key }] of unseen.entries()) known.set(key, answers[index]);
-    const json = JSON.stringify(
-      keyed.flatMap(({ key }) => (known.get(key) === undefined ? [] : [[key, known.get(key)]])),
-    );
-    // A full disk must not keep the person from looking.
-    await writePrivate(file, `${digestOf(json)}\n${json}`).catch(() => {});
+    if (answers.some((answer) => answer !== undefined)) {
+      const json = JSON.stringify(
+        keyed.flatMap(({ key }) => (known.get(key) === undefined ? [] : [[key, known.get(key)]])),
+      );
+      // A full disk must not keep the person from looking.
+      await writePrivate(file, `${digestOf(json)}\n${json}`).catch(() => {});
+    }
   }
   return keyed.map(({ key }) => known.get(key) as Answer);
 }

@@ -1,6 +1,7 @@
 import type { Commit } from "../../domain/commit.ts";
 import type { CommitId } from "../../domain/ids.ts";
-import { git, nulSeparated } from "./git.ts";
+import { nulSeparated } from "./git.ts";
+import { ask } from "./known-answers.ts";
 
 export interface Change {
   readonly commit: string;
@@ -40,7 +41,8 @@ export function ownChanges(root: string, commits: readonly Commit[]): Promise<Ch
 async function diffTree(root: string, lines: readonly string[], flags: readonly string[]): Promise<Change[]> {
   if (lines.length === 0) return [];
   const args = ["diff-tree", "--stdin", "-r", "-z", "--raw", "--root", "--no-abbrev", "--ignore-submodules=none"];
-  const fields = nulSeparated(await git(root, [...args, ...flags], { input: `${lines.join("\n")}\n` })).values();
+  const question = { about: lines.flatMap((line) => line.split(" ")), input: `${lines.join("\n")}\n` };
+  const fields = nulSeparated(await ask(root, [...args, ...flags], question)).values();
   const changes: Change[] = [];
   let commit = "";
   for (const field of fields) {

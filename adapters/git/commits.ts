@@ -2,7 +2,8 @@ import type { Commit, Identity } from "../../domain/commit.ts";
 import { CommitId } from "../../domain/ids.ts";
 import { decode, utcSeconds } from "../../domain/text.ts";
 import { changesAgainstFirstParent } from "./changes.ts";
-import { git, gitFailure } from "./git.ts";
+import { gitFailure } from "./git.ts";
+import { ask } from "./known-answers.ts";
 import { readObjects } from "./objects.ts";
 
 const LARGEST_COMMIT_BYTES = 64 * 1024 ** 2;
@@ -75,7 +76,7 @@ export async function revList(
   tips: readonly CommitId[] = [],
 ): Promise<CommitId[][]> {
   const input = tips.length > 0 ? `${tips.join("\n")}\n` : undefined;
-  const lines = (await git(root, ["rev-list", ...args, ...(input ? ["--stdin"] : []), "--"], { input }))
+  const lines = (await ask(root, ["rev-list", ...args, ...(input ? ["--stdin"] : []), "--"], { about: args, input }))
     .split("\n")
     .filter((line) => line !== "");
   return lines.map((line) => line.split(" ").map((id) => CommitId.parse(id)));

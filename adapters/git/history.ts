@@ -3,6 +3,7 @@ import { CommitId, type ItemId } from "../../domain/ids.ts";
 import { refusal } from "../../domain/refusal.ts";
 import { readCommits } from "./commits.ts";
 import { git, gitFailure, gitIfAny, nulSeparated, tryGit } from "./git.ts";
+import { ask } from "./known-answers.ts";
 
 export async function resolveCommit(root: string, name: string): Promise<CommitId | undefined> {
   const id = await gitIfAny(root, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`]);
@@ -10,12 +11,13 @@ export async function resolveCommit(root: string, name: string): Promise<CommitI
 }
 
 export async function isAncestor(root: string, ancestor: CommitId, descendant: CommitId): Promise<boolean> {
-  return (await git(root, ["rev-list", "--count", ancestor, "--not", descendant])) === "0";
+  const about = [ancestor, "--not", descendant];
+  return ancestor === descendant || (await ask(root, ["rev-list", "--count", ...about], { about })) === "0";
 }
 
 export async function changedPaths(root: string, from: string, to: string, filter = "ADMT"): Promise<string[]> {
   const args = ["diff-tree", "-r", "-z", "--name-only", "--no-renames", `--diff-filter=${filter}`, from, to];
-  return nulSeparated(await git(root, args));
+  return nulSeparated(await ask(root, args, { about: [from, to] }));
 }
 
 /** Every changed file with its full name, however many there are. */
@@ -43,11 +45,11 @@ export async function diffstat(
 
 /** Where `commit` left the history of `base`. */
 export async function forkPoint(root: string, base: CommitId, commit: CommitId): Promise<CommitId> {
-  return CommitId.parse((await gitIfAny(root, ["merge-base", base, commit])) ?? base);
+  return base === commit ? base : CommitId.parse((await gitIfAny(root, ["merge-base", base, commit])) ?? base);
 }
 
 export function treeOf(root: string, commit: CommitId): Promise<string> {
-  return git(root, ["rev-parse", `${commit}^{tree}`]);
+  return ask(root, ["rev-parse", `${commit}^{tree}`], { about: [commit] });
 }
 
 /** The refs in a folder of refs, by the rest of their names. */

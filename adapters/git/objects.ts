@@ -1,5 +1,6 @@
 import { CommitId } from "../../domain/ids.ts";
 import { git, gitFailure, tryGit } from "./git.ts";
+import { tryAsk } from "./known-answers.ts";
 
 export interface GitObject {
   readonly id: string;
@@ -58,10 +59,11 @@ async function catFile(
   mostBytes: number,
 ): Promise<(GitObject | undefined)[] | undefined> {
   if (names.length === 0) return [];
-  const result = await tryGit(folder, ["cat-file", mode, "--buffer"], {
-    input: `${names.join("\n")}\n`,
-    maxBytes: mostBytes,
-  });
+  const [args, options] = [["cat-file", mode, "--buffer"], { input: `${names.join("\n")}\n`, maxBytes: mostBytes }];
+  // Whether an object is there is always asked afresh.
+  const result = await (mode === "--batch"
+    ? tryAsk(folder, args, { ...options, about: names, isFinal: ({ bytes }) => !bytes.includes(" missing\n") })
+    : tryGit(folder, args, options));
   if (result.isCutShort) return undefined;
   if (result.exitCode !== 0) throw gitFailure(["cat-file"], result.stderr);
   const output = result.bytes;

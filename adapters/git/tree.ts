@@ -5,6 +5,7 @@ import type { CommitId } from "../../domain/ids.ts";
 import { decode } from "../../domain/text.ts";
 import { ifMissing } from "../system/files.ts";
 import { git, nulSeparated } from "./git.ts";
+import { ask } from "./known-answers.ts";
 import { readObjects } from "./objects.ts";
 
 export interface TreeFile {
@@ -28,7 +29,9 @@ const KIND_BY_MODE: Readonly<Record<string, TreeFile["kind"]>> = { "100644": "fi
 export function commitTree(root: string, commit: CommitId): Tree {
   return {
     async list(...paths) {
-      const listing = await git(root, ["ls-tree", "-r", "-z", "--full-tree", commit, "--", ...paths]);
+      const listing = await ask(root, ["ls-tree", "-r", "-z", "--full-tree", commit, "--", ...paths], {
+        about: [commit],
+      });
       return nulSeparated(listing).map((line) => {
         const tab = line.indexOf("\t");
         const [mode = "", , blob] = line.slice(0, tab).split(" ");

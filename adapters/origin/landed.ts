@@ -1,5 +1,6 @@
 import type { CommitId, ItemId } from "../../domain/ids.ts";
 import type { Landed } from "../../domain/landed.ts";
+import { type Cache, NO_CACHE } from "../git/cache.ts";
 import type { Origin } from "../git/fetch.ts";
 import { landedAmong, type Work } from "../git/landed.ts";
 import { keepExisting } from "../git/objects.ts";
@@ -13,13 +14,14 @@ export async function readLanded(
   origin: Origin,
   branches: readonly WorkBranch[],
   landings: readonly { item: ItemId; commit: CommitId; base?: CommitId }[] = [],
+  cache: Cache = NO_CACHE,
 ): Promise<Map<ItemId, Landed>> {
   const built = await keepExisting(root, landings, ({ commit }) => commit);
   const works = [
     ...(await handedBackWork(root, origin, branches)),
     ...built.map(({ item, commit, base }) => ({ item, tip: commit, base })),
   ];
-  const byTip = await landedAmong(root, origin.base, works);
+  const byTip = await landedByTip(root, origin.base, works, cache);
   const byItem = new Map<ItemId, Landed>();
   for (const { item, tip } of works) {
     const landed = byTip.get(tip);
@@ -29,10 +31,32 @@ export async function readLanded(
   return byItem;
 }
 
+async function landedByTip(
+  root: string,
+  base: CommitId,
+  works: readonly Work[],
+  cache: Cache,
+): Promise<Map<CommitId, Landed | null | undefined>> {
+  const worksAt = new Map<CommitId, Work[]>();
+  for (const work of works) worksAt.set(work.tip, [...(worksAt.get(work.tip) ?? []), work]);
+  const tips = [...worksAt.keys()];
+  const keyOf = (tip: CommitId): string => base + JSON.stringify(worksAt.get(tip));
+  const answers = await cache("landed", tips, keyOf, async (unseen) => {
+    const landed = await landedAmong(
+      root,
+      base,
+      unseen.flatMap((tip) => worksAt.get(tip) ?? []),
+    );
+    return unseen.map((tip) => landed.get(tip) ?? null);
+  });
+  return new Map(tips.map((tip, index) => [tip, answers[index]]));
+}
+
 async function handedBackWork(root: string, origin: Origin, branches: readonly WorkBranch[]): Promise<Work[]> {
   const reported = branches.filter(isTaken).map(({ item, tip, found }) => ({ item, tip, base: found?.report?.base }));
-  const based = new Set(await keepExisting(root, reported, ({ tip, base = tip }) => `${base}^{commit}`));
-  const works = reported.map((work) => (based.has(work) ? work : { ...work, base: undefined }));
+  const named = [...new Set(reported.flatMap(({ base }) => base ?? []))];
+  const bases = new Set(await keepExisting(root, named, (base) => `${base}^{commit}`));
+  const works = reported.map((work) => (work.base && bases.has(work.base) ? work : { ...work, base: undefined }));
   if (works.every(({ base }) => base)) return works;
   const records = await listItems(commitTree(root, origin.base));
   const finished = works.filter(({ item }) => records.get(item)?.finished);

@@ -7,6 +7,7 @@ import { parseReport, REPORT_MAX_BYTES } from "../../domain/report.ts";
 import { bookkeepingMessage } from "../../domain/skip-ci.ts";
 import { decode } from "../../domain/text.ts";
 import { openForge } from "../forges/registry.ts";
+import { type Cache, NO_CACHE } from "../git/cache.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { treeWithEntries } from "../git/edit-tree.ts";
 import type { Origin } from "../git/fetch.ts";
@@ -24,26 +25,35 @@ export interface WorkBranch extends WipBranch {
 }
 
 /** Origin's work branches, each with the report at its tip; all of them, or those of some items. */
-export async function readWorkBranches(root: string, origin: Origin, items?: readonly ItemId[]): Promise<WorkBranch[]> {
+export async function readWorkBranches(
+  root: string,
+  origin: Origin,
+  items?: readonly ItemId[],
+  cache: Cache = NO_CACHE,
+): Promise<WorkBranch[]> {
   const wanted = items && new Set(items);
   const branches = [...origin.branches].flatMap(([name, tip]) => {
     const branch = parseWipBranch(name);
     return branch && (wanted?.has(branch.item) ?? true) ? [{ ...branch, name, tip }] : [];
   });
-  return withReports(root, branches);
+  return withReports(root, branches, cache);
 }
 
 /** Gives each the item's report at its tip. */
 export async function withReports<Branch extends { readonly item: ItemId; readonly tip: CommitId }>(
   root: string,
   branches: readonly Branch[],
+  cache: Cache = NO_CACHE,
 ): Promise<(Branch & Pick<WorkBranch, "found">)[]> {
-  const names = branches.map(({ item, tip }) => `${tip}:${reportPath(item)}`);
-  const reports = await readObjects(root, names, REPORT_MAX_BYTES);
-  return branches.map((branch, index) => {
-    const blob = reports[index];
-    return { ...branch, found: blob && branchReport(blob.id, blob.bytes && decode(blob.bytes), branch.item) };
+  const nameOf = ({ item, tip }: Branch): string => `${tip}:${reportPath(item)}`;
+  const found = await cache("reports", branches, nameOf, async (unseen) => {
+    const blobs = await readObjects(root, unseen.map(nameOf), REPORT_MAX_BYTES);
+    return unseen.map(({ item }, index) => {
+      const blob = blobs[index];
+      return blob && branchReport(blob.id, blob.bytes && decode(blob.bytes), item);
+    });
   });
+  return branches.map((branch, index) => ({ ...branch, found: found[index] }));
 }
 
 /** Its work is to be checked, or has been. */

@@ -5,9 +5,11 @@ import {
   backdated,
   isFutureDated,
   parseReservation,
+  type Reservation,
   type ReservationTip,
   type StandingHandBack,
 } from "../../domain/reservation.ts";
+import { type Cache, NO_CACHE } from "../git/cache.ts";
 import { localPath, writableLocalPath } from "../git/checkout.ts";
 import { readCommitTexts, readLastCommits } from "../git/commits.ts";
 import type { Origin } from "../git/fetch.ts";
@@ -24,19 +26,29 @@ export async function readReservationTips(
   root: string,
   origin: Origin,
   items: readonly ItemId[],
+  cache: Cache = NO_CACHE,
 ): Promise<Map<ItemId, ReservationTip>> {
   const tips = items.flatMap((item) => {
     const commit = origin.branches.get(reservationBranch(item));
     return commit ? [{ item, commit }] : [];
   });
-  const ids = tips.map(({ commit }) => commit);
-  const commits = await readCommitTexts(root, ids);
+  const keyOf = ({ item, commit }: (typeof tips)[number]): string => `${commit} ${item}`;
+  const read = await cache("reservations", tips, keyOf, async (unseen) => {
+    const commits = await readCommitTexts(
+      root,
+      unseen.map(({ commit }) => commit),
+    );
+    return unseen.map(({ item }, index) => {
+      const { message = "", committedAt = 0 } = commits[index] ?? {};
+      return { reservation: parseReservation(message, item), committedAt };
+    });
+  });
   const now = new Date();
   const seen = (await readStored(localPath(root, ...FIRST_SEEN), FirstSeen)) ?? {};
   const result = new Map<ItemId, ReservationTip>();
   for (const [index, { item, commit }] of tips.entries()) {
-    const { message = "", committedAt = 0 } = commits[index] ?? {};
-    const tip = { reservation: parseReservation(message, item), committedAt: new Date(committedAt) };
+    const { reservation, committedAt = 0 } = read[index] ?? {};
+    const tip = { reservation: reservation && withDates(reservation), committedAt: new Date(committedAt) };
     if (!seen[commit] && !tip.reservation?.isReleased && isFutureDated(tip, now)) {
       seen[commit] = now.toISOString();
       await writeStored(await writableLocalPath(root, ...FIRST_SEEN), seen);
@@ -45,6 +57,11 @@ export async function readReservationTips(
     result.set(item, seenAt ? backdated(tip, new Date(seenAt)) : tip);
   }
   return result;
+}
+
+/** The cache gives its times back as text. */
+function withDates(reservation: Reservation): Reservation {
+  return { ...reservation, claimedAt: new Date(reservation.claimedAt), expiresAt: new Date(reservation.expiresAt) };
 }
 
 export async function readReservationTip(

@@ -4,6 +4,7 @@ import { parseWipBranch, prefixOf } from "../../domain/branches.ts";
 import { withoutReport } from "../../domain/found-report.ts";
 import type { Progress } from "../../domain/hand-off/progress.ts";
 import { CommitId, ItemId, RequestId } from "../../domain/ids.ts";
+import { cacheIn, NO_CACHE } from "../git/cache.ts";
 import type { Checkout } from "../git/checkout.ts";
 import type { Origin } from "../git/fetch.ts";
 import { keepExisting } from "../git/objects.ts";
@@ -38,7 +39,7 @@ export async function readItemWork(
 ): Promise<Map<ItemId, WorkBranch>> {
   const { root } = checkout;
   const [branches, stored = {}] = await Promise.all([
-    readWorkBranches(root, origin, items),
+    readWorkBranches(root, origin, items, items ? NO_CACHE : cacheIn(checkout)),
     readStored(fileIn(checkout), TakenByItem),
   ]);
   const onOrigin = new Map<ItemId, WorkBranch[]>();

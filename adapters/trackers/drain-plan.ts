@@ -32,6 +32,7 @@ export async function planDrain(
     dispositions: stackOn ? withChains(dispositions, facts, rule, stackOn) : dispositions,
     strays: lists.flatMap(({ strays }) => strays),
     titleOf: (id) => lists.map((list) => list.titleOf(id)).find((title) => title !== undefined),
+    versionOf: (id) => lists.map((list) => list.versionOf(id)).find((version) => version !== undefined),
     readItems: async (ids) => (await Promise.all(lists.map((list) => list.readItems(ids)))).flat(),
   };
 }

@@ -33,5 +33,11 @@ export const throwawayTracker: Tracker = {
   readState: async () => ({ isClosed: false, record: undefined }),
   readStandings: async () => [],
   readCriteria: async () => [],
-  listCandidates: async () => ({ facts: [], strays: [], titleOf: () => undefined, readItems: async () => [] }),
+  listCandidates: async () => ({
+    facts: [],
+    strays: [],
+    titleOf: () => undefined,
+    versionOf: () => undefined,
+    readItems: async () => [],
+  }),
 };

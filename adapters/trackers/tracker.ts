@@ -34,6 +34,8 @@ export interface Candidates {
   /** Files that look like records, and are none. */
   readonly strays: readonly Stray[];
   titleOf(id: ItemId): string | undefined;
+  /** Changes whenever the issue's brief would, and costs less than to read the issue. */
+  versionOf(id: ItemId): string | undefined;
   /** Those of `ids` that are this tracker's, as they stood when they were listed. */
   readItems(ids: readonly ItemId[]): Promise<WorkItem[]>;
 }

@@ -1,8 +1,13 @@
 import { createHash } from "node:crypto";
 import { readLiveWork, reasonToPassOver } from "../../activities/drain/holds.ts";
-import { checkedBrief, previewFacts, requireNoWorkWaiting, requireSetUp } from "../../activities/hand-off/sendable.ts";
+import {
+  checkedBrief,
+  previewFacts,
+  requireNoWorkWaiting,
+  requireSetUpOn,
+} from "../../activities/hand-off/sendable.ts";
 import { loadEmbargo } from "../../adapters/embargo/store.ts";
-import { cached } from "../../adapters/git/cache.ts";
+import { cacheIn } from "../../adapters/git/cache.ts";
 import type { Checkout } from "../../adapters/git/checkout.ts";
 import { fetchOrigin, type Origin } from "../../adapters/git/fetch.ts";
 import { readItemWork } from "../../adapters/origin/taken.ts";
@@ -15,7 +20,7 @@ import type { WorkItem } from "../../adapters/trackers/tracker.ts";
 import { reservationBranch } from "../../domain/branches.ts";
 import type { Disposition } from "../../domain/drain/disposition.ts";
 import { isSetUpFault } from "../../domain/drain/outcomes.ts";
-import { mayEndSoon, waitFor } from "../../domain/drain/overlap.ts";
+import { type LiveWork, mayEndSoon, waitFor } from "../../domain/drain/overlap.ts";
 import { describeLoosened } from "../../domain/drain/summary.ts";
 import type { ItemId } from "../../domain/ids.ts";
 import { asRefusal, isRefusal, type Reason } from "../../domain/refusal.ts";
@@ -48,12 +53,17 @@ export async function forecastDrain(
 ): Promise<Forecast> {
   const origin = await fetchOrigin(checkout);
   const plan = await announcedPlan(checkout, origin, stack);
-  const items = await eligibleItems(plan);
-  const { requireClean, refusal, hasJudge } = await readSetUp(checkout, origin, connector, [...items.values()]);
-  const obstacleTo = await readObstacles(checkout, origin, requireClean);
+  const eligible = plan.dispositions.flatMap(({ id, outcome }) => (outcome === "eligible" ? [id] : []));
+  const [{ briefs, refusal, hasJudge }, around] = await Promise.all([
+    readSetUp(checkout, origin, connector, plan, eligible),
+    readSurroundings(checkout, origin),
+  ]);
+  const obstacles = new Map<ItemId, Obstacle | undefined>();
+  const mayMeetOne = eligible.filter((id) => around.concerns(id) || briefs?.clean.has(id) === false);
+  for (const item of await plan.readItems(mayMeetOne))
+    obstacles.set(item.id, await obstacleTo(checkout, origin, item, around, briefs));
   const [free, waiting, left]: [ForecastEntry[], ForecastEntry[], ForecastEntry[]] = [[], [], []];
   for (const disposition of plan.dispositions) {
-    const item = items.get(disposition.id);
     const blockers = disposition.after?.filter((id) => left.some((entry) => entry.id === id)) ?? [];
     const obstacle: Obstacle | undefined =
       blockers.length > 0
@@ -62,13 +72,10 @@ export async function forecastDrain(
             rule: "blocked",
             reason: `It is blocked by ${blockers.join(", ")}, which the drain would leave.`,
           }
-        : item && (await obstacleTo(item));
+        : obstacles.get(disposition.id);
     const title = plan.titleOf(disposition.id) ?? null;
-    const entry = {
-      ...disposition,
-      ...obstacle,
-      title: title && obstacle?.rule === "scan-high" ? await maskText(title) : title,
-    };
+    const shown = title && obstacle?.rule === "scan-high" ? await maskText(title) : title;
+    const entry: ForecastEntry = Object.assign({}, disposition, obstacle, { title: shown });
     (entry.outcome !== "eligible" ? left : obstacle || entry.after ? waiting : free).push(entry);
   }
   const beyondMax = {
@@ -82,82 +89,90 @@ export async function forecastDrain(
   return { rule: plan.rule, strays: plan.strays, entries: [...taken, ...left], refusal, hasJudge };
 }
 
-type RequireClean = (item: WorkItem) => Promise<unknown>;
+interface Briefs {
+  readonly clean: ReadonlySet<ItemId>;
+  requireClean(item: WorkItem): Promise<unknown>;
+}
 
 /** A set-up that is not complete leaves the briefs unchecked, and the rest of the forecast still holds. */
 async function readSetUp(
   checkout: Checkout,
-  { base }: Origin,
+  origin: Origin,
   connectorName: string | undefined,
-  items: readonly WorkItem[],
-): Promise<Pick<Forecast, "refusal" | "hasJudge"> & { requireClean?: RequireClean }> {
+  plan: DrainPlan,
+  ids: readonly ItemId[],
+): Promise<Pick<Forecast, "refusal" | "hasJudge"> & { briefs?: Briefs }> {
   try {
-    const { project, connector } = await requireSetUp(checkout, connectorName);
-    const embargo = await loadEmbargo(checkout.root, base);
-    const check: RequireClean = (item) => checkedBrief(previewFacts(item, project, connector, {}), item.text, embargo);
-    const shared = createHash("sha256").update(
-      JSON.stringify([project.config, connector.name, connector.kind, connector.wipPrefix, scanInputs(embargo)]),
-    );
-    const keyOf = ({ id, title, text, source }: WorkItem): string =>
-      shared
-        .copy()
-        .update(JSON.stringify([id, title, text, source]))
-        .digest("base64");
-    const verdicts = await cached(checkout, "briefs", items, keyOf, async (unseen) => {
-      const areClean: boolean[] = [];
-      for (const item of unseen) areClean.push(await check(item).then(Boolean, () => false));
-      return areClean;
+    const { project, connector } = await requireSetUpOn(checkout, origin, connectorName);
+    const embargo = await loadEmbargo(checkout.root, origin.base);
+    const requireClean: Briefs["requireClean"] = (item) =>
+      checkedBrief(previewFacts(item, project, connector, {}), item.text, embargo);
+    const shared = createHash("sha256")
+      .update(
+        JSON.stringify([project.config, connector.name, connector.kind, connector.wipPrefix, scanInputs(embargo)]),
+      )
+      .digest("base64");
+    const keyOf = (id: ItemId): string => `${shared} ${plan.versionOf(id)}`;
+    const verdicts = await cacheIn(checkout)("briefs", ids, keyOf, async (unseen) => {
+      const areClean = new Map<ItemId, boolean>();
+      for (const item of await plan.readItems(unseen))
+        areClean.set(item.id, await requireClean(item).then(Boolean, () => false));
+      return unseen.map((id) => areClean.get(id));
     });
-    const clean = new Set(items.filter((_, index) => verdicts[index]));
-    return {
-      requireClean: async (item) => clean.has(item) || check(item),
-      refusal: null,
-      hasJudge: Boolean(project.config.drain.judge),
-    };
+    const clean = new Set(ids.filter((_, index) => verdicts[index]));
+    return { briefs: { clean, requireClean }, refusal: null, hasJudge: Boolean(project.config.drain.judge) };
   } catch (error) {
     if (!isRefusal(error)) throw error;
     return { refusal: error.reason, hasJudge: false };
   }
 }
 
-async function eligibleItems(plan: DrainPlan): Promise<Map<ItemId, WorkItem>> {
-  const ids = plan.dispositions.flatMap(({ id, outcome }) => (outcome === "eligible" ? [id] : []));
-  return new Map((await plan.readItems(ids)).map((item) => [item.id, item]));
+/** What could stand in an issue's way, apart from its own text. */
+interface Surroundings {
+  readonly live: readonly LiveWork[];
+  readonly changedHere: ReadonlySet<string>;
+  readonly withWork: ReadonlyMap<ItemId, unknown>;
+  concerns(id: ItemId): boolean;
 }
 
-/** Reads what concerns all issues once, so that git is asked about an issue only if it has a branch or a change here. */
-async function readObstacles(
-  checkout: Checkout,
-  origin: Origin,
-  requireClean: RequireClean | undefined,
-): Promise<(item: WorkItem) => Promise<Obstacle | undefined>> {
+async function readSurroundings(checkout: Checkout, origin: Origin): Promise<Surroundings> {
   const { root } = checkout;
-  const [live, changed, withWork] = await Promise.all([
+  const [live, changedHere, withWork] = await Promise.all([
     readLiveWork(root, origin),
     issuesChangedHere(root, origin.base),
     readItemWork(checkout, origin),
   ]);
-  return async (item) => {
-    const { id } = item;
-    try {
-      if (changed.has(id)) await trackerOf(id).readSendable(checkout, origin, id, true);
-      await requireClean?.(item);
-      if (withWork.has(id)) await requireNoWorkWaiting(checkout, origin, id, true);
-      const surveyedTip = origin.branches.get(reservationBranch(id));
-      const hold = await reasonToPassOver(root, origin, item, live, { claims: [], surveyedTip });
-      if (hold) return { outcome: "skipped", rule: hold.rule, reason: hold.why };
-    } catch (error) {
-      const { reason } = asRefusal(error);
-      if (isSetUpFault(reason)) throw error;
-      return { outcome: "skipped", rule: reason.code, reason: reason.message };
-    }
-    const now = new Date();
-    const waiting = waitFor(id, item.footprint, live, now);
-    if (!waiting) return undefined;
-    return mayEndSoon(waiting, now)
-      ? { outcome: "eligible", rule: "overlap", reason: `${waiting.why} It waits for that to end.` }
-      : { outcome: "skipped", rule: "overlap", reason: waiting.why };
-  };
+  const concerns = (id: ItemId): boolean =>
+    live.length > 0 || changedHere.has(id) || withWork.has(id) || origin.branches.has(reservationBranch(id));
+  return { live, changedHere, withWork, concerns };
+}
+
+async function obstacleTo(
+  checkout: Checkout,
+  origin: Origin,
+  item: WorkItem,
+  { live, changedHere, withWork }: Surroundings,
+  briefs: Briefs | undefined,
+): Promise<Obstacle | undefined> {
+  const { id } = item;
+  try {
+    if (changedHere.has(id)) await trackerOf(id).readSendable(checkout, origin, id, true);
+    if (!briefs?.clean.has(id)) await briefs?.requireClean(item);
+    if (withWork.has(id)) await requireNoWorkWaiting(checkout, origin, id, true);
+    const surveyedTip = origin.branches.get(reservationBranch(id));
+    const hold = await reasonToPassOver(checkout.root, origin, item, live, { claims: [], surveyedTip });
+    if (hold) return { outcome: "skipped", rule: hold.rule, reason: hold.why };
+  } catch (error) {
+    const { reason } = asRefusal(error);
+    if (isSetUpFault(reason)) throw error;
+    return { outcome: "skipped", rule: reason.code, reason: reason.message };
+  }
+  const now = new Date();
+  const waiting = waitFor(id, item.footprint, live, now);
+  if (!waiting) return undefined;
+  return mayEndSoon(waiting, now)
+    ? { outcome: "eligible", rule: "overlap", reason: `${waiting.why} It waits for that to end.` }
+    : { outcome: "skipped", rule: "overlap", reason: waiting.why };
 }
 
 /** The plan, with a loosened floor always said. */

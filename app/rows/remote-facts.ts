@@ -1,35 +1,26 @@
+import { cacheIn, NO_CACHE } from "../../adapters/git/cache.ts";
 import type { Checkout } from "../../adapters/git/checkout.ts";
 import type { Origin } from "../../adapters/git/fetch.ts";
-import { fetchOrigin } from "../../adapters/git/fetch.ts";
 import { commitTree } from "../../adapters/git/tree.ts";
 import { attemptFiles } from "../../adapters/home/attempts.ts";
-import { readHolder } from "../../adapters/home/working-copies.ts";
 import { readPassedWork } from "../../adapters/landing/local-branch.ts";
 import { readWorkRecords } from "../../adapters/landing/work-records.ts";
 import { readLanded } from "../../adapters/origin/landed.ts";
 import type { WorkBranch } from "../../adapters/origin/reports.ts";
-import { isTaken, readCommentReports } from "../../adapters/origin/reports.ts";
-import { readReservationTips } from "../../adapters/origin/reservation-tips.ts";
+import { isTaken } from "../../adapters/origin/reports.ts";
 import { readItemWork, takeLateReports } from "../../adapters/origin/taken.ts";
-import { readPublishedProject } from "../../adapters/project/project.ts";
-import { listItems, readTitles } from "../../adapters/trackers/ledger/items.ts";
-import { itemOf, reservationBranch } from "../../domain/branches.ts";
+import { readTitles } from "../../adapters/trackers/ledger/items.ts";
 import type { Config } from "../../domain/config.ts";
 import type { FoundReport } from "../../domain/found-report.ts";
 import { type CommentReport, latestReport } from "../../domain/found-report.ts";
 import { EARLIER_WORK_LANDED, noteOnDroppedBase, WAS_REVERTED } from "../../domain/hand-off/notes.ts";
 import type { RemoteFacts, Run } from "../../domain/hand-off/row.ts";
 import type { CommitId, ItemId } from "../../domain/ids.ts";
-import { asRefusal, isRefusal, type Refusal } from "../../domain/refusal.ts";
 import type { WorkEnding } from "../../domain/reservation.ts";
 import { endingOfWork, reservationStateOf } from "../../domain/reservation.ts";
 import { utcSeconds } from "../../domain/text.ts";
 import { notesOnChanges, notesOnLaterPushes, readLandedWithAdditions, withDroppedBases } from "./changes-since.ts";
-
-export interface UnreadSource {
-  readonly source: string;
-  readonly refusal: Refusal;
-}
+import { leaveOut, type OriginReading, type UnreadSource } from "./origin.ts";
 
 export interface Remote {
   readonly origin: Origin;
@@ -40,37 +31,19 @@ export interface Remote {
   readonly unread: readonly UnreadSource[];
 }
 
-/** Reads origin and the tracking issue afresh, for all items or for one. Refuses when origin cannot be read. */
-export async function readRemote(checkout: Checkout, runs: ReadonlyMap<ItemId, Run>, only?: ItemId): Promise<Remote> {
+/** Works out what origin and the tracking issue say of each item, or of the one that was read. */
+export async function readRemote(
+  checkout: Checkout,
+  { origin, project, records, tips, me, comments, unread: unreadBefore, only }: OriginReading,
+  runs: ReadonlyMap<ItemId, Run>,
+): Promise<Remote> {
   const { root } = checkout;
-  const origin = await fetchOrigin(checkout);
   const tree = commitTree(root, origin.base);
-  const unread: UnreadSource[] = [];
-  const without =
-    (source: string) =>
-    (error: unknown): undefined => {
-      if (!isRefusal(error, "not-initialised", "setup-unpushed")) unread.push({ source, refusal: asRefusal(error) });
-    };
-  const isWanted = (item: ItemId): boolean => only === undefined || item === only;
-  const reserved = [...origin.branches.keys()]
-    .flatMap((name) => itemOf(name) ?? [])
-    .filter((item) => isWanted(item) && origin.branches.has(reservationBranch(item)));
-
+  const unread = [...unreadBefore];
   const closed = [...runs.values()].flatMap(({ progress, isOpen }) => (isOpen ? [] : [progress]));
   await takeLateReports(checkout, origin, closed);
-  const [project, records, workOf, tips, me] = await Promise.all([
-    readPublishedProject(root, origin).catch(without("the configuration")),
-    listItems(tree),
-    readItemWork(checkout, origin, only && [only]),
-    readReservationTips(root, origin, [...new Set(reserved)]),
-    readHolder(root),
-  ]);
-  const comments =
-    (await readCommentReports(checkout, project?.config.trackingIssue).catch(without("the tracking issue"))) ?? [];
-  const commentsOf = byItem<CommentReport>(
-    comments.filter(({ report }) => isWanted(report.item)),
-    ({ report }) => report.item,
-  );
+  const workOf = await readItemWork(checkout, origin, only && [only]);
+  const commentsOf = byItem<CommentReport>(comments, ({ report }) => report.item);
   const standings = new Map(
     [...tips].map(([item, tip]) => [item, reservationStateOf(tip, me, new Date(), records.get(item)?.finished)]),
   );
@@ -116,12 +89,12 @@ export async function readRemote(checkout: Checkout, runs: ReadonlyMap<ItemId, R
   });
   const untitled = items.flatMap((item) => (runs.get(item)?.progress.title ? [] : (records.get(item) ?? [])));
   const [landed, titles] = await Promise.all([
-    readLanded(root, origin, branches, [...landings, ...forms]),
+    readLanded(root, origin, branches, [...landings, ...forms], only ? NO_CACHE : cacheIn(checkout)),
     readTitles(tree, untitled),
   ]);
   const waiting = new Map(landings.filter(({ item }) => !landed.has(item)).map(({ item, commit }) => [item, commit]));
   for (const [item, how] of (await readLandedWithAdditions(checkout, origin, waiting).catch(
-    without("the pull requests"),
+    leaveOut("the pull requests", unread),
   )) ?? [])
     landed.set(item, how);
   const notes = new Map<ItemId, string[]>();

@@ -1,4 +1,3 @@
-import cliTruncate from "cli-truncate";
 import { describeEvidence, isWorrying } from "../../domain/evidence/evidence.ts";
 import type { Row } from "../../domain/hand-off/row.ts";
 import { hasEnded, type State } from "../../domain/hand-off/states.ts";
@@ -29,12 +28,14 @@ const LONGEST_QUESTION = 200;
 const LEAST_TITLE_WIDTH = 10;
 
 export function inListOrder(rows: readonly Row[]): Row[] {
-  return rows.toSorted(
-    (a, b) => ORDER.indexOf(a.state) - ORDER.indexOf(b.state) || (b.updatedAt ?? "").localeCompare(a.updatedAt ?? ""),
-  );
+  return rows.toSorted((a, b) => ORDER.indexOf(a.state) - ORDER.indexOf(b.state) || timeOf(b) - timeOf(a));
 }
 
-export function describeList(rows: readonly Row[], width: number, now: Date): string {
+function timeOf({ updatedAt }: Row): number {
+  return updatedAt ? Date.parse(updatedAt) : 0;
+}
+
+export async function describeList(rows: readonly Row[], width: number, now: Date): Promise<string> {
   if (rows.length === 0) return "No hand-offs.\nNext: start one with `abcd send <item>`.";
   const age = ({ updatedAt }: Row): string =>
     updatedAt ? formatDuration(Math.max(1000, now.getTime() - Date.parse(updatedAt))) : "";
@@ -49,9 +50,15 @@ export function describeList(rows: readonly Row[], width: number, now: Date): st
   ]);
   const table = columns([["ITEM", "STATE", "SINCE", ...ifKnown("COST"), "TITLE"], ...cells]);
   const leastWidth = (table[0]?.indexOf("TITLE") ?? 0) + LEAST_TITLE_WIDTH;
-  const lines = width === Infinity ? table : table.map((line) => cliTruncate(line, Math.max(leastWidth, width)));
+  const lines = width === Infinity ? table : await cutTo(Math.max(leastWidth, width), table);
   const next = "Next: `abcd show <item>` says what to do with each.";
   return paragraphs([lines.join("\n"), total.usage && `Cost: ${describeTotal(total)}.`, describeCaveats(rows), next]);
+}
+
+async function cutTo(width: number, lines: readonly string[]): Promise<string[]> {
+  // Slow to load, and a pipe has no need of it.
+  const { default: cliTruncate } = await import("cli-truncate");
+  return lines.map((line) => cliTruncate(line, width));
 }
 
 function briefly({ usage, usageLeavesOut }: Row): string {

@@ -68,7 +68,7 @@ export function filesOf<File extends RecordLocation>(catalog: Catalog<File>, id:
 
 /** One file for each id. Where two claim it the unfinished one stands, so that no work is taken for done. */
 export function distinctRecords<File extends RecordLocation>(catalog: Catalog<File>): File[] {
-  return [...catalog.values()].flatMap((files) => files.find((file) => !file.finished) ?? files.slice(0, 1));
+  return Array.from(catalog.values(), (files) => files.find((file) => !file.finished) ?? (files[0] as File));
 }
 
 export function refuseDuplicate(catalog: Catalog, id: string): void {
@@ -101,7 +101,8 @@ export function isOpen(catalog: Catalog, id: string): boolean {
 }
 
 export function oldestFirst(a: { readonly id: string }, b: { readonly id: string }): number {
-  return Number(numberOf(a.id) - numberOf(b.id));
+  const [one, other] = [a.id.slice(a.id.indexOf("-") + 1), b.id.slice(b.id.indexOf("-") + 1)];
+  return Number(one) - Number(other) || Number(numberOf(a.id) - numberOf(b.id));
 }
 
 /** Sixteen digits are more than a float holds. */

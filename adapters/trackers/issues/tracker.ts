@@ -56,6 +56,15 @@ export const issueTracker: Tracker = {
       facts: issues.map(({ facts }) => facts),
       strays: [],
       titleOf: (id) => items.get(id)?.title,
+      versionOf(id) {
+        const item = items.get(id);
+        return (
+          item &&
+          createHash("sha256")
+            .update(JSON.stringify(workItemOf(item)))
+            .digest("base64")
+        );
+      },
       readItems: async (ids) => ids.flatMap((id) => items.get(id) ?? []).map(workItemOf),
     };
   },

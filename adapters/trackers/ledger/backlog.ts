@@ -8,10 +8,10 @@ import {
 } from "../../../domain/drain/ledger-facts.ts";
 import { DECISIONS_FOLDER, type DrainRule, drainRuleOf } from "../../../domain/drain/rule.ts";
 import type { ItemId } from "../../../domain/ids.ts";
-import { distinctRecords, filesOf, idKey, refuseDuplicate } from "../../../domain/ledger/catalog.ts";
+import { distinctRecords, filesOf, ISSUES_FOLDER, idKey, refuseDuplicate } from "../../../domain/ledger/catalog.ts";
 import { MAX_RECORD_BYTES, orFault } from "../../../domain/ledger/record.ts";
 import { refusal } from "../../../domain/refusal.ts";
-import { cached } from "../../git/cache.ts";
+import { cacheIn, NO_CACHE } from "../../git/cache.ts";
 import type { Checkout } from "../../git/checkout.ts";
 import { gitComplaint, tryGit } from "../../git/git.ts";
 import type { Tree } from "../../git/tree.ts";
@@ -42,9 +42,7 @@ export async function readBacklog(checkout: Checkout, tree: Tree, only?: ItemId)
     return some.map((file, index) => (texts[index] === undefined ? undefined : summariseRecord(file, texts[index])));
   };
   // An issue that is about to be sent is read afresh.
-  const summaries = await (only
-    ? summarise(files)
-    : cached(checkout, "records", files, ({ kind, blob, path }) => `${kind} ${blob} ${path}`, summarise));
+  const summaries = await (only ? NO_CACHE : cacheIn(checkout))("records", files, versionOf, summarise);
   const records = files.map((file, index) => ({ file, summary: summaries[index] ?? summariseRecord(file, undefined) }));
   const readings = records.map(({ file, summary }) => readOpenRecord(catalog, file, summary));
   const issues = readings.filter((reading) => "intentsToConsult" in reading);
@@ -59,6 +57,10 @@ export async function readBacklog(checkout: Checkout, tree: Tree, only?: ItemId)
     records: new Map(records.map(({ file, summary }) => [file.id, { file, title: summary.title }])),
     ledger,
   };
+}
+
+export function versionOf({ kind, blob, path }: RecordFile): string {
+  return `${kind} ${blob} ${path.slice(ISSUES_FOLDER.length)}`;
 }
 
 function isOpenIssue(file: RecordFile): boolean {

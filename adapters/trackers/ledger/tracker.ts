@@ -8,7 +8,7 @@ import type { Origin } from "../../git/fetch.ts";
 import { keepExisting } from "../../git/objects.ts";
 import { commitTree, workingTree } from "../../git/tree.ts";
 import type { ItemStanding, Tracker, WorkItem } from "../tracker.ts";
-import { readBacklog } from "./backlog.ts";
+import { readBacklog, versionOf } from "./backlog.ts";
 import { listItems, readItem, readReadiness, readReadyItem } from "./items.ts";
 import { openLedger } from "./ledger.ts";
 import { readPublishedItem } from "./published.ts";
@@ -52,6 +52,10 @@ export const ledgerTracker: Tracker = {
       facts,
       strays: ledger.strays(),
       titleOf: (id) => records.get(id)?.title,
+      versionOf(id) {
+        const record = records.get(id);
+        return record && versionOf(record.file);
+      },
       async readItems(ids) {
         const files = ids.flatMap((id) => records.get(id)?.file ?? []);
         const texts = await ledger.tree.read(files, MAX_RECORD_BYTES);
