@@ -36,6 +36,7 @@ export function otherTipsOf({ others }: Origin): string[] {
 
 /** The branches that have moved since a send, but for those that are known to be for something else. */
 export function movedBranches({ branches, others }: Origin, sought: readonly Sought[]): [string, CommitId][] {
+  if (sought.length === 0) return [];
   const [items, planned] = [new Set(sought.map(({ item }) => item)), new Set(sought.map(({ branch }) => branch))];
   const misnamed = [...branches].filter(([name]) => {
     const item = parseWipBranch(name)?.item;

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { readFileSync } from "node:fs";
 import { link, mkdir, mkdtemp, open, readdir, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -24,9 +25,9 @@ export async function readText(file: string): Promise<string | undefined> {
   return readFile(file).then(decode, ifMissing);
 }
 
-/** Reads a JSON file that abcd wrote itself. */
+/** Reads a JSON file that abcd wrote itself. A list reads thousands, and to wait for each takes ten times as long as to read it. */
 export async function readStored<Value>(file: string, schema: z.ZodType<Value>): Promise<Value | undefined> {
-  const text = await readText(file);
+  const text = await (async () => decode(readFileSync(file)))().catch(ifMissing);
   try {
     return text === undefined ? undefined : schema.parse(JSON.parse(text));
   } catch (error) {

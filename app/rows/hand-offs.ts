@@ -16,7 +16,7 @@ import { type ItemId, isThrowaway } from "../../domain/ids.ts";
 import { asRefusal, fullReason, ifRefused, isRefusal, reasonFor, refusal } from "../../domain/refusal.ts";
 import { currentCheckout } from "../checkout.ts";
 import { ui } from "../ui.ts";
-import { type OriginReading, readOrigin, type UnreadSource } from "./origin.ts";
+import { type EarlyReading, originFor, readOrigin, type UnreadSource } from "./origin.ts";
 import { readRemote } from "./remote-facts.ts";
 import { readRuns } from "./runs.ts";
 import type { ItemWork } from "./work.ts";
@@ -48,10 +48,13 @@ export async function readHandOffs(checkout: Checkout, only?: ItemId, exact: rea
     (source: string) =>
     (error: unknown): undefined =>
       void unread.push({ source, refusal: asRefusal(error) });
-  const originFor = only ? () => readOrigin(checkout, only) : readOriginMeanwhile(checkout);
-  const runs = (await readRuns(checkout, only, exact).catch(without("Temporal"))) ?? new Map<ItemId, Run>();
+  let early: EarlyReading | undefined;
+  const meanwhile = (): void => {
+    if (!only) early = { askedAt: Date.now(), reading: Promise.allSettled([readOrigin(checkout)]) };
+  };
+  const runs = (await readRuns(checkout, only, exact, meanwhile).catch(without("Temporal"))) ?? new Map<ItemId, Run>();
   const areRunsKnown = unread.length === 0;
-  const remote = await originFor(runs)
+  const remote = await originFor(checkout, only, runs, early)
     .then((reading) => readRemote(checkout, reading, runs))
     .catch(without("origin"));
   unread.push(...(remote?.unread ?? []));
@@ -87,17 +90,6 @@ export async function readHandOffs(checkout: Checkout, only?: ItemId, exact: rea
       .then((entries) => withTheirEvidence(checkout, entries))
       .catch(without("the landing branches")));
   return { handOffs: withTheirWork ?? handOffs, unread, origin: remote?.origin };
-}
-
-/** Starts to read origin while Temporal lists the runs. A row needs origin no older than its run, so it is read again if one has moved on. */
-function readOriginMeanwhile(checkout: Checkout): (runs: ReadonlyMap<ItemId, Run>) => Promise<OriginReading> {
-  const [askedAt, early] = [Date.now(), readOrigin(checkout)];
-  early.catch(() => {});
-  return async (runs) => {
-    const reading = await early;
-    const hasMovedOn = [...runs.values()].some(({ progress }) => Date.parse(progress.updatedAt) >= askedAt);
-    return hasMovedOn ? readOrigin(checkout) : reading;
-  };
 }
 
 async function withTheirLeftovers(checkout: Checkout, origin: Origin, handOffs: HandOff[]): Promise<HandOff[]> {

@@ -9,6 +9,7 @@ import { type Project, readPublishedProject } from "../../adapters/project/proje
 import { listItems } from "../../adapters/trackers/ledger/items.ts";
 import { itemOf, RESERVATION_PREFIX } from "../../domain/branches.ts";
 import type { CommentReport } from "../../domain/found-report.ts";
+import type { Run } from "../../domain/hand-off/row.ts";
 import type { ItemId } from "../../domain/ids.ts";
 import { asRefusal, isRefusal, type Refusal } from "../../domain/refusal.ts";
 import type { ReservationTip } from "../../domain/reservation.ts";
@@ -50,6 +51,26 @@ export async function readOrigin(checkout: Checkout, only?: ItemId): Promise<Ori
   );
   const comments = posted?.filter(({ report }) => isWanted(report.item)) ?? [];
   return { only, origin, project, records, tips, me, comments, unread };
+}
+
+/** One that began while Temporal was listing the runs. */
+export interface EarlyReading {
+  readonly askedAt: number;
+  readonly reading: Promise<[PromiseSettledResult<OriginReading>]>;
+}
+
+/** A row needs origin to be no older than its run, so an early reading serves only while no run has moved on since. */
+export async function originFor(
+  checkout: Checkout,
+  only: ItemId | undefined,
+  runs: ReadonlyMap<ItemId, Run>,
+  early: EarlyReading | undefined,
+): Promise<OriginReading> {
+  if (!early) return readOrigin(checkout, only);
+  const [settled] = await early.reading;
+  if (settled.status === "rejected") throw settled.reason;
+  const hasMovedOn = [...runs.values()].some(({ progress }) => Date.parse(progress.updatedAt) >= early.askedAt);
+  return hasMovedOn ? readOrigin(checkout, only) : settled.value;
 }
 
 /** Notes the source as unread. A repository that is not set up has nothing there to miss. */

@@ -15,10 +15,12 @@ export async function readRuns(
   checkout: Checkout,
   only: ItemId | undefined,
   exact: readonly ItemId[],
+  meanwhile?: () => void,
 ): Promise<Map<ItemId, Run>> {
   if (!(await mayHaveRuns())) return new Map();
   return onTemporal(checkout, async (temporal) => {
-    const runs = new Map((await temporal.newestRuns(only)).map((run) => [run.progress.item, run]));
+    const [listed] = await Promise.all([temporal.newestRuns(only), meanwhile?.()]);
+    const runs = new Map(listed.map((run) => [run.progress.item, run]));
     for (const item of only ? [only] : exact.filter((each) => runs.get(each)?.isOpen !== false)) {
       const own = await temporal.readOwnRun(item);
       if (own && (own.isOpen || !isLater(runs.get(item), own))) runs.set(item, own);

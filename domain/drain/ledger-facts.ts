@@ -7,7 +7,8 @@ import { Refusal } from "../refusal.ts";
 import type { IssueFacts, IssueFields } from "./disposition.ts";
 
 /** What an open record says by itself, or why the drain cannot trust it. It keeps nothing else of the parsed record. */
-type OpenRecord = (IssueFields & { readonly intentsToConsult: readonly string[] }) | Exclude<IssueFacts, IssueFields>;
+export type OpenRecord =
+  (IssueFields & { readonly intentsToConsult: readonly string[] }) | Exclude<IssueFacts, IssueFields>;
 
 /** What an issue's facts depend on, besides its own record. */
 export interface RecordContext {

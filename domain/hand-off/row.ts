@@ -126,12 +126,27 @@ function isOlder({ report }: FoundReport, own: Row): boolean {
 }
 
 function runRow({ progress, isOpen, stall }: Run): Row {
-  const { request: _request, reportId: _reportId, needs = null, startedAt = null, ...rest } = progress;
-  const row = { ...rest, needs, startedAt, ...NOT_YET_READ };
-  const wasCutOff = !isOpen && isOpenState(row.state);
-  return wasCutOff
-    ? { ...row, state: "cancelled", reason: reasonFor("terminated", { item: row.item }), deadline: null }
-    : { ...row, reason: stall ?? row.reason };
+  const { item, title, connector, attempt, branch, session, report, landing, notes, timeline, updatedAt } = progress;
+  const wasCutOff = !isOpen && isOpenState(progress.state);
+  return {
+    item,
+    title,
+    state: wasCutOff ? "cancelled" : progress.state,
+    reason: wasCutOff ? reasonFor("terminated", { item }) : (stall ?? progress.reason),
+    connector,
+    attempt,
+    branch,
+    session,
+    report,
+    landing,
+    deadline: wasCutOff ? null : progress.deadline,
+    notes,
+    timeline,
+    updatedAt,
+    needs: progress.needs ?? null,
+    startedAt: progress.startedAt ?? null,
+    ...NOT_YET_READ,
+  };
 }
 
 function remoteRow(item: ItemId, remote: RemoteFacts | undefined): Row {

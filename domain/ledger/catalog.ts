@@ -45,7 +45,9 @@ export function locateRecord(path: string): RecordLocation | undefined {
 
 /** The one spelling of a reference: `spc-9`, `SPC-009` and `spc-9-its-slug` all give `spc-9`. */
 export function idKey(reference: string): string {
-  return reference.toLowerCase().replace(/^([a-z]+-)0*(\d+)(?:-.*)?$/, "$1$2");
+  return /^[a-z]+-[1-9]\d*$/.test(reference)
+    ? reference
+    : reference.toLowerCase().replace(/^([a-z]+-)0*(\d+)(?:-.*)?$/, "$1$2");
 }
 
 export function catalogOf<File extends { readonly path: string }>(

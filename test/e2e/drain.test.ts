@@ -90,8 +90,8 @@ test("a dry run's cache changes no answer, whatever has changed since, and whate
   };
   const first = { "iss-1": "remedy", "iss-2": "fields", "iss-3": "blocked" };
   expect([await rules(), await rules()]).toEqual([first, first]);
-  const cache = join(repository.root, ".git/abcd-cache/records");
-  writeFileSync(cache, readFileSync(cache, "utf8").replaceAll("minor", "major"));
+  for (const cache of ["backlog", "records"].map((name) => join(repository.root, ".git/abcd-cache", name)))
+    writeFileSync(cache, readFileSync(cache, "utf8").replaceAll("minor", "major"));
   expect(await rules()).toEqual(first);
   expect(await rules({ SHOP_TOKEN: word })).toEqual({ ...first, "iss-2": "scan-high" });
 

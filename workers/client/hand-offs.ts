@@ -1,4 +1,4 @@
-import type { Client, WorkflowExecutionInfo } from "@temporalio/client";
+import type { Client } from "@temporalio/client";
 import { readRequest } from "../../adapters/home/requests.ts";
 import { Progress } from "../../domain/hand-off/progress.ts";
 import type { HandOffRequest } from "../../domain/hand-off/request.ts";
@@ -17,9 +17,7 @@ import {
 import { askFailures } from "../control-socket.ts";
 import { ifAlreadyStarted, ifNotFound } from "./connection.ts";
 import { canStall, type ListedRun, stallOf, withStalls } from "./stalls.ts";
-import { cancelWorkflow, readWorkflow, runOf, signalWorkflow, startOnce, type Temporal } from "./workflows.ts";
-
-const PAGE_SIZE = 1000;
+import { cancelWorkflow, listWorkflows, readWorkflow, signalWorkflow, startOnce, type Temporal } from "./workflows.ts";
 
 /** False when the item's hand-off is running already. */
 export async function startHandOff({ client, scope }: Temporal, { id, item, kind }: HandOffRequest): Promise<boolean> {
@@ -42,10 +40,9 @@ export async function readOwnRun({ client, scope }: Temporal, item: ItemId): Pro
 /** Each item's newest run on this origin, from any home that shares the server. An open run comes before a closed one. */
 export async function newestRuns({ client, scope: { origin } }: Temporal, only?: ItemId): Promise<Run[]> {
   const newest = new Map<ItemId, { run: ListedRun; rank: number }>();
-  for await (const execution of list(client, { origin, item: only })) {
-    const run = listedRunOf(execution);
-    const rank = run?.isOpen ? Number.POSITIVE_INFINITY : execution.startTime.getTime();
-    if (run && rank > (newest.get(run.progress.item)?.rank ?? 0)) newest.set(run.progress.item, { run, rank });
+  for (const { startedAt, ...run } of await list(client, { origin, item: only })) {
+    const rank = run.isOpen ? Number.POSITIVE_INFINITY : startedAt;
+    if (rank > (newest.get(run.progress.item)?.rank ?? 0)) newest.set(run.progress.item, { run, rank });
   }
   const runs = [...newest.values()].map(({ run }) => run);
   return withStalls(client, runs);
@@ -53,24 +50,19 @@ export async function newestRuns({ client, scope: { origin } }: Temporal, only?:
 
 /** Every run of the item, or of all, that the server still keeps, oldest first. */
 export async function everyRun({ client, scope: { origin } }: Temporal, item?: ItemId): Promise<Progress[]> {
-  const executions: WorkflowExecutionInfo[] = [];
-  for await (const execution of list(client, { origin, item })) executions.push(execution);
-  return executions
-    .toSorted((one, other) => one.startTime.getTime() - other.startTime.getTime())
-    .flatMap((execution) => listedRunOf(execution)?.progress ?? []);
+  const runs = await list(client, { origin, item });
+  return runs.toSorted((one, other) => one.startedAt - other.startedAt).map(({ progress }) => progress);
 }
 
-export async function openRuns(client: Client, home: string): Promise<ListedRun[]> {
-  const open: ListedRun[] = [];
-  for await (const execution of list(client, { home }, true)) open.push(...[listedRunOf(execution) ?? []].flat());
-  return open;
+export function openRuns(client: Client, home: string): Promise<ListedRun[]> {
+  return list(client, { home }, true);
 }
 
 /** Tells every open hand-off of the item to look for its report, and gives their number. */
 export async function hintHandBack({ client, scope }: Temporal, item: ItemId): Promise<number> {
   const own = handOffId(scope, item);
   const signalled = [await signalWorkflow(client, own, HAND_BACK_SIGNAL)];
-  for await (const { workflowId } of list(client, { origin: scope.origin, item }, true))
+  for (const { workflowId } of await list(client, { origin: scope.origin, item }, true))
     if (workflowId !== own) signalled.push(await signalWorkflow(client, workflowId, HAND_BACK_SIGNAL));
   return signalled.filter(Boolean).length;
 }
@@ -88,23 +80,18 @@ export async function findExecution(
   return description && { workflowId: description.workflowId, runId: description.runId };
 }
 
-function list(
+async function list(
   client: Client,
   where: Partial<Record<"home" | "origin" | "item", string>>,
   onlyOpen = false,
-): AsyncIterable<WorkflowExecutionInfo> {
+): Promise<(ListedRun & { readonly startedAt: number })[]> {
   const clauses = (["home", "origin", "item"] as const).flatMap((key) =>
     where[key] ? [`${ATTRIBUTES[key].name} = '${where[key]}'`] : [],
   );
   const query = [`WorkflowType = '${HAND_OFF}'`, ...clauses, ...(onlyOpen ? ["ExecutionStatus = 'Running'"] : [])].join(
     " AND ",
   );
-  return client.workflow.list({ query, pageSize: PAGE_SIZE });
-}
-
-function listedRunOf(execution: WorkflowExecutionInfo): ListedRun | undefined {
-  const run = runOf(execution, Progress);
-  return run && isAuthorised(run) ? { ...run, workflowId: execution.workflowId } : undefined;
+  return (await listWorkflows(client, query, Progress)).filter(isAuthorised);
 }
 
 /** False for a workflow that abcd did not start. */

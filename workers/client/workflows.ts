@@ -1,4 +1,12 @@
-import type { Client, WorkflowExecutionDescription, WorkflowExecutionInfo } from "@temporalio/client";
+import { setImmediate } from "node:timers/promises";
+import {
+  type Client,
+  isGrpcServiceError,
+  NamespaceNotFoundError,
+  type WorkflowExecutionDescription,
+  type WorkflowExecutionInfo,
+} from "@temporalio/client";
+import { defaultPayloadConverter, type Payload, tsToMs } from "@temporalio/common";
 import * as z from "zod";
 import { PROGRESS_MEMO, type StartOptions, type WorkflowScope } from "../../workflows/contract.ts";
 import { ifAlreadyStarted, ifNotFound } from "./connection.ts";
@@ -36,7 +44,44 @@ export async function readWorkflow<Progress>(
   return run && { ...run, description };
 }
 
-export function runOf<Progress>(
+const PAGE_SIZE = 1000;
+/** A run's status in Temporal's protocol, and a call's in gRPC. */
+const [RUNNING, NOT_FOUND] = [1, 5];
+
+/** The runs that visibility has for the query. The client's own `list` decodes much else, which takes as long as the call. */
+export async function listWorkflows<Progress>(
+  { workflowService, options: { namespace } }: Client,
+  query: string,
+  schema: z.ZodType<Progress>,
+): Promise<(WorkflowRun<Progress> & { workflowId: string; startedAt: number })[]> {
+  const ask = (nextPageToken?: Uint8Array): ReturnType<typeof workflowService.listWorkflowExecutions> =>
+    workflowService
+      .listWorkflowExecutions({ namespace, query, pageSize: PAGE_SIZE, nextPageToken })
+      .catch((error: unknown) => {
+        throw isGrpcServiceError(error) && error.code === NOT_FOUND ? new NamespaceNotFoundError(namespace) : error;
+      });
+  const runs = [];
+  for (let asked: ReturnType<typeof ask> | undefined = ask(); asked; ) {
+    const page: Awaited<typeof asked> = await asked;
+    asked = page.nextPageToken?.length ? ask(page.nextPageToken) : undefined;
+    // Lets that call leave, so that the server works on the next page while this one is decoded.
+    asked?.catch(() => {});
+    await setImmediate();
+    for (const { execution, memo, status, startTime } of page.executions) {
+      const progress = schema.safeParse(decoded(memo?.fields?.[PROGRESS_MEMO])).data;
+      const workflowId = execution?.workflowId;
+      if (progress && workflowId)
+        runs.push({ progress, isOpen: status === RUNNING, workflowId, startedAt: tsToMs(startTime) });
+    }
+  }
+  return runs;
+}
+
+function decoded(payload: Payload | undefined): unknown {
+  return payload && defaultPayloadConverter.fromPayload(payload);
+}
+
+function runOf<Progress>(
   { memo, status }: Pick<WorkflowExecutionInfo, "memo" | "status">,
   schema: z.ZodType<Progress>,
 ): WorkflowRun<Progress> | undefined {

@@ -1,20 +1,21 @@
 import { anchorOf, type IssueFacts } from "../../../domain/drain/disposition.ts";
 import {
   factsOf,
+  type OpenRecord,
   type RecordContext,
-  type RecordSummary,
   readOpenRecord,
   summariseRecord,
 } from "../../../domain/drain/ledger-facts.ts";
 import { DECISIONS_FOLDER, type DrainRule, drainRuleOf } from "../../../domain/drain/rule.ts";
-import type { ItemId } from "../../../domain/ids.ts";
+import type { CommitId, ItemId } from "../../../domain/ids.ts";
 import { distinctRecords, filesOf, ISSUES_FOLDER, idKey, refuseDuplicate } from "../../../domain/ledger/catalog.ts";
 import { MAX_RECORD_BYTES, orFault } from "../../../domain/ledger/record.ts";
+import type { Stray } from "../../../domain/ledger/strays.ts";
 import { refusal } from "../../../domain/refusal.ts";
-import { cacheIn, NO_CACHE } from "../../git/cache.ts";
+import { type Cache, cacheIn, NO_CACHE } from "../../git/cache.ts";
 import type { Checkout } from "../../git/checkout.ts";
 import { gitComplaint, tryGit } from "../../git/git.ts";
-import type { Tree } from "../../git/tree.ts";
+import { commitTree, type Tree } from "../../git/tree.ts";
 import { type Ledger, openLedger, type RecordFile } from "./ledger.ts";
 
 export async function readDrainRule(tree: Tree): Promise<DrainRule> {
@@ -23,52 +24,72 @@ export async function readDrainRule(tree: Tree): Promise<DrainRule> {
   return drainRuleOf(files.map(({ path, kind }, index) => ({ path, isLink: kind === "link", text: texts[index] })));
 }
 
-interface Backlog {
-  readonly facts: IssueFacts[];
-  /** The record of each of those issues. */
-  readonly records: ReadonlyMap<string, { readonly file: RecordFile; readonly title: string }>;
-  readonly ledger: Ledger;
+/** An open issue, as far as one commit tells. */
+interface OpenIssue {
+  readonly title: string;
+  /** Names its record's path and text. */
+  readonly version: string;
+  readonly reading: OpenRecord;
 }
 
-/** What the drain needs to know of the open issues in a commit's tree: all of them, or one. */
-export async function readBacklog(checkout: Checkout, tree: Tree, only?: ItemId): Promise<Backlog> {
-  const ledger = await openLedger(tree);
-  const { catalog } = ledger;
-  const files = only
-    ? filesOf(catalog, only).filter(isOpenIssue).slice(0, 1)
-    : distinctRecords(catalog).filter(isOpenIssue);
-  const summarise = async (some: readonly RecordFile[]): Promise<(RecordSummary | undefined)[]> => {
-    const texts = await tree.read(some, MAX_RECORD_BYTES);
-    return some.map((file, index) => (texts[index] === undefined ? undefined : summariseRecord(file, texts[index])));
+interface Backlog {
+  readonly facts: IssueFacts[];
+  readonly issues: ReadonlyMap<string, OpenIssue>;
+  readonly strays: readonly Stray[];
+  /** Listed on first use. */
+  ledger(): Promise<Ledger>;
+}
+
+/** What the drain needs to know of the open issues at a commit: all of them, or one. */
+export async function readBacklog(checkout: Checkout, commit: CommitId, only?: ItemId): Promise<Backlog> {
+  let opened: Promise<Ledger> | undefined;
+  const ledger = (): Promise<Ledger> => {
+    opened ??= openLedger(commitTree(checkout.root, commit));
+    return opened;
   };
   // An issue that is about to be sent is read afresh.
-  const summaries = await (only ? NO_CACHE : cacheIn(checkout))("records", files, versionOf, summarise);
-  const records = files.map((file, index) => ({ file, summary: summaries[index] ?? summariseRecord(file, undefined) }));
-  const readings = records.map(({ file, summary }) => readOpenRecord(catalog, file, summary));
-  const issues = readings.filter((reading) => "intentsToConsult" in reading);
-  const consulted = issues.flatMap((issue) => issue.intentsToConsult);
-  const hasDeferral = issues.some((issue) => issue.deferral);
+  const cache = only ? NO_CACHE : cacheIn(checkout);
+  const [{ issues, strays } = { issues: [], strays: [] }] = await cache("backlog", [commit], String, async () => [
+    { issues: await readOpenIssues(await ledger(), cache, only), strays: (await ledger()).strays() },
+  ]);
+  const readable = issues.map(({ reading }) => reading).filter((reading) => "intentsToConsult" in reading);
+  const consulted = readable.flatMap((issue) => issue.intentsToConsult);
   const [intents, anchor] = await Promise.all([
-    readIntents(ledger, consulted),
-    hasDeferral ? readAnchor(checkout) : undefined,
+    consulted.length > 0 ? readIntents(await ledger(), consulted) : new Map(),
+    readable.some((issue) => issue.deferral) ? readAnchor(checkout) : undefined,
   ]);
   return {
-    facts: readings.map((reading) => factsOf(reading, { intents, anchor })),
-    records: new Map(records.map(({ file, summary }) => [file.id, { file, title: summary.title }])),
+    facts: issues.map(({ reading }) => factsOf(reading, { intents, anchor })),
+    issues: new Map(issues.map((issue) => [issue.reading.id, issue])),
+    strays,
     ledger,
   };
 }
 
-export function versionOf({ kind, blob, path }: RecordFile): string {
+/** Parses only the records that have changed since the last time. */
+async function readOpenIssues({ tree, catalog }: Ledger, cache: Cache, only?: ItemId): Promise<OpenIssue[]> {
+  const files = only
+    ? filesOf(catalog, only).filter(isOpenIssue).slice(0, 1)
+    : distinctRecords(catalog).filter(isOpenIssue);
+  const summaries = await cache("records", files, versionOf, async (unseen) => {
+    const texts = await tree.read(unseen, MAX_RECORD_BYTES);
+    return unseen.map((file, index) => (texts[index] === undefined ? undefined : summariseRecord(file, texts[index])));
+  });
+  return files.map((file, index) => {
+    const summary = summaries[index] ?? summariseRecord(file, undefined);
+    return { title: summary.title, version: versionOf(file), reading: readOpenRecord(catalog, file, summary) };
+  });
+}
+
+function versionOf({ kind, blob, path }: RecordFile): string {
   return `${kind} ${blob} ${path.slice(ISSUES_FOLDER.length)}`;
 }
 
-function isOpenIssue(file: RecordFile): boolean {
+export function isOpenIssue(file: RecordFile): boolean {
   return file.family === "iss" && !file.finished;
 }
 
 async function readIntents({ tree, catalog }: Ledger, ids: readonly string[]): Promise<RecordContext["intents"]> {
-  if (ids.length === 0) return new Map();
   // It brings a Markdown parser, which most plans never need.
   const { parseIntent } = await import("../../../domain/ledger/intent.ts");
   const files = [...new Set(ids)].flatMap((id) => filesOf(catalog, id));

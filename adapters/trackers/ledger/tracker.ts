@@ -8,7 +8,7 @@ import type { Origin } from "../../git/fetch.ts";
 import { keepExisting } from "../../git/objects.ts";
 import { commitTree, workingTree } from "../../git/tree.ts";
 import type { ItemStanding, Tracker, WorkItem } from "../tracker.ts";
-import { readBacklog, versionOf } from "./backlog.ts";
+import { isOpenIssue, readBacklog } from "./backlog.ts";
 import { listItems, readItem, readReadiness, readReadyItem } from "./items.ts";
 import { openLedger } from "./ledger.ts";
 import { readPublishedItem } from "./published.ts";
@@ -47,17 +47,17 @@ export const ledgerTracker: Tracker = {
   },
   readCriteria: async ({ root }, { base }, id) => (await readItem(commitTree(root, base), id)).criteria,
   async listCandidates(checkout, origin, _rule, only) {
-    const { facts, records, ledger } = await readBacklog(checkout, commitTree(checkout.root, origin.base), only);
+    const { facts, issues, strays, ledger: openedLedger } = await readBacklog(checkout, origin.base, only);
     return {
       facts,
-      strays: ledger.strays(),
-      titleOf: (id) => records.get(id)?.title,
-      versionOf(id) {
-        const record = records.get(id);
-        return record && versionOf(record.file);
-      },
+      strays,
+      titleOf: (id) => issues.get(id)?.title,
+      versionOf: (id) => issues.get(id)?.version,
       async readItems(ids) {
-        const files = ids.flatMap((id) => records.get(id)?.file ?? []);
+        const own = ids.filter((id) => issues.has(id));
+        if (own.length === 0) return [];
+        const ledger = await openedLedger();
+        const files = own.flatMap((id) => filesOf(ledger.catalog, id).find(isOpenIssue) ?? []);
         const texts = await ledger.tree.read(files, MAX_RECORD_BYTES);
         const items = files.map(
           (file, index) => issueReadiness(file, parseIssue(file, texts[index]), ledger.catalog).item,
