@@ -39,12 +39,17 @@ export async function notifyHandOffs({ checkout, item }: LocatedItem): Promise<b
 }
 
 /** Each look costs this process, the worker and the server, all of which the hand-off is waiting for. */
+const FIRST_POLL_MS = 60;
 const QUICK_POLL_MS = 250;
 const SLOW_POLL_MS = 1_000;
 const QUICK_FOR_MS = 20_000;
 /** This often it sees to it again that the server and the worker are running. */
 const RECONNECT_MS = 4_000;
 const MAX_FAILED_CONNECTIONS = 5;
+
+function pauseAfter(waitedMs: number): number {
+  return waitedMs < QUICK_FOR_MS ? Math.min(FIRST_POLL_MS + waitedMs / 4, QUICK_POLL_MS) : SLOW_POLL_MS;
+}
 
 /** Asks until `look` has an answer, bringing back a server or a worker that dies meanwhile. Ctrl-C stops only the asking. */
 export async function pollTemporal<Answer>(
@@ -57,7 +62,7 @@ export async function pollTemporal<Answer>(
     for (const connectedAt = performance.now(); performance.now() - connectedAt < RECONNECT_MS; ) {
       const answer = await look(temporal);
       if (answer !== undefined) return answer;
-      await delay(performance.now() - startedAt < QUICK_FOR_MS ? QUICK_POLL_MS : SLOW_POLL_MS);
+      await delay(pauseAfter(performance.now() - startedAt));
     }
     return undefined;
   }

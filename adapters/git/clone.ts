@@ -12,6 +12,9 @@ import type { GitResult } from "./run.ts";
 import { type OwnSettings, readOwnSettings, settingIn } from "./settings.ts";
 import { holdsLogin, loginVariables, withUrlLogin } from "./url-login.ts";
 
+/** Packed objects are copied as they are, and no time goes on making the loose ones small. */
+const COPY_QUICKLY = ["pack.window=0", "pack.compression=1"];
+
 /** `kept` are settings for the clone's own file. It has no files yet. */
 async function cloneFrom(
   url: string,
@@ -40,7 +43,8 @@ async function cloneFrom(
     withoutCredentials(url),
     folder,
   ];
-  const result = await tryGit(root, args, { config: reach.filter((setting) => !kept.includes(setting)) });
+  const config = [...reach.filter((setting) => !kept.includes(setting)), ...COPY_QUICKLY];
+  const result = await tryGit(root, args, { config });
   if (result.exitCode !== 0) throw refusal("origin-unreachable", {}, gitComplaint(result.stderr));
 }
 

@@ -71,12 +71,15 @@ export async function applyChange(
     root,
     `tree ${await treeOf(root, onto)}\nparent ${from}\nauthor ${NOBODY}\ncommitter ${NOBODY}\n\n`,
   );
-  const [merge] = (await rawMerges(root, [[ours, to]])) ?? [];
+  const [[merge] = [], modified] = await Promise.all([
+    rawMerges(root, [[ours, to]]),
+    changedPaths(root, from, to, "M"),
+  ]);
   if (!merge) throw refusal("git-cannot-merge", {});
 
   // git may also merge a changelog without complaint, and put an entry twice or under a heading that is new.
   const isChangelog = await changelogsAt(root, rules.base);
-  const theirs = (await changedPaths(root, from, to, "M")).filter(isChangelog);
+  const theirs = modified.filter(isChangelog);
   const shared =
     theirs.length === 0 ? [] : (await commitTree(root, onto).list(...theirs)).filter(({ kind }) => kind === "file");
   const quiet = shared

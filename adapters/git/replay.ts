@@ -58,10 +58,13 @@ export async function replayBranch(
 ): Promise<Replayed> {
   const { root, base } = replayer;
   const left = floor && !(await isAncestor(root, floor, onto)) ? floor : undefined;
-  const commits = await readCommits(root, [tip, "--not", onto, base, ...(left ? [left] : [])]);
+  const [commits, isOnTop] = await Promise.all([
+    readCommits(root, [tip, "--not", onto, base, ...(left ? [left] : [])]),
+    !left && isAncestor(root, onto, tip),
+  ]);
   const unchanged = new Map(commits.map(({ id }) => [id, id]));
   if (commits.length === 0) return { head: onto, copies: unchanged };
-  if (!left && (await isAncestor(root, onto, tip))) return { head: tip, copies: unchanged };
+  if (isOnTop) return { head: tip, copies: unchanged };
 
   const isLinear = commits.every(({ parents }) => parents.length === 1);
   const replayed = isLinear ? await replayCommits(replayer, onto, commits) : undefined;
