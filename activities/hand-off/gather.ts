@@ -53,7 +53,7 @@ export async function gatherWork(
   const { item, tip } = asked;
   const { config } = await readPublishedProject(root, origin);
   const earlierBases = [
-    ...(await knownBases(checkout, item)),
+    ...(await knownBases(checkout, item, base)),
     ...(await rememberedBase(root, defaultBranch, tip, item)),
   ];
   const handedBack = { ...asked, base, earlierBases, config };

@@ -12,7 +12,7 @@ import type { LandPlan } from "../../adapters/home/lands.ts";
 import { requestsFor } from "../../adapters/home/requests.ts";
 import { readChain } from "../../adapters/landing/chains.ts";
 import { hasDroppedCommits } from "../../adapters/landing/dropped-commits.ts";
-import { agentsCommits, hasLanded, readBranchWork, requirePublishable } from "../../adapters/landing/own-work.ts";
+import { agentsCommits, findLanded, readBranchWork, requirePublishable } from "../../adapters/landing/own-work.ts";
 import { branchToPush } from "../../adapters/landing/pushed-branch.ts";
 import { readPublishedProject } from "../../adapters/project/project.ts";
 import { requireAttribution } from "../../domain/attribution.ts";
@@ -38,9 +38,11 @@ export async function makeLandPlan(
   const { config } = await readPublishedProject(checkout.root, origin);
   const { base, defaultBranch } = origin;
   const committer = await requireIdentity(checkout.root, "committer");
+  const landed = await findLanded(checkout, origin, items);
   async function judge(asked: Asked): Promise<LandPlan["admitted"][number] | LandVerdict> {
     const { item, tip } = asked;
     try {
+      if (landed.has(item)) throw refusal("already-landed", { item });
       const approved = await requireLandable(checkout, origin, config, asked);
       const chain = await readChain(checkout, origin, item, tip);
       if (chain?.reason) throw new Refusal(chain.reason);
@@ -67,7 +69,6 @@ async function requireLandable(checkout: Checkout, origin: Origin, config: Confi
   const { root } = checkout;
   const { base } = origin;
   const { item, tip } = asked;
-  if (await hasLanded(checkout, origin, asked)) throw refusal("already-landed", { item });
   if (await hasDroppedCommits(checkout, item, tip, origin))
     throw refusal("base-dropped", { item, branch: landingBranch(item) });
 

@@ -7,14 +7,14 @@ import { keepExisting } from "../git/objects.ts";
 import { attemptsAtItem } from "../home/attempts.ts";
 
 /** The commits of the default branch that this home has sent the item from, or built its work on. */
-export async function knownBases(checkout: Checkout, item: ItemId): Promise<CommitId[]> {
+export async function knownBases(checkout: Checkout, item: ItemId, today: CommitId): Promise<CommitId[]> {
   const attempts = await attemptsAtItem(checkout, item);
   const bases = [
     ...new Set(
       attempts.flatMap(({ plan, report, landing }) => [plan, report, landing].flatMap((file) => file?.base ?? [])),
     ),
   ];
-  return keepExisting(checkout.root, bases, String);
+  return bases.every((base) => base === today) ? bases : keepExisting(checkout.root, bases, String);
 }
 
 /** How many of the commits below `tip` the default branch had at one of `bases`, and lacks `today`. */
@@ -37,7 +37,7 @@ export async function hasDroppedCommits(
   { base, defaultBranch }: Pick<Origin, "base" | "defaultBranch">,
 ): Promise<boolean> {
   const bases = [
-    ...(await knownBases(checkout, item)),
+    ...(await knownBases(checkout, item, base)),
     ...(await rememberedBase(checkout.root, defaultBranch, tip, item)),
   ];
   return (await countDroppedCommits(checkout.root, tip, base, bases)) > 0;

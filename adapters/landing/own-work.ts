@@ -17,7 +17,7 @@ import { readProjectAt } from "../project/project.ts";
 import { scanCommits } from "../scan/commits.ts";
 import { findFloor } from "./floors.ts";
 import { lastBuiltRef, readLandingTip } from "./local-branch.ts";
-import { readWorkRecord, updateWorkRecord } from "./work-records.ts";
+import { readWorkRecord, readWorkRecords, updateWorkRecord } from "./work-records.ts";
 
 /** The commits that a landing branch adds to the default branch and to its blockers' work, oldest first. */
 export interface BranchWork {
@@ -106,15 +106,25 @@ export async function markSent(checkout: Checkout, item: ItemId): Promise<void> 
   if (tip) await updateWorkRecord(checkout, item, () => ({ sentAt: tip }));
 }
 
-/** Whether the default branch holds this very work, in any form that it has been given here. */
-export async function hasLanded(
-  checkout: Checkout,
-  origin: Origin,
-  { item, tip, report }: { item: ItemId; tip: CommitId; report?: string },
-): Promise<boolean> {
-  const forms = (await readWorkRecord(checkout, item)).forms.filter((form) => form.report === (report ?? form.report));
-  const landings = [{ item, commit: tip }, ...forms.map(({ base, commit }) => ({ item, base, commit }))];
-  return (await readLanded(checkout.root, origin, [], landings)).get(item) === "landed";
+interface ItemTip {
+  readonly item: ItemId;
+  readonly tip: CommitId;
+  readonly report?: string;
+}
+
+/** The items whose very work the default branch holds, in any form that it has been given here. */
+export async function findLanded(checkout: Checkout, origin: Origin, works: readonly ItemTip[]): Promise<Set<ItemId>> {
+  const recordOf = await readWorkRecords(checkout);
+  const landings = works.flatMap(({ item, tip, report }) => {
+    const forms = recordOf(item).forms.filter((form) => form.report === (report ?? form.report));
+    return [{ item, commit: tip }, ...forms.map(({ base, commit }) => ({ item, base, commit }))];
+  });
+  const landed = await readLanded(checkout.root, origin, [], landings);
+  return new Set([...landed].flatMap(([item, how]) => (how === "landed" ? [item] : [])));
+}
+
+export async function hasLanded(checkout: Checkout, origin: Origin, work: ItemTip): Promise<boolean> {
+  return (await findLanded(checkout, origin, [work])).size > 0;
 }
 
 /** The commits that the agent answers for. What a pushed landing branch holds was checked when it was shipped, or is people's own. */

@@ -16,15 +16,18 @@ function fieldsOf(id) {
 test.for(sizes(10_000, { isSlow: true }))("drain --dry-run, %i records", async (count, context) => {
   // With its set-up complete, so that the brief of each eligible issue is scanned.
   const repository = await project(benchMachine(), { files: drainRule() });
+  const small = await project(benchMachine(), { files: drainRule() });
+  publishIssues(small, 4, fieldsOf);
   const base = publishIssues(repository, count, fieldsOf);
   repository.git("fetch", "--quiet");
   repository.write({ ".git/blobs": `${repository.git("ls-tree", "-r", "--object-only", base, ISSUES)}\n` });
 
   const first = await timed(repository, `${ABCD} drain --dry-run`);
-  const [read, dryRun] = await inTurns(
-    count > 10_000 ? 1 : 5,
+  const [read, dryRun, floor] = await inTurns(
+    count > 10_000 ? 3 : 9,
     () => timed(repository, "node -e 0; git cat-file --batch <.git/blobs"),
     () => timed(repository, `${ABCD} drain --dry-run`),
+    () => timed(small, `${ABCD} drain --dry-run`),
   );
   expect(read.stdout.match(/^[0-9a-f]+ blob \d+$/gm)).toHaveLength(count);
   expect(dryRun.stdout.match(/^ {2}iss-\d+ /gm)).toHaveLength(count);
@@ -34,8 +37,16 @@ test.for(sizes(10_000, { isSlow: true }))("drain --dry-run, %i records", async (
     what: `\`drain --dry-run\`, ${number(count)} records`,
     ...atMostTimes(3, dryRun, read, "`node -e 0` and one `git cat-file --batch`"),
   });
-  record(context, {
-    what: "The same, the first time",
-    abcd: `${duration(first.ms)}, ${number(first.ms / read.ms, 1)} times`,
-  });
+
+  repository.git("merge", "--quiet", "--ff-only", base);
+  const [path] = repository.git("ls-files", `${ISSUES}/open/iss-4-*`).split("\n");
+  repository.publish({ [path]: `${repository.git("show", `HEAD:${path}`)}\nOne more line.\n` });
+  const changed = await timed(repository, `${ABCD} drain --dry-run`);
+  const others = {
+    "The same, the first time": first,
+    "The same, after a commit that changes one record": changed,
+    "Its floor: the same with 4 records": floor,
+  };
+  for (const [what, { ms }] of Object.entries(others))
+    record(context, { what, abcd: `${duration(ms)}, ${number(ms / read.ms, 1)} times` });
 });

@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { tsToMs } from "@temporalio/common";
 import { expect, test } from "vitest";
-import { reportPath } from "../../domain/paths.ts";
+import { BUNDLE_PATH, reportPath } from "../../domain/paths.ts";
 import { handOffId } from "../../workflows/contract.ts";
 import { localAgent, project, reportText, send, session, waitFor } from "../support/hand-off.ts";
 import { benchMachine, writeFiles } from "../support/scratch.ts";
@@ -61,7 +61,13 @@ async function timedProject(machine, config, history) {
     const signal = events.findLast(
       (each) => each.workflowExecutionSignaledEventAttributes && each.eventId.lt(scheduled.eventId),
     );
+    const timesOf = (kind) => events.filter((each) => each[kind]).map(({ eventTime }) => tsToMs(eventTime));
+    const starts = [...timesOf("activityTaskStartedEventAttributes"), tsToMs(events.at(-1).eventTime)];
+    const ends = [tsToMs(events[0].eventTime), ...timesOf("activityTaskCompletedEventAttributes")];
+    // The longest gap is the wait for the session.
+    const gaps = starts.map((start, index) => start - ends[index]).sort((a, b) => a - b);
     return {
+      betweenStepsMs: gaps.slice(0, -1).reduce((sum, gap) => sum + gap),
       fromPushMs: tsToMs(started.eventTime) - statSync(join(repository.origin, `pushed-${item}`)).mtimeMs,
       fromSignalMs: tsToMs(started.eventTime) - tsToMs(signal.eventTime),
     };
@@ -90,7 +96,7 @@ async function measureSendToPassed(context, what, history) {
     target: "at most 2 s more",
     isMet: abcd.ms - script.ms <= 2000,
   });
-  return untilCollect;
+  return { repository, untilCollect };
 }
 
 // The path of a clone of any repository with a long history.
@@ -101,8 +107,29 @@ test.runIf(process.env.ABCD_BENCH_REPOSITORY)("send to passed, in a real reposit
 });
 
 test("send to passed, and a hand-back that signals", async (context) => {
-  const untilCollect = await measureSendToPassed(context, () => "`send` to `passed`, warm, instant agent and gate");
+  const { repository, untilCollect } = await measureSendToPassed(
+    context,
+    () => "`send` to `passed`, warm, instant agent and gate",
+  );
   const delays = await Promise.all(numbers(RUNS).map((id) => untilCollect(`iss-${id}`)));
+  record(context, {
+    what: "Of that, Temporal between the steps",
+    abcd: duration(median(delays.map(({ betweenStepsMs }) => betweenStepsMs))),
+  });
+  // Outside a repository, each refuses as soon as it has loaded.
+  const bundle = `node '${join(repository.root, BUNDLE_PATH)}'`;
+  const programs = [`${ABCD} send iss-1`, `${bundle} begin --item iss-1`, `${bundle} hand-back --state stopped`];
+  const loads = [
+    ...programs,
+    `echo "a ${"1".repeat(40)} refs/heads/a ${"0".repeat(40)}" | ${bundle} hook pre-push a b`,
+  ];
+  const [loading] = await inTurns(RUNS, () => timed(repository, `cd /; ${loads.join(" 2>&1 || true; ")} 2>&1 || true`));
+  expect(loading.stdout.match(/not a git repository/g)).toHaveLength(loads.length);
+  record(context, {
+    what: "Of that, loading `send`, `begin`, `hand-back` and the push hook",
+    abcd: duration(loading.ms),
+  });
+
   const { fromPushMs, fromSignalMs } = median(delays, (each) => each.fromPushMs);
   record(context, {
     what: "The report's push to the start of collect, by signal",

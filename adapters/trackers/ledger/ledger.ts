@@ -1,6 +1,7 @@
 import {
   type Catalog,
   catalogOf,
+  filesOf,
   findRecord,
   INTENTS_FOLDER,
   ISSUES_FOLDER,
@@ -29,6 +30,18 @@ export async function openLedger(tree: Tree): Promise<Ledger> {
   const files = await tree.list(ISSUES_FOLDER, INTENTS_FOLDER, SPECS_FOLDER);
   const catalog = catalogOf(files);
   return { tree, catalog, strays: () => straysAmong(files, catalog) };
+}
+
+/** The same ledger, with these records read already, all by one call. */
+export async function withRecordsRead(ledger: Ledger, ids: readonly string[]): Promise<Ledger> {
+  const files: TreeFile[] = ids.flatMap((id) => filesOf(ledger.catalog, id));
+  const texts = await ledger.tree.read(files, MAX_RECORD_BYTES);
+  const known = new Map(files.map((file, index) => [file, texts[index]]));
+  const read: Tree["read"] = async (wanted, maxBytes) =>
+    wanted.every((file) => known.has(file))
+      ? wanted.map((file) => known.get(file))
+      : ledger.tree.read(wanted, maxBytes);
+  return { ...ledger, tree: { ...ledger.tree, read } };
 }
 
 export async function readRecordText({ tree }: Ledger, file: RecordFile): Promise<string | undefined> {

@@ -18,6 +18,8 @@ import { readReadiness, requireReady } from "./items.ts";
 import { type Ledger, openLedger } from "./ledger.ts";
 
 const MAX_PATHS_SHOWN = 10;
+/** On one command line. */
+const MOST_PATHS_NAMED = 100;
 
 /** The item as a session will read it, provided that it is ready and is what the person sees here. */
 export async function readPublishedItem({ root }: Checkout, origin: Origin, id: ItemId): Promise<LedgerItem> {
@@ -44,14 +46,17 @@ export async function issuesChangedHere(root: string, base: CommitId): Promise<S
   const fork = CommitId.safeParse((await tryGit(root, ["merge-base", "HEAD", base])).stdout.trim()).data ?? base;
   // git's index rules most changes out without reading a file.
   const [differing, tagged] = await Promise.all([
-    git(root, ["diff-index", "--name-only", fork, "--", ISSUES_FOLDER]),
-    git(root, ["ls-files", "-v", "--cached", "--others", "--", ISSUES_FOLDER]),
+    git(root, ["diff-index", "-z", "--name-only", fork, "--", ISSUES_FOLDER]),
+    git(root, ["ls-files", "-z", "-v", "--cached", "--others", "--", ISSUES_FOLDER]),
   ]);
   // Any tag but H is for a file that is untracked, or that git has been told not to look at.
-  if (differing === "" && !/^[^H]/m.test(tagged)) return new Set();
+  const unwatched = nulSeparated(tagged).flatMap((line) => (line.startsWith("H") ? [] : [line.slice(2)]));
+  const suspects = [...new Set([...nulSeparated(differing), ...unwatched])].filter((path) => locateRecord(path));
+  if (suspects.length === 0) return new Set();
+  const paths = suspects.length > MOST_PATHS_NAMED ? [ISSUES_FOLDER] : suspects;
   const [onDisk, committed] = await Promise.all([
-    workingTree(root).list(ISSUES_FOLDER),
-    commitTree(root, fork).list(ISSUES_FOLDER),
+    workingTree(root).list(...paths),
+    commitTree(root, fork).list(...paths),
   ]);
   const records = onDisk.filter(({ path }) => locateRecord(path));
   return new Set((await differingPaths(root, records, committed)).flatMap((path) => locateRecord(path)?.id ?? []));

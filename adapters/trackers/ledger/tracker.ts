@@ -10,7 +10,7 @@ import { commitTree, workingTree } from "../../git/tree.ts";
 import type { ItemStanding, Tracker, WorkItem } from "../tracker.ts";
 import { isOpenIssue, readBacklog } from "./backlog.ts";
 import { listItems, readItem, readReadiness, readReadyItem } from "./items.ts";
-import { openLedger } from "./ledger.ts";
+import { openLedger, withRecordsRead } from "./ledger.ts";
 import { readPublishedItem } from "./published.ts";
 
 /** Issues and intents that are kept as files in the repository. */
@@ -34,7 +34,7 @@ export const ledgerTracker: Tracker = {
   preview: async ({ root }, id) => fromLedger(await readReadyItem(workingTree(root), id)),
   readState: async ({ root }, commit, id) => stateOfRecord((await listItems(commitTree(root, commit))).get(id)),
   async readStandings({ root }, { base }, ids) {
-    const ledger = await openLedger(commitTree(root, base));
+    const ledger = await withRecordsRead(await openLedger(commitTree(root, base)), ids);
     const standings: ItemStanding[] = [];
     for (const id of ids) {
       const files = filesOf(ledger.catalog, id);
