@@ -1,17 +1,12 @@
-import { resolve } from "node:path";
-import { execa } from "execa";
 import pMap from "p-map";
 import { readItemWithWork } from "../activities/hand-off/item.ts";
 import { findTreeReceipt, gatesPassed } from "../adapters/gates/receipts.ts";
 import type { Checkout } from "../adapters/git/checkout.ts";
-import { writableLocalPath } from "../adapters/git/checkout.ts";
 import type { Origin } from "../adapters/git/fetch.ts";
-import { A_FEW_AT_ONCE, tryGit } from "../adapters/git/git.ts";
+import { A_FEW_AT_ONCE } from "../adapters/git/git.ts";
 import { diffstat, readPatch, treeOf } from "../adapters/git/history.ts";
 import { updateWorkRecord } from "../adapters/landing/work-records.ts";
 import { readPublishedProject } from "../adapters/project/project.ts";
-import { writePrivate } from "../adapters/system/files.ts";
-import { environment } from "../adapters/system/scope.ts";
 import { didYouMean } from "../adapters/trackers/ledger/items.ts";
 import type { WorkItem } from "../adapters/trackers/tracker.ts";
 import type { ReturnEntry } from "../domain/away/situation.ts";
@@ -137,24 +132,4 @@ function proseOf({ text, source }: WorkItem): string {
   const [head = ""] = ("path" in source && /^\s*---[^\S\n]*\n.*?\n---[^\S\n]*\n/s.exec(text)) || [];
   const remedy = /^remedy: *["']?([^|>\s].*?)["']?\s*$/m.exec(head)?.[1];
   return paragraphs([text.slice(head.length).trim(), remedy && `Remedy: ${remedy}`]);
-}
-
-/** Writes the page where the person says, or else among their own files in the checkout. Gives its full path. */
-export async function writeReviewPage(checkout: string, file: string | undefined, html: string): Promise<string> {
-  const path = file === undefined ? await writableLocalPath(checkout, "review.html") : resolve(file);
-  await writePrivate(path, html).catch((error: Error) => {
-    throw refusal("file-unwritable", { file: path, problem: error.message });
-  });
-  return path;
-}
-
-/** Shows a text in the person's git pager, as git would. */
-export async function showInPager(checkout: string, text: string): Promise<void> {
-  const pager = (await tryGit(checkout, ["var", "GIT_PAGER"])).stdout.trim() || "cat";
-  const env = { LESS: environment().LESS ?? "FRX", LV: environment().LV ?? "-c" };
-  // Ctrl-C is the pager's own while it runs.
-  const ignore = (): void => {};
-  process.on("SIGINT", ignore);
-  await execa("/bin/sh", ["-c", pager], { input: text, stdout: "inherit", stderr: "inherit", env, reject: false });
-  process.off("SIGINT", ignore);
 }

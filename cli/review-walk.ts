@@ -5,7 +5,7 @@ import { startEdit } from "../app/edit.ts";
 import { landItems } from "../app/land/land.ts";
 import { retryItem } from "../app/retry.ts";
 import type { ReviewQueue } from "../app/review.ts";
-import { showInPager } from "../app/review.ts";
+import { showInPager } from "../app/review-display.ts";
 import { Exit } from "../domain/exit.ts";
 import type { Row } from "../domain/hand-off/row.ts";
 import type { ItemId } from "../domain/ids.ts";

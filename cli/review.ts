@@ -1,5 +1,6 @@
 import { currentCheckout, itemsIn } from "../app/checkout.ts";
-import { readReviewQueue, writeReviewPage } from "../app/review.ts";
+import { readReviewQueue } from "../app/review.ts";
+import { writeReviewPage } from "../app/review-display.ts";
 import { ItemId } from "../domain/ids.ts";
 import { misuse } from "../domain/refusal.ts";
 import { paragraphs } from "../domain/text.ts";

@@ -119,7 +119,7 @@ async function push({ root, session }: WorkPush, commit: CommitId, work: readonl
 
 /** What the branch has added to the default branch, oldest first. A commit that has been forced off that since is not among them. */
 async function ownCommits({ root, session, origin }: WorkPush, tip: CommitId): Promise<Commit[]> {
-  const remembered = origin ? await rememberedBase(root, origin.defaultBranch, tip, session.item) : [];
+  const remembered = origin ? await rememberedBase(root, origin, tip, session.item) : [];
   const bases = [origin?.base ?? session.settingsAt, ...(session.base ? [session.base] : []), ...remembered];
   return readCommits(root, ["--first-parent", tip, "--not", ...bases]);
 }

@@ -49,12 +49,12 @@ export async function gatherWork(
   pushed?: CommitId,
 ): Promise<GatheredWork> {
   const { root } = checkout;
-  const { base, defaultBranch } = origin;
+  const { base } = origin;
   const { item, tip } = asked;
   const { config } = await readPublishedProject(root, origin);
   const earlierBases = [
     ...(await knownBases(checkout, item, base)),
-    ...(await rememberedBase(root, defaultBranch, tip, item)),
+    ...(await rememberedBase(root, origin, tip, item)),
   ];
   const handedBack = { ...asked, base, earlierBases, config };
 

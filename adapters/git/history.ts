@@ -60,17 +60,18 @@ export async function readRefs(root: string, prefix: string): Promise<Map<string
   );
 }
 
-/** The last commit under `tip` that this clone has ever seen there. */
+/** The last commit under `tip` that this clone has ever seen on the default branch, unless that is today's. */
 export async function rememberedBase(
   root: string,
-  defaultBranch: string,
+  { defaultBranch, base: today }: { readonly defaultBranch: string; readonly base: CommitId },
   tip: CommitId,
   item: ItemId,
 ): Promise<CommitId[]> {
   const { stdout } = await tryGit(root, ["merge-base", "--fork-point", `refs/remotes/origin/${defaultBranch}`, tip]);
   const base = CommitId.safeParse(stdout.trim()).data;
+  if (!base || base === today) return [];
   // With no work above it, it is the work itself, which was pushed and then taken back.
-  return base && (await readCommits(root, ["--first-parent", tip, `^${base}`])).some((commit) => isWork(commit, item))
+  return (await readCommits(root, ["--first-parent", tip, `^${base}`])).some((commit) => isWork(commit, item))
     ? [base]
     : [];
 }

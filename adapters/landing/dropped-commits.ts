@@ -38,7 +38,7 @@ export async function hasDroppedCommits(
 ): Promise<boolean> {
   const bases = [
     ...(await knownBases(checkout, item, base)),
-    ...(await rememberedBase(checkout.root, defaultBranch, tip, item)),
+    ...(await rememberedBase(checkout.root, { base, defaultBranch }, tip, item)),
   ];
   return (await countDroppedCommits(checkout.root, tip, base, bases)) > 0;
 }

@@ -64,7 +64,8 @@ export function updateWorkRecord(
   return withLock(fileIn(checkout), async () => {
     const records = (await readStored(fileIn(checkout), WorkRecords)) ?? {};
     const record = records[item] ?? WorkRecord.parse({});
-    await writePrivate(fileIn(checkout), JSON.stringify({ ...records, [item]: { ...record, ...change(record) } }));
+    const json = JSON.stringify({ ...records, [item]: { ...record, ...change(record) } });
+    if (json !== JSON.stringify(records)) await writePrivate(fileIn(checkout), json);
   });
 }
 

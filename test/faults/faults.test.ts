@@ -138,7 +138,7 @@ describe.runIf(process.platform === "linux")("with faults injected", () => {
       const person = new Person(world, injector, expect);
       const live = async () => {
         await story.tell(person, world.items, world);
-        await story.check?.(world, expect);
+        await story.check?.(world, expect, injector.injected);
         await checkPromises(world, injector, person, expect);
       };
       try {

@@ -163,8 +163,11 @@ export const STORIES = {
       for (let resumes = 0; json.state === "paused" && resumes < MOST_RESTARTS; resumes++)
         ({ json } = await person.look("drain", world.launches().length > 0 ? "stop" : "resume", "--wait"));
     },
-    check(world, expect) {
-      expect(world.launches().length, "sessions of 1 dollar, in a budget of 1.50").toBeLessThanOrEqual(1);
+    check(world, expect, injected) {
+      const canPreventIt = injected.some(({ kind }) => kind === "close-item" || kind === "delete-checkout");
+      expect(canPreventIt ? [0, 1] : [1], "sessions of 1 dollar, in a budget of 1.50").toContain(
+        world.launches().length,
+      );
     },
   },
 
