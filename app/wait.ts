@@ -3,7 +3,6 @@ import type { Checkout } from "../adapters/git/checkout.ts";
 import { readRequest } from "../adapters/home/requests.ts";
 import { isOpenState } from "../domain/hand-off/states.ts";
 import type { ItemId } from "../domain/ids.ts";
-import { ifRefused } from "../domain/refusal.ts";
 import { locateItem } from "./checkout.ts";
 import { followHandOff } from "./follow.ts";
 import { followedRow, type HandOff, readHandOff } from "./rows/hand-offs.ts";
@@ -33,7 +32,7 @@ export async function waitForItem(typed: string, timeoutMs: number): Promise<Adv
 
 async function isRunningHere(checkout: Checkout, item: ItemId): Promise<boolean> {
   // The row says so where Temporal cannot be read.
-  const run = (await readRuns(checkout, item, []).catch(ifRefused()))?.get(item);
+  const run = (await readRuns(checkout, item, []).catch(() => undefined))?.get(item);
   return run?.isOpen === true && (await readRequest(run.progress.request)) !== undefined;
 }
 

@@ -12,7 +12,13 @@ import type { LandPlan } from "../../adapters/home/lands.ts";
 import { requestsFor } from "../../adapters/home/requests.ts";
 import { readChain } from "../../adapters/landing/chains.ts";
 import { hasDroppedCommits } from "../../adapters/landing/dropped-commits.ts";
-import { agentsCommits, findLanded, readBranchWork, requirePublishable } from "../../adapters/landing/own-work.ts";
+import {
+  agentsCommits,
+  findLanded,
+  hasLanded,
+  readBranchWork,
+  requirePublishable,
+} from "../../adapters/landing/own-work.ts";
 import { branchToPush } from "../../adapters/landing/pushed-branch.ts";
 import { readPublishedProject } from "../../adapters/project/project.ts";
 import { requireAttribution } from "../../domain/attribution.ts";
@@ -23,7 +29,7 @@ import type { Config } from "../../domain/config.ts";
 import type { LandRequest } from "../../domain/hand-off/request.ts";
 import type { ItemId } from "../../domain/ids.ts";
 import { type LandVerdict, skipped } from "../../domain/land/progress.ts";
-import { fullReason, isRefusal, Refusal, refusal } from "../../domain/refusal.ts";
+import { fullReason, ifRefused, isRefusal, Refusal, refusal } from "../../domain/refusal.ts";
 import { listSome } from "../../domain/text.ts";
 import { toolingIn } from "../../domain/tooling.ts";
 
@@ -38,11 +44,12 @@ export async function makeLandPlan(
   const { config } = await readPublishedProject(checkout.root, origin);
   const { base, defaultBranch } = origin;
   const committer = await requireIdentity(checkout.root, "committer");
-  const landed = await findLanded(checkout, origin, items);
+  // Where one item's commits cannot be read, each is asked about alone.
+  const landed = await findLanded(checkout, origin, items).catch(ifRefused());
   async function judge(asked: Asked): Promise<LandPlan["admitted"][number] | LandVerdict> {
     const { item, tip } = asked;
     try {
-      if (landed.has(item)) throw refusal("already-landed", { item });
+      if (landed?.has(item) ?? (await hasLanded(checkout, origin, asked))) throw refusal("already-landed", { item });
       const approved = await requireLandable(checkout, origin, config, asked);
       const chain = await readChain(checkout, origin, item, tip);
       if (chain?.reason) throw new Refusal(chain.reason);

@@ -5,13 +5,15 @@ import type { Checkout } from "./checkout.ts";
 
 /**
  * Gives the answer for each input, in order. `keyOf` must name all that an answer depends on, as a blob's id names its text: only
- * the inputs whose keys have not been seen go to `workOut`. Answers are plain JSON, and an undefined one is not kept.
+ * the inputs whose keys have not been seen go to `workOut`. Answers are plain JSON. An undefined one is not kept, or
+ * else one that `isLasting` turns down, since another try may give a better one.
  */
 export type Cache = <Input, Answer>(
   name: string,
   inputs: readonly Input[],
   keyOf: (input: Input) => string,
   workOut: (unseen: readonly Input[]) => Promise<readonly Answer[]>,
+  isLasting?: (answer: Answer) => boolean,
 ) => Promise<readonly Answer[]>;
 
 export const NO_CACHE: Cache = (_name, inputs, _keyOf, workOut) => workOut(inputs);
@@ -27,6 +29,7 @@ async function cached<Input, Answer>(
   inputs: readonly Input[],
   keyOf: (input: Input) => string,
   workOut: (unseen: readonly Input[]) => Promise<readonly Answer[]>,
+  isLasting = (answer: Answer): boolean => answer !== undefined,
 ): Promise<Answer[]> {
   if (inputs.length === 0) return [];
   const [file, build] = [join(gitFolder, "abcd-cache", name), await readText(builtFile("build-id"))];
@@ -39,9 +42,9 @@ async function cached<Input, Answer>(
   if (unseen.length > 0) {
     const answers = await workOut(unseen.map(({ input }) => input));
     for (const [index, { key }] of unseen.entries()) known.set(key, answers[index]);
-    if (answers.some((answer) => answer !== undefined)) {
+    if (answers.some(isLasting)) {
       const json = JSON.stringify(
-        keyed.flatMap(({ key }) => (known.get(key) === undefined ? [] : [[key, known.get(key)]])),
+        keyed.flatMap(({ key }) => (isLasting(known.get(key) as Answer) ? [[key, known.get(key)]] : [])),
       );
       // A full disk must not keep the person from looking.
       await writePrivate(file, `${digestOf(json)}\n${json}`).catch(() => {});

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
 import { realpath, stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { LRUCache } from "lru-cache";
@@ -86,6 +87,10 @@ export async function openOwnCheckout(folder: string): Promise<Checkout> {
 export async function worktreesOf(root: string): Promise<string[]> {
   const listing = await git(root, ["worktree", "list", "--porcelain"]);
   return [...listing.matchAll(/^worktree (.+)$/gm)].map(([, path = ""]) => path);
+}
+
+export function isShallow({ gitFolder }: Pick<Checkout, "gitFolder">): boolean {
+  return existsSync(join(gitFolder, "shallow"));
 }
 
 export function localPath(root: string, ...parts: string[]): string {

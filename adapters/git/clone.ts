@@ -5,7 +5,7 @@ import type { CommitId } from "../../domain/ids.ts";
 import { withoutCredentials } from "../../domain/origin.ts";
 import { refusal } from "../../domain/refusal.ts";
 import { removeFolder } from "../system/files.ts";
-import type { Checkout } from "./checkout.ts";
+import { type Checkout, isShallow } from "./checkout.ts";
 import { fillClone, filtersFor, keepSettings, readUnappliedFilters } from "./fill.ts";
 import { git, gitComplaint, tryGit } from "./git.ts";
 import type { GitResult } from "./run.ts";
@@ -74,10 +74,9 @@ export async function cloneAt(
   commit: CommitId,
   { others = [], isOwn }: CloneOptions = {},
 ): Promise<void> {
-  const { root, gitFolder, originUrl } = checkout;
+  const { root, originUrl } = checkout;
   const settings = await readOwnSettings(root);
   const url = isOwn && !settings.partialFilter ? root : originUrl;
-  const isShallow = existsSync(join(gitFolder, "shallow"));
   const make = async (): Promise<void> => {
     await cloneFrom(
       url,
@@ -85,7 +84,7 @@ export async function cloneAt(
       settings,
       folder,
       settings.fill,
-      ...(isShallow && url !== root ? ["--depth=1"] : []),
+      ...(isShallow(checkout) && url !== root ? ["--depth=1"] : []),
     );
     await fetchFromCheckout(folder, root, [commit, ...others]);
     await fillClone(checkout, settings, folder, ["--detach", commit]);

@@ -1,10 +1,9 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { LANDING_PREFIX, parseWipBranch, prefixOf, RESERVATION_PREFIX, WIP_PREFIX } from "../../domain/branches.ts";
 import { CommitId } from "../../domain/ids.ts";
 import { isRefusal, refusal } from "../../domain/refusal.ts";
 import { withLock } from "../system/lock.ts";
-import type { Checkout } from "./checkout.ts";
+import { type Checkout, isShallow } from "./checkout.ts";
 import { isHistoryCut, revList, rootCommits } from "./commits.ts";
 import { git, gitComplaint, gitIfAny, tryGit } from "./git.ts";
 import { resolveCommit } from "./history.ts";
@@ -54,12 +53,12 @@ export async function fetchOrigin(checkout: Checkout, peeked?: Origin): Promise<
  * so the rest is fetched too.
  */
 async function deepenFor({ root, gitFolder }: Checkout, base: CommitId, tips: readonly CommitId[]): Promise<void> {
-  if (tips.length === 0 || !existsSync(join(gitFolder, "shallow"))) return;
+  if (tips.length === 0 || !isShallow({ gitFolder })) return;
   for (const cut of await rootCommits(root, base)) {
     const above = new Set([cut, ...(await revList(root, ["--ancestry-path", `^${cut}`], tips)).flat()]);
     if (tips.every((tip) => above.has(tip)) || !(await isHistoryCut(root, [cut]))) continue;
     return withLock(join(gitFolder, "abcd-fetch"), async () => {
-      if (existsSync(join(gitFolder, "shallow")))
+      if (isShallow({ gitFolder }))
         await reachOrigin(root, ["fetch", "--progress", "--unshallow", ...ONLY_THOSE, "origin", "HEAD"]);
     });
   }
@@ -100,7 +99,7 @@ export async function fetchOtherBranches(
     "origin",
     ...names.map((name) => `refs/heads/${name}`),
   ]);
-  if (existsSync(join(checkout.gitFolder, "shallow")) && (await resolveCommit(root, base)))
+  if (isShallow(checkout) && (await resolveCommit(root, base)))
     await deepenFor(
       checkout,
       base,

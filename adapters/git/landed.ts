@@ -42,16 +42,20 @@ interface Search {
   readonly candidates: readonly Candidate[];
 }
 
+type TryMerges = (tries: Parameters<typeof trialMerges>[2]) => ReturnType<typeof trialMerges>;
+
 const MOST_TRIAL_MERGES = 50;
 
 /**
  * The tips whose work the default branch holds: as those very commits, or as a tree that a merge of the work would not
- * change. A tip that is left out has not landed, or may not have. A fixed number of processes serves any number of tips.
+ * change. A tip that is left out has not landed, or may not have: `onDoubt` hears of it when git could not make a trial merge.
+ * A fixed number of processes serves any number of tips.
  */
 export async function landedAmong(
   root: string,
   base: CommitId,
   works: readonly Work[],
+  onDoubt?: () => void,
 ): Promise<Map<CommitId, Landed>> {
   if (works.length === 0) return new Map();
   const tips = works.map(({ tip }) => tip);
@@ -69,9 +73,14 @@ export async function landedAmong(
     if (isMerged || (!hasWork && !builtOn && (isResolved || mainline.isMergedIn(fork)))) landed.set(tip, "landed");
   }
 
-  const arrivals = await findArrivals(root, base, await searchesFor(root, branches, mainline), mainline);
+  const tryMerges: TryMerges = async (tries) => {
+    const merges = await trialMerges(root, base, tries);
+    if (merges.length < tries.length) onDoubt?.();
+    return merges;
+  };
+  const arrivals = await findArrivals(tryMerges, base, await searchesFor(root, branches, mainline), mainline);
   for (const { tip } of arrivals.keys()) landed.set(tip, "landed");
-  for (const tip of await revertedAmong(root, base, arrivals, mainline)) landed.set(tip, "reverted");
+  for (const tip of await revertedAmong(root, tryMerges, arrivals, mainline)) landed.set(tip, "reverted");
   return landed;
 }
 
@@ -120,7 +129,7 @@ async function searchesFor(root: string, branches: readonly Branch[], mainline: 
 
 /** For each search that finds one, the position of a commit that holds the work. */
 async function findArrivals(
-  root: string,
+  tryMerges: TryMerges,
   base: CommitId,
   searches: readonly Search[],
   { commits }: Mainline,
@@ -146,7 +155,7 @@ async function findArrivals(
           fork: search.fork,
         })),
       );
-    const merges = await trialMerges(root, base, tries);
+    const merges = await tryMerges(tries);
     for (const [index, { search, position }] of tries.entries())
       if (merges[index] && changesNothing(merges[index]) && !arrivals.has(search)) arrivals.set(search, position);
   }
@@ -156,7 +165,7 @@ async function findArrivals(
 /** Only work whose every path has changed again since it arrived can have been reverted. */
 async function revertedAmong(
   root: string,
-  base: CommitId,
+  tryMerges: TryMerges,
   arrivals: ReadonlyMap<Search, number>,
   { commits }: Mainline,
 ): Promise<CommitId[]> {
@@ -170,9 +179,7 @@ async function revertedAmong(
     // git would see nothing to merge in commits that it has merged before, so the work is made one new commit.
     const work = await commitOwn(root, `${tip}^{tree}`, [fork], "A trial\n");
     const positions = [...later.slice(0, MOST_TRIAL_MERGES).map(({ position }) => position), commits.length - 1];
-    const merges = await trialMerges(
-      root,
-      base,
+    const merges = await tryMerges(
       positions.flatMap((position) => (commits[position] ? [{ into: commits[position].id, work, fork }] : [])),
     );
     if (endsReverted(merges, paths.length)) reverted.push(tip);

@@ -41,14 +41,15 @@ async function landedByTip(
   for (const work of works) worksAt.set(work.tip, [...(worksAt.get(work.tip) ?? []), work]);
   const tips = [...worksAt.keys()];
   const keyOf = (tip: CommitId): string => base + JSON.stringify(worksAt.get(tip));
-  const answers = await cache("landed", tips, keyOf, async (unseen) => {
-    const landed = await landedAmong(
-      root,
-      base,
-      unseen.flatMap((tip) => worksAt.get(tip) ?? []),
-    );
+  let isSure = true;
+  async function search(unseen: readonly CommitId[]): Promise<(Landed | null)[]> {
+    const sought = unseen.flatMap((tip) => worksAt.get(tip) ?? []);
+    const landed = await landedAmong(root, base, sought, () => {
+      isSure = false;
+    });
     return unseen.map((tip) => landed.get(tip) ?? null);
-  });
+  }
+  const answers = await cache("landed", tips, keyOf, search, () => isSure);
   return new Map(tips.map((tip, index) => [tip, answers[index]]));
 }
 

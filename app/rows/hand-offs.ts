@@ -165,7 +165,9 @@ export async function rowOfRun(checkout: Checkout, run: Run): Promise<Row> {
 export async function followedRow(checkout: Checkout, run: Run): Promise<Row> {
   const row = await rowOfRun(checkout, run);
   if (run.isOpen) return row;
-  const today = (await readHandOffs(checkout, row.item)).handOffs[0]?.row;
+  const { handOffs, unread } = await readHandOffs(checkout, row.item);
+  warnUnread(unread);
+  const today = handOffs[0]?.row;
   return today?.state === row.state && today.attempt === row.attempt ? { ...today, notes: row.notes } : row;
 }
 

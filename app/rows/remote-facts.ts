@@ -1,5 +1,5 @@
 import { cacheIn, NO_CACHE } from "../../adapters/git/cache.ts";
-import type { Checkout } from "../../adapters/git/checkout.ts";
+import { type Checkout, isShallow } from "../../adapters/git/checkout.ts";
 import type { Origin } from "../../adapters/git/fetch.ts";
 import { commitTree } from "../../adapters/git/tree.ts";
 import { attemptFiles } from "../../adapters/home/attempts.ts";
@@ -89,7 +89,13 @@ export async function readRemote(
   });
   const untitled = items.flatMap((item) => (runs.get(item)?.progress.title ? [] : (records.get(item) ?? [])));
   const [landed, titles] = await Promise.all([
-    readLanded(root, origin, branches, [...landings, ...forms], only ? NO_CACHE : cacheIn(checkout)),
+    readLanded(
+      root,
+      origin,
+      branches,
+      [...landings, ...forms],
+      only || isShallow(checkout) ? NO_CACHE : cacheIn(checkout),
+    ),
     readTitles(tree, untitled),
   ]);
   const waiting = new Map(landings.filter(({ item }) => !landed.has(item)).map(({ item, commit }) => [item, commit]));

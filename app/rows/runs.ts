@@ -7,10 +7,13 @@ import type { Run } from "../../domain/hand-off/row.ts";
 import type { ItemId } from "../../domain/ids.ts";
 import type { LandProgress } from "../../domain/land/progress.ts";
 import type { DrainRun } from "../../workers/client/drains.ts";
-import { mayHaveRuns } from "../../workers/client/target.ts";
+import { externalTarget, mayHaveRuns } from "../../workers/client/target.ts";
 import { onTemporal } from "../temporal.ts";
 
-/** The newest run of each item, or of one. Visibility lags a little, so for that one and for `exact` it asks the run too. */
+/**
+ * The newest run of each item, or of one. Visibility lags a little, so for that one and for `exact` it asks the run too.
+ * `meanwhile` is called once the listing has been asked for, but only of a server that shares this computer's clock.
+ */
 export async function readRuns(
   checkout: Checkout,
   only: ItemId | undefined,
@@ -19,7 +22,7 @@ export async function readRuns(
 ): Promise<Map<ItemId, Run>> {
   if (!(await mayHaveRuns())) return new Map();
   return onTemporal(checkout, async (temporal) => {
-    const [listed] = await Promise.all([temporal.newestRuns(only), meanwhile?.()]);
+    const [listed] = await Promise.all([temporal.newestRuns(only), externalTarget() ?? meanwhile?.()]);
     const runs = new Map(listed.map((run) => [run.progress.item, run]));
     for (const item of only ? [only] : exact.filter((each) => runs.get(each)?.isOpen !== false)) {
       const own = await temporal.readOwnRun(item);

@@ -32,6 +32,13 @@ interface OpenIssue {
   readonly reading: OpenRecord;
 }
 
+interface Listing {
+  readonly issues: readonly OpenIssue[];
+  readonly strays: readonly Stray[];
+  /** Every record's text could be read. */
+  readonly isWhole: boolean;
+}
+
 interface Backlog {
   readonly facts: IssueFacts[];
   readonly issues: ReadonlyMap<string, OpenIssue>;
@@ -49,9 +56,8 @@ export async function readBacklog(checkout: Checkout, commit: CommitId, only?: I
   };
   // An issue that is about to be sent is read afresh.
   const cache = only ? NO_CACHE : cacheIn(checkout);
-  const [{ issues, strays } = { issues: [], strays: [] }] = await cache("backlog", [commit], String, async () => [
-    { issues: await readOpenIssues(await ledger(), cache, only), strays: (await ledger()).strays() },
-  ]);
+  const list = async (): Promise<Listing[]> => [await listOpenIssues(await ledger(), cache, only)];
+  const [{ issues = [], strays = [] } = {}] = await cache("backlog", [commit], String, list, ({ isWhole }) => isWhole);
   const readable = issues.map(({ reading }) => reading).filter((reading) => "intentsToConsult" in reading);
   const consulted = readable.flatMap((issue) => issue.intentsToConsult);
   const [intents, anchor] = await Promise.all([
@@ -67,7 +73,7 @@ export async function readBacklog(checkout: Checkout, commit: CommitId, only?: I
 }
 
 /** Parses only the records that have changed since the last time. */
-async function readOpenIssues({ tree, catalog }: Ledger, cache: Cache, only?: ItemId): Promise<OpenIssue[]> {
+async function listOpenIssues({ tree, catalog, strays }: Ledger, cache: Cache, only?: ItemId): Promise<Listing> {
   const files = only
     ? filesOf(catalog, only).filter(isOpenIssue).slice(0, 1)
     : distinctRecords(catalog).filter(isOpenIssue);
@@ -75,10 +81,11 @@ async function readOpenIssues({ tree, catalog }: Ledger, cache: Cache, only?: It
     const texts = await tree.read(unseen, MAX_RECORD_BYTES);
     return unseen.map((file, index) => (texts[index] === undefined ? undefined : summariseRecord(file, texts[index])));
   });
-  return files.map((file, index) => {
+  const issues = files.map((file, index) => {
     const summary = summaries[index] ?? summariseRecord(file, undefined);
     return { title: summary.title, version: versionOf(file), reading: readOpenRecord(catalog, file, summary) };
   });
+  return { issues, strays: strays(), isWhole: !summaries.includes(undefined) };
 }
 
 function versionOf({ kind, blob, path }: RecordFile): string {
