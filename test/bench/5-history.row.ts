@@ -34,7 +34,8 @@ test.for(sizes(24))("the history of a wait of %i hours", async (hours, context) 
   const report = { state: "handed-back", channel: "branch", finishedAt: new Date().toISOString(), summary: "Done." };
   const activities = {
     check: async () => ({ facts: {}, deadlineMs: scaled(hours * HOUR), collect: "auto" }),
-    reserve: async () => scaled(LONGEST_LEASE_MS),
+    // A little short, since the test server hangs where a renewal falls due just as the deadline cancels it.
+    reserve: async () => scaled(LONGEST_LEASE_MS * 0.99),
     renew: async () => {},
     launch: async () => ({ id: "s1", link: null }),
     readReport: async () => ({ report, reportId: "blob" }),

@@ -37,7 +37,8 @@ async function handOff(
       startMs: start && hours(start),
       collect,
     }),
-    reserve: async () => hours(24),
+    // No renewal falls due at a deadline: the test server loses a workflow task that cancels a timer just as it fires.
+    reserve: async () => hours(26),
     renew: async () => {},
     launch: async () => ({ id: "s1", link: null }),
     readReport: async () => reported(),
@@ -74,10 +75,7 @@ async function handOff(
   });
 }
 
-/**
- * Time skips while a test awaits the result. The test server loses a workflow task that cancels a timer just as the
- * timer fires, so a run that a signal is to end must close first.
- */
+/** Time skips while a test awaits the result, and could fire the timer that a signal is cancelling. So the run must close first. */
 const signalled = ({ signal, closes }) => signal().then(closes);
 
 test("a signal ends the wait at once, and the work is collected, checked and released", async () => {
