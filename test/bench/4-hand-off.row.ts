@@ -6,7 +6,7 @@ import { BUNDLE_PATH, reportPath } from "../../domain/paths.ts";
 import { handOffId } from "../../workflows/contract.ts";
 import { localAgent, project, reportText, send, session, waitFor } from "../support/hand-off.ts";
 import { benchMachine, writeFiles } from "../support/scratch.ts";
-import { countGit, untilCalled, untilQuiet } from "./support/calls.ts";
+import { countGit, timeGit, untilCalled, untilQuiet } from "./support/calls.ts";
 import { ABCD, duration, inTurns, median, number, record, timed } from "./support/measure.ts";
 import { numbers, publishIssues } from "./support/origin.ts";
 import { joinHome } from "./support/temporal.ts";
@@ -75,14 +75,18 @@ async function timedProject(machine, config, history) {
   return { repository, untilCollect };
 }
 
-/** Gives the way to time the last step of each run. */
-async function measureSendToPassed(context, what, history) {
-  const machine = benchMachine();
+/** A project with an instant agent, which has had one hand-off. */
+async function warmProject(machine, history) {
   const connectors = localAgent(machine, `${WORK}\nabcd hand-back --state handed-back --did "Mended the total."`);
   const { repository, untilCollect } = await timedProject(machine, { connectors }, history);
   const sendAndWait = (item) => timed(repository, `${ABCD} send ${item} >/dev/null; ${ABCD} wait ${item} --json`);
   await sendAndWait(`iss-${RUNS + 1}`);
+  return { repository, untilCollect, sendAndWait };
+}
 
+/** Gives the way to time the last step of each run. */
+async function measureSendToPassed(context, what, history) {
+  const { repository, untilCollect, sendAndWait } = await warmProject(benchMachine(), history);
   const [script, abcd] = await inTurns(
     RUNS,
     (run) => timed(repository, BY_HAND, { ITEM: `iss-${run + 1}` }),
@@ -104,6 +108,21 @@ test.runIf(process.env.ABCD_BENCH_REPOSITORY)("send to passed, in a real reposit
   const commits = (repository) => number(Number(repository.git("rev-list", "--count", "HEAD")));
   const what = (repository) => `\`send\` to \`passed\`, in a real repository of ${commits(repository)} commits`;
   await measureSendToPassed(context, what, process.env.ABCD_BENCH_REPOSITORY);
+});
+
+test("send to passed: the time in git", async (context) => {
+  const machine = benchMachine();
+  const sinceAsked = timeGit(machine);
+  const { sendAndWait } = await warmProject(machine);
+  sinceAsked();
+  const [{ calls, ms }] = await inTurns(RUNS, async (run) => {
+    expect(JSON.parse((await sendAndWait(`iss-${run + 1}`)).stdout).state).toBe("passed");
+    return sinceAsked();
+  });
+  record(context, {
+    what: "`send` to `passed`: the time in which git runs",
+    abcd: `${duration(ms)}, in ${calls} calls`,
+  });
 });
 
 test("send to passed, and a hand-back that signals", async (context) => {

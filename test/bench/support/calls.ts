@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { expect } from "vitest";
@@ -16,6 +16,24 @@ export function countGit(machine) {
   return () => {
     const calls = readFileSync(log, "utf8").split("\n").slice(0, -1);
     return { all: calls.length, remote: calls.filter((call) => REACHES_ORIGIN.test(call)).length };
+  };
+}
+
+/** Gives the way to ask how often abcd has started git since it was last asked, and for how long at least one was running. */
+export function timeGit(machine) {
+  const log = join(machine.folder, "git-spans");
+  machine.env.NODE_OPTIONS = `--require "${join(import.meta.dirname, "git-spans.cjs")}"`;
+  machine.env.ABCD_GIT_SPANS = log;
+  return () => {
+    const lines = readFileSync(log, "utf8").split("\n").slice(0, -1);
+    writeFileSync(log, "");
+    const spans = lines.map((line) => line.split(" ").map(Number)).sort(([a], [b]) => a - b);
+    let [ms, countedTo] = [0, 0];
+    for (const [start, end] of spans) {
+      ms += Math.max(0, end - Math.max(start, countedTo));
+      countedTo = Math.max(countedTo, end);
+    }
+    return { calls: spans.length, ms };
   };
 }
 
