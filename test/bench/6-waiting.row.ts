@@ -11,6 +11,7 @@ import { importCommits, numbers, publishIssues, workBranch } from "./support/ori
 import { forAll, joinHome, runnersOf, usageOf } from "./support/temporal.ts";
 import { leaveWaiting } from "./support/waiting.ts";
 
+const [COUNT] = sizes(1000);
 /** Two minutes at the default poll, since the server works in bursts about that far apart. */
 const ROUNDS = 8;
 /** Longer than any pause within a round, and shorter than the pause between two. */
@@ -20,7 +21,7 @@ const CACHED = 100;
 
 beforeAll(quietRuntime);
 
-test.for([1, ...sizes(1000, { isSlow: true })])("%i waiting", async (count, context) => {
+test.for([1, COUNT])("%i waiting", async (count, context) => {
   const [machine, github] = [benchMachine(), await testGithub()];
   const trackingIssue = await github.owner.issue("Session reports");
   const repository = await project(machine, { config: { trackingIssue, poll: count === 1 ? "6s" : undefined } });
@@ -64,7 +65,8 @@ test.for([1, ...sizes(1000, { isSlow: true })])("%i waiting", async (count, cont
   record(context, {
     what: `${number(count)} waiting: server, worker, git and gh, over ${duration(last.at - first.usage.at)}`,
     abcd: `${number(percent, 1)}% of a core, ${number(megabytes)} MB`,
-    ...(count === 1000 && { target: "under 3% and 700 MB", isMet: percent < 3 && megabytes < 700 }),
+    target: "under 3% and 700 MB",
+    isMet: percent < 3 && megabytes < 700,
   });
 
   // They were being watched: the watcher alone can tell the last one of its report.
