@@ -1,4 +1,5 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { Client, Connection } from "@temporalio/client";
 import { describe, test } from "vitest";
 import { isOpenState } from "../../domain/hand-off/states.ts";
@@ -55,6 +56,7 @@ async function checkPromises(world, injector, person, expect) {
       story.launchesEach ?? 1,
     );
 
+  await releaseUnwatched(world, injector, person);
   const reservations = elsewhere.originGit("for-each-ref", "--format=%(subject)", "refs/heads/abcd-reserved/");
   expect(
     reservations.split("\n").filter((subject) => subject.startsWith("abcd reservation:")),
@@ -85,6 +87,18 @@ async function checkPromises(world, injector, person, expect) {
     )
     .toBe("");
   expect(isAlive(world.bystander.pid), "the process that a stale pid file named").toBe(true);
+}
+
+/** A session may outlive its checkout, so abcd keeps that item reserved on purpose. The person must be able to free it. */
+async function releaseUnwatched(world, injector, person) {
+  if (!injector.injected.some(({ kind }) => kind === "delete-checkout")) return;
+  for (const { item, attempt } of world.launches()) {
+    if (existsSync(join(world.machine.home, "requests", attempt, "report.json"))) continue;
+    const last = world.elsewhere.originGit("log", "-1", "--format=%s", `abcd-reserved/${item}`);
+    if (!last.startsWith("abcd reservation:")) continue;
+    await person.start("reserve", item, "--take-over");
+    await person.start("release", item);
+  }
 }
 
 function checkDefaultBranch({ elsewhere, othersOnTrunk, passes }, expect) {

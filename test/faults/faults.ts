@@ -18,7 +18,7 @@ function remove(folder) {
 const ANY_LOCAL_FAILURE = /^(?!forge-|issue-|pull-|killed$)/;
 const TEMPORAL_FAILURE = /^(temporal-unreachable|start-failed|step-gave-up)$/;
 const ORIGIN_FAILURE =
-  /^(origin-unreachable|push-refused|ship-push-failed|land-push-failed|sync-unreachable|sync-push-failed)$/;
+  /^(origin-unreachable|push-refused|ship-push-failed|land-push-failed|sync-unreachable|sync-push-failed|watch-failing)$/;
 const TAMPERED_BRANCH = /^nothing-to-collect$/;
 
 function forgeAnswering(causes, answer) {
@@ -82,16 +82,16 @@ export const FAULTS = {
   "origin-unreachable": { causes: ORIGIN_FAILURE, inject: (world) => world.divertOrigin("refuse") },
   /** The calls that it has swallowed get no answer even after it has passed. */
   "origin-hangs": { isSlow: true, causes: ORIGIN_FAILURE, inject: (world) => world.divertOrigin("hang") },
-  "forge-500": forgeAnswering(/^forge-(unreachable|unread)$/, () => ({
+  "forge-500": forgeAnswering(/^(forge-(unreachable|unread)|watch-failing)$/, () => ({
     status: 500,
     body: { message: "Server Error" },
   })),
-  "forge-429": forgeAnswering(/^forge-(rate-limited|unread)$/, () => ({
+  "forge-429": forgeAnswering(/^(forge-(rate-limited|unread)|watch-failing)$/, () => ({
     status: 429,
     headers: { "retry-after": "1" },
     body: { message: "Too many requests" },
   })),
-  "forge-403": forgeAnswering(/^forge-(refused|rate-limited|unread)$/, (variant) =>
+  "forge-403": forgeAnswering(/^(forge-(refused|rate-limited|unread)|watch-failing)$/, (variant) =>
     variant % 2
       ? { status: 403, body: { message: "Resource not accessible by integration" } }
       : { status: 403, headers: { "retry-after": "1" }, body: { message: "You have exceeded a secondary rate limit" } },
