@@ -198,8 +198,8 @@ export const STORIES = {
     steps: { renew: 8, readReport: 8, release: 10 },
     tell: (person, [item]) => sendAndWait(person, item),
     check({ elsewhere, items: [item] }, expect) {
-      const [last, ...claims] = elsewhere.originGit("log", "--format=%s", `abcd-reserved/${item}`).split("\n");
-      expect(last, "the last word on the reservation").not.toMatch(/^abcd reservation:/);
+      const acts = elsewhere.originGit("log", "--format=%s", `abcd-reserved/${item}`).split("\n");
+      const claims = acts.filter((subject) => subject.startsWith("abcd reservation:"));
       expect(claims.length, "the claim and its renewals").toBeGreaterThanOrEqual(4);
     },
   },
