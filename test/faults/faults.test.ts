@@ -95,9 +95,7 @@ async function releaseUnwatched(world, injector, person) {
   for (const { item, attempt } of world.launches()) {
     if (existsSync(join(world.machine.home, "requests", attempt, "report.json"))) continue;
     const last = world.elsewhere.originGit("log", "-1", "--format=%s", `abcd-reserved/${item}`);
-    if (!last.startsWith("abcd reservation:")) continue;
-    await person.start("reserve", item, "--take-over");
-    await person.start("release", item);
+    if (last.startsWith("abcd reservation:")) await person.start("release", item, "--take-over");
   }
 }
 

@@ -194,13 +194,14 @@ export const STORIES = {
 
   renewal: {
     leaseMs: 4000,
-    isSessionDone: (world) => world.renewals() >= 3,
+    // A new clone cannot renew the claim of the one that was deleted. The work must come back all the same.
+    isSessionDone: (world) => world.renewals() >= 3 || world.clones > 1,
     steps: { renew: 8, readReport: 8, release: 10 },
     tell: (person, [item]) => sendAndWait(person, item),
-    check({ elsewhere, items: [item] }, expect) {
+    check({ elsewhere, clones, items: [item] }, expect) {
       const acts = elsewhere.originGit("log", "--format=%s", `abcd-reserved/${item}`).split("\n");
       const claims = acts.filter((subject) => subject.startsWith("abcd reservation:"));
-      expect(claims.length, "the claim and its renewals").toBeGreaterThanOrEqual(4);
+      expect(claims.length, "the claim and its renewals").toBeGreaterThanOrEqual(clones > 1 ? 1 : 4);
     },
   },
 

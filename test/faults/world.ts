@@ -19,6 +19,8 @@ export class World {
   handedBack = [];
   /** The commits that others have made on the default branch. */
   othersOnTrunk = [];
+  /** How many times the person has cloned. */
+  clones = 0;
   #folderName = "checkout";
   #played = new Set();
   #sockets = new Set();
@@ -81,6 +83,7 @@ export class World {
 
   /** The person clones on a day when origin answers and the disk has room. */
   cloneAgain() {
+    this.clones++;
     const clone = this.outside.clone(this.elsewhere.origin);
     clone.git("remote", "set-url", "origin", this.url);
     clone.write({ ".abcd/.work.local/settings.json": JSON.stringify({ notify: "cat" }) });
