@@ -23,7 +23,8 @@ const TAMPERED_BRANCH = /^nothing-to-collect$/;
 
 function forgeAnswering(causes, answer) {
   return {
-    causes,
+    // Whatever the forge answers, the watcher cannot read the tracking issue.
+    causes: new RegExp(`${causes.source}|^watch-failing$`),
     fits: ({ onGithub }) => onGithub,
     inject(world, variant) {
       world.forgeAnswer = answer(variant);
@@ -82,16 +83,16 @@ export const FAULTS = {
   "origin-unreachable": { causes: ORIGIN_FAILURE, inject: (world) => world.divertOrigin("refuse") },
   /** The calls that it has swallowed get no answer even after it has passed. */
   "origin-hangs": { isSlow: true, causes: ORIGIN_FAILURE, inject: (world) => world.divertOrigin("hang") },
-  "forge-500": forgeAnswering(/^(forge-(unreachable|unread)|watch-failing)$/, () => ({
+  "forge-500": forgeAnswering(/^forge-(unreachable|unread)$/, () => ({
     status: 500,
     body: { message: "Server Error" },
   })),
-  "forge-429": forgeAnswering(/^(forge-(rate-limited|unread)|watch-failing)$/, () => ({
+  "forge-429": forgeAnswering(/^forge-(rate-limited|unread)$/, () => ({
     status: 429,
     headers: { "retry-after": "1" },
     body: { message: "Too many requests" },
   })),
-  "forge-403": forgeAnswering(/^(forge-(refused|rate-limited|unread)|watch-failing)$/, (variant) =>
+  "forge-403": forgeAnswering(/^forge-(refused|rate-limited|unread)$/, (variant) =>
     variant % 2
       ? { status: 403, body: { message: "Resource not accessible by integration" } }
       : { status: 403, headers: { "retry-after": "1" }, body: { message: "You have exceeded a secondary rate limit" } },
