@@ -78,6 +78,7 @@ export function ifRefused(...codes: ReasonCode[]): (error: unknown) => undefined
 
 export function asRefusal(error: unknown): Refusal {
   if (isRefusal(error)) return error;
+  if (error instanceof Error && "syscall" in error && error.syscall === "uv_cwd") return refusal("own-folder-gone", {});
   const complaint = error instanceof Error ? error.message : String(error);
   return refusal("internal", {}, complaint).blaming(blameForFault(complaint));
 }

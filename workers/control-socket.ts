@@ -54,7 +54,18 @@ function fromHome<Result>(use: () => Result): Result {
   try {
     return use();
   } finally {
-    process.chdir(before);
+    returnTo(before);
+  }
+}
+
+/** The folder may be deleted while a verb waits in it. The root then stands in, where no repository is found by mistake. */
+function returnTo(folder: string): void {
+  try {
+    process.chdir(folder);
+    // Node keeps this answer, which it could not get once the folder has gone.
+    process.cwd();
+  } catch {
+    process.chdir("/");
   }
 }
 

@@ -26,6 +26,10 @@ export const repositoryReasons = {
     "The folder {folder} no longer exists.",
     "Run `abcd list` in any clone of the repository: work that was handed back is still on origin.",
   ),
+  "own-folder-gone": blame.person(
+    "The folder that this command was started in no longer exists.",
+    "Change to a clone of the repository, and run the command again.",
+  ),
   "no-origin": blame.machine(
     "This repository has no remote named origin, and a session can only reach work through one.",
     "Run `git remote add origin <url>`, then push your default branch.",

@@ -1,8 +1,9 @@
-import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { once } from "node:events";
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { GATE, isAlive, notifyAndWait, project, send, session, waitFor } from "../support/hand-off.ts";
-import { fileMachine } from "../support/scratch.ts";
+import { cliPath, fileMachine } from "../support/scratch.ts";
 
 const machine = fileMachine();
 const status = async () => (await machine.abcd(["server", "status", "--json"])).json;
@@ -70,6 +71,24 @@ test("the worker restarts a server that dies, with no verb", async () => {
   await kill("serverPid");
   await expect.poll(async () => (await status()).serverPid, { interval: 1000 }).toEqual(expect.any(Number));
   expect(await status()).toMatchObject({ address: before.address, workerPid: before.workerPid });
+});
+
+test("the folder that a wait stands in is deleted: the wait goes on, and the next command there names the cause", async () => {
+  const repository = await project(machine, { config: { poll: "300ms" } });
+  await send(repository);
+  const folder = join(repository.root, "scratch");
+  mkdirSync(folder);
+  const abcd = `'${process.execPath}' '${cliPath}'`;
+  const shell = machine.run(["sh", "-c", `${abcd} wait iss-1; ${abcd} list`], { cwd: folder });
+  await once(shell.stderr, "data");
+  rmSync(folder, { recursive: true });
+  // It has to bring these back, from a folder that is gone.
+  await machine.abcd(["server", "stop"]);
+  await finish(repository);
+  const { stdout, stderr, exitCode } = await shell;
+  expect(stdout, stderr).toMatch(/State +passed/);
+  expect(stderr).toContain("The folder that this command was started in no longer exists.");
+  expect(exitCode).toBe(1);
 });
 
 test("with the database deleted, list and collect still work from the remote", async () => {
