@@ -14,7 +14,7 @@ for branch in $(git for-each-ref --format='%(refname)' refs/remotes/origin/fake/
   git show "$branch:${reportPath("$item")}"
 done`;
 
-/** `list` reads only a run's memo, so these runs are started with their last one, on a queue that nobody serves. */
+/** `list` reads only a run's memo and whether it is open, so these runs are started with their last memo, on a queue that nobody serves. */
 function startRun({ client, scope }, item) {
   const options = handOffOptions({ ...scope, request: randomId(), item, from: "check" }, new Date());
   const first = options.memo[PROGRESS_MEMO];
@@ -47,6 +47,7 @@ test.for(sizes(1000))("list, %i hand-offs", async (count, context) => {
   repository.git("fetch", "--quiet");
 
   async function measure(whose, times) {
+    const first = await timed(repository, `${ABCD} list`);
     const [loop, list] = await inTurns(
       count > 1000 ? 2 : 5,
       () => timed(repository, LOOP),
@@ -61,17 +62,28 @@ test.for(sizes(1000))("list, %i hand-offs", async (count, context) => {
       target: `${times} times faster`,
       isMet: times * list.ms <= loop.ms,
     });
+    const abcd = `${duration(first.ms)}, ${number(loop.ms / first.ms, 1)} times faster`;
+    record(context, { what: "The same, the first time", abcd });
   }
   await measure("sent from elsewhere", 3);
   if (!sizes(1000, { isSlow: true }).includes(count)) return;
   const home = await joinHome(repository);
-  await forAll(items, (item) => startRun(home, item));
+  const runs = [];
+  await forAll(items, async (item) => runs.push(await startRun(home, item)));
   await expect.poll(() => home.client.workflow.count()).toMatchObject({ count });
-  await measure("each with its run in Temporal", count > 1000 ? 5 : 3);
+  await measure("each with an open run in Temporal", count > 1000 ? 5 : 3);
   const [floor] = await inTurns(3, async () => {
     const start = performance.now();
-    for await (const _ of home.client.workflow.list({ pageSize: 1000 }));
+    let nextPageToken = new Uint8Array();
+    do {
+      const request = { namespace: "default", pageSize: 1000, nextPageToken };
+      ({ nextPageToken } = await home.client.workflowService.listWorkflowExecutions(request));
+    } while (nextPageToken.length > 0);
     return { ms: performance.now() - start };
   });
   record(context, { what: "Of that, Temporal's own listing of the runs", abcd: duration(floor.ms) });
+
+  await forAll(runs, (run) => run.terminate());
+  await expect.poll(() => home.client.workflow.count("ExecutionStatus = 'Running'")).toMatchObject({ count: 0 });
+  await measure("each with a closed run in Temporal", count > 1000 ? 5 : 3);
 });

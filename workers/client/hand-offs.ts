@@ -15,9 +15,18 @@ import {
   handOffOptions,
 } from "../../workflows/contract.ts";
 import { askFailures } from "../control-socket.ts";
+import { listKeepingClosed } from "./closed-runs.ts";
 import { ifAlreadyStarted, ifNotFound } from "./connection.ts";
 import { canStall, type ListedRun, stallOf, withStalls } from "./stalls.ts";
-import { cancelWorkflow, listWorkflows, readWorkflow, signalWorkflow, startOnce, type Temporal } from "./workflows.ts";
+import {
+  cancelWorkflow,
+  type Execution,
+  listWorkflows,
+  readWorkflow,
+  signalWorkflow,
+  startOnce,
+  type Temporal,
+} from "./workflows.ts";
 
 /** False when the item's hand-off is running already. */
 export async function startHandOff({ client, scope }: Temporal, { id, item, kind }: HandOffRequest): Promise<boolean> {
@@ -40,7 +49,7 @@ export async function readOwnRun({ client, scope }: Temporal, item: ItemId): Pro
 /** Each item's newest run on this origin, from any home that shares the server. An open run comes before a closed one. */
 export async function newestRuns({ client, scope: { origin } }: Temporal, only?: ItemId): Promise<Run[]> {
   const newest = new Map<ItemId, { run: ListedRun; rank: number }>();
-  for (const { startedAt, ...run } of await list(client, { origin, item: only })) {
+  for (const { startedAt, closedAt: _, ...run } of await list(client, { origin, item: only })) {
     const rank = run.isOpen ? Number.POSITIVE_INFINITY : startedAt;
     if (rank > (newest.get(run.progress.item)?.rank ?? 0)) newest.set(run.progress.item, { run, rank });
   }
@@ -84,14 +93,15 @@ async function list(
   client: Client,
   where: Partial<Record<"home" | "origin" | "item", string>>,
   onlyOpen = false,
-): Promise<(ListedRun & { readonly startedAt: number })[]> {
+): Promise<Execution<Progress>[]> {
   const clauses = (["home", "origin", "item"] as const).flatMap((key) =>
     where[key] ? [`${ATTRIBUTES[key].name} = '${where[key]}'`] : [],
   );
   const query = [`WorkflowType = '${HAND_OFF}'`, ...clauses, ...(onlyOpen ? ["ExecutionStatus = 'Running'"] : [])].join(
     " AND ",
   );
-  return (await listWorkflows(client, query, Progress)).filter(isAuthorised);
+  const runs = onlyOpen || where.item ? listWorkflows(client, query, Progress) : listKeepingClosed(client, query);
+  return (await runs).filter(isAuthorised);
 }
 
 /** False for a workflow that abcd did not start. */

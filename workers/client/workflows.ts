@@ -6,7 +6,7 @@ import {
   type WorkflowExecutionDescription,
   type WorkflowExecutionInfo,
 } from "@temporalio/client";
-import { defaultPayloadConverter, type Payload, tsToMs } from "@temporalio/common";
+import { defaultPayloadConverter, optionalTsToMs, type Payload, tsToMs } from "@temporalio/common";
 import * as z from "zod";
 import { PROGRESS_MEMO, type StartOptions, type WorkflowScope } from "../../workflows/contract.ts";
 import { ifAlreadyStarted, ifNotFound } from "./connection.ts";
@@ -20,6 +20,13 @@ export interface Temporal {
 export interface WorkflowRun<Progress> {
   readonly progress: Progress;
   readonly isOpen: boolean;
+}
+
+/** A run as visibility lists it. */
+export interface Execution<Progress> extends WorkflowRun<Progress> {
+  readonly workflowId: string;
+  readonly startedAt: number;
+  readonly closedAt: number | undefined;
 }
 
 /** False where another request's run has the id. This request's own counts as started, since the call may be a repeat. */
@@ -53,7 +60,7 @@ export async function listWorkflows<Progress>(
   { workflowService, options: { namespace } }: Client,
   query: string,
   schema: z.ZodType<Progress>,
-): Promise<(WorkflowRun<Progress> & { workflowId: string; startedAt: number })[]> {
+): Promise<Execution<Progress>[]> {
   const ask = (nextPageToken?: Uint8Array): ReturnType<typeof workflowService.listWorkflowExecutions> =>
     workflowService
       .listWorkflowExecutions({ namespace, query, pageSize: PAGE_SIZE, nextPageToken })
@@ -67,11 +74,11 @@ export async function listWorkflows<Progress>(
     // Lets that call leave, so that the server works on the next page while this one is decoded.
     asked?.catch(() => {});
     await setImmediate();
-    for (const { execution, memo, status, startTime } of page.executions) {
+    for (const { execution, memo, status, startTime, closeTime } of page.executions) {
       const progress = schema.safeParse(decoded(memo?.fields?.[PROGRESS_MEMO])).data;
       const workflowId = execution?.workflowId;
-      if (progress && workflowId)
-        runs.push({ progress, isOpen: status === RUNNING, workflowId, startedAt: tsToMs(startTime) });
+      const [startedAt, closedAt] = [tsToMs(startTime), optionalTsToMs(closeTime)];
+      if (progress && workflowId) runs.push({ progress, isOpen: status === RUNNING, workflowId, startedAt, closedAt });
     }
   }
   return runs;
