@@ -39,7 +39,7 @@ export async function notifyHandOffs({ checkout, item }: LocatedItem): Promise<b
 }
 
 /** Each look costs this process, the worker and the server, all of which the hand-off is waiting for. */
-const FIRST_POLL_MS = 60;
+const FIRST_POLL_MS = 30;
 const QUICK_POLL_MS = 250;
 const SLOW_POLL_MS = 1_000;
 const QUICK_FOR_MS = 20_000;
@@ -51,18 +51,24 @@ function pauseAfter(waitedMs: number): number {
   return waitedMs < QUICK_FOR_MS ? Math.min(FIRST_POLL_MS + waitedMs / 4, QUICK_POLL_MS) : SLOW_POLL_MS;
 }
 
-/** Asks until `look` has an answer, bringing back a server or a worker that dies meanwhile. Ctrl-C stops only the asking. */
+/**
+ * Asks until `look` has an answer, bringing back a server or a worker that dies meanwhile. Ctrl-C stops only the asking. It asks
+ * less and less often, until `look` says that things have moved on.
+ */
 export async function pollTemporal<Answer>(
   checkout: Checkout,
   requests: readonly RequestId[],
-  look: (temporal: TemporalCalls) => Promise<Answer | undefined>,
+  look: (temporal: TemporalCalls, movedOn: () => void) => Promise<Answer | undefined>,
 ): Promise<Answer> {
-  const startedAt = performance.now();
+  let stillSince = performance.now();
+  const movedOn = (): void => {
+    stillSince = performance.now();
+  };
   async function forAWhile(temporal: TemporalCalls): Promise<Answer | undefined> {
     for (const connectedAt = performance.now(); performance.now() - connectedAt < RECONNECT_MS; ) {
-      const answer = await look(temporal);
+      const answer = await look(temporal, movedOn);
       if (answer !== undefined) return answer;
-      await delay(pauseAfter(performance.now() - startedAt));
+      await delay(pauseAfter(performance.now() - stillSince));
     }
     return undefined;
   }

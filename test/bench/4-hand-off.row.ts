@@ -68,6 +68,7 @@ async function timedProject(machine, config, history) {
     const gaps = starts.map((start, index) => start - ends[index]).sort((a, b) => a - b);
     return {
       betweenStepsMs: gaps.slice(0, -1).reduce((sum, gap) => sum + gap),
+      inSessionMs: gaps.at(-1),
       fromPushMs: tsToMs(started.eventTime) - statSync(join(repository.origin, `pushed-${item}`)).mtimeMs,
       fromSignalMs: tsToMs(started.eventTime) - tsToMs(signal.eventTime),
     };
@@ -134,6 +135,10 @@ test("send to passed, and a hand-back that signals", async (context) => {
   record(context, {
     what: "Of that, Temporal between the steps",
     abcd: duration(median(delays.map(({ betweenStepsMs }) => betweenStepsMs))),
+  });
+  record(context, {
+    what: "Of that, the session, from its launch to its report",
+    abcd: duration(median(delays.map(({ inSessionMs }) => inSessionMs))),
   });
   // Outside a repository, each refuses as soon as it has loaded.
   const bundle = `node '${join(repository.root, BUNDLE_PATH)}'`;
