@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { builtFile, readText, writePrivate } from "../system/files.ts";
 import type { Checkout } from "./checkout.ts";
@@ -23,6 +24,8 @@ export function cacheIn({ gitFolder }: Checkout): Cache {
   return (...args) => cached(gitFolder, ...args);
 }
 
+const DIGEST_LENGTH = 64;
+
 async function cached<Input, Answer>(
   gitFolder: string,
   name: string,
@@ -34,9 +37,11 @@ async function cached<Input, Answer>(
   if (inputs.length === 0) return [];
   const [file, build] = [join(gitFolder, "abcd-cache", name), await readText(builtFile("build-id"))];
   // The first line tells a file that is whole, and is this build's, for less than a schema would cost.
-  const digestOf = (json: string): string => createHash("sha256").update(`${build}`).update(json).digest("hex");
-  const [digest, stored = ""] = (await readText(file).catch(() => undefined))?.split("\n") ?? [];
-  const known = new Map<string, Answer | undefined>(digest === digestOf(stored) ? JSON.parse(stored) : []);
+  const digestOf = (json: string | Buffer): string =>
+    createHash("sha256").update(`${build}`).update(json).digest("hex");
+  const bytes = await readFile(file).catch(() => Buffer.alloc(0));
+  const [digest, stored] = [bytes.toString("latin1", 0, DIGEST_LENGTH), bytes.subarray(DIGEST_LENGTH + 1)];
+  const known = new Map<string, Answer | undefined>(digest === digestOf(stored) ? JSON.parse(stored.toString()) : []);
   const keyed = inputs.map((input) => ({ input, key: keyOf(input) }));
   const unseen = keyed.filter(({ key }) => !known.has(key));
   if (unseen.length > 0) {

@@ -52,12 +52,12 @@ export async function forecastDrain(
   }: { readonly connector: string | undefined; readonly max: number | null; readonly stack?: boolean },
 ): Promise<Forecast> {
   const origin = await fetchOrigin(checkout);
-  const plan = await announcedPlan(checkout, origin, stack);
-  const eligible = plan.dispositions.flatMap(({ id, outcome }) => (outcome === "eligible" ? [id] : []));
-  const [{ briefs, refusal, hasJudge }, around] = await Promise.all([
-    readSetUp(checkout, origin, connector, plan, eligible),
+  const [plan, around] = await Promise.all([
+    announcedPlan(checkout, origin, stack),
     readSurroundings(checkout, origin),
   ]);
+  const eligible = plan.dispositions.flatMap(({ id, outcome }) => (outcome === "eligible" ? [id] : []));
+  const { briefs, refusal, hasJudge } = await readSetUp(checkout, origin, connector, plan, eligible);
   const obstacles = new Map<ItemId, Obstacle | undefined>();
   const mayMeetOne = eligible.filter((id) => around.concerns(id) || briefs?.clean.has(id) === false);
   for (const item of await plan.readItems(mayMeetOne))

@@ -115,7 +115,7 @@ export function forecastOutcome({ rule: { path, loosened }, entries, strays, ref
 }
 
 function describeForecastEntry({ id, outcome, rule, reason, title }: ForecastEntry): string {
-  const heading = `  ${id}  ${outcome} (${rule})  ${title ?? ""}`.trimEnd();
+  const heading = `  ${id}  ${outcome} (${rule})${title ? `  ${title}` : ""}`;
   return rule === "fields" ? heading : `${heading}\n    ${reason.replaceAll("\n", "\n    ")}`;
 }
 

@@ -7,7 +7,7 @@ import { isRemedy } from "../ledger/issue.ts";
 import { type Category, SEVERITIES, type Severity } from "../ledger/vocabulary.ts";
 import { DRAINABLE_CATEGORIES, type DrainRule } from "./rule.ts";
 
-/** An open issue's fields, wherever it is kept. */
+/** An open issue's fields, wherever it is kept. Those that few issues have are left out of the rest, since a backlog can be large. */
 export interface IssueFields {
   readonly id: ItemId;
   /** A ledger record always has a category and a severity; an issue on a forge may lack the label. */
@@ -15,11 +15,11 @@ export interface IssueFields {
   readonly severity: Severity | undefined;
   /** Blank when there is none. */
   readonly remedy: string;
-  readonly openBlockers: readonly string[];
+  readonly openBlockers?: readonly string[];
   /** The intents that have taken the issue over. */
-  readonly promotedTo: readonly string[];
-  readonly decisionNeeded: boolean;
-  readonly deferral: Deferral | undefined;
+  readonly promotedTo?: readonly string[];
+  readonly decisionNeeded?: boolean;
+  readonly deferral?: Deferral;
 }
 
 export type IssueFacts = IssueFields | { readonly id: ItemId; readonly unreadable: string };
@@ -47,10 +47,10 @@ function row<const Rule extends string>(
 
 /** The first row that applies decides. */
 const ROWS = [
-  row("skipped", "blocked", ({ openBlockers }) => {
+  row("skipped", "blocked", ({ openBlockers = [] }) => {
     return openBlockers.length > 0 && `It is blocked by ${openBlockers.join(", ")}: finish that first.`;
   }),
-  row("handback", "promoted", ({ promotedTo }) => {
+  row("handback", "promoted", ({ promotedTo = [] }) => {
     return promotedTo.length > 0 && `It was promoted to ${promotedTo.join(", ")}: send that instead.`;
   }),
   row("handback", "security", ({ category }, { categories }) => {
@@ -96,15 +96,16 @@ const SEVERITY_ORDER: readonly (Severity | undefined)[] = SEVERITIES;
 
 /** One disposition an issue: the eligible ones in the order to take them, then the rest, oldest first. */
 export function classifyIssues(issues: readonly IssueFacts[], rule: DrainRule): Disposition[] {
-  const ranked = issues.toSorted(oldestFirst).map((facts) => {
+  const eligible: { disposition: Disposition; rank: number }[] = [];
+  const rest: Disposition[] = [];
+  for (const facts of issues.toSorted(oldestFirst)) {
     const disposition = classifyIssue(facts, rule);
-    const rank =
-      disposition.outcome === "eligible" && "category" in facts
-        ? CATEGORY_ORDER.indexOf(facts.category) * SEVERITIES.length + SEVERITY_ORDER.indexOf(facts.severity)
-        : Number.MAX_SAFE_INTEGER;
-    return { disposition, rank };
-  });
-  return ranked.sort((a, b) => a.rank - b.rank).map(({ disposition }) => disposition);
+    if (disposition.outcome === "eligible" && "category" in facts) {
+      const rank = CATEGORY_ORDER.indexOf(facts.category) * SEVERITIES.length + SEVERITY_ORDER.indexOf(facts.severity);
+      eligible.push({ disposition, rank });
+    } else rest.push(disposition);
+  }
+  return [...eligible.sort((a, b) => a.rank - b.rank).map(({ disposition }) => disposition), ...rest];
 }
 
 /** With `--stack`: an issue that only its blockers hold back is eligible after them, if each is, or is among `passed`. */
@@ -118,12 +119,10 @@ export function withChains(
   const taken = new Map([...passed, ...eligible.map(({ id }) => id)].map((id) => [idKey(id), id]));
   const free = (issue: IssueFields): boolean =>
     classifyIssue({ ...issue, openBlockers: [] }, rule).outcome === "eligible";
-  const blocked = issues
-    .toSorted(oldestFirst)
-    .flatMap((issue) => ("openBlockers" in issue && free(issue) ? [issue] : []));
+  const blocked = issues.toSorted(oldestFirst).flatMap((issue) => ("remedy" in issue && free(issue) ? [issue] : []));
   for (let count = -1; count < eligible.length; ) {
     count = eligible.length;
-    for (const { id, openBlockers } of blocked.filter((issue) => !taken.has(idKey(issue.id)))) {
+    for (const { id, openBlockers = [] } of blocked.filter((issue) => !taken.has(idKey(issue.id)))) {
       const after = openBlockers.flatMap((blocker) => taken.get(idKey(blocker)) ?? []);
       if (after.length < openBlockers.length) continue;
       const reason = `It is sent on top of ${after.join(", ")}, once that has passed.`;

@@ -20,16 +20,7 @@ export function factsFromLabels(
     (category !== "security" && problemWith("category", categories, CATEGORIES)) ||
     problemWith("severity", severities, SEVERITIES);
   if (problem) return { id, unreadable: problem };
-  return {
-    id,
-    category,
-    severity,
-    remedy: remedy ?? "",
-    openBlockers,
-    promotedTo: [],
-    decisionNeeded: false,
-    deferral: undefined,
-  };
+  return { id, category, severity, remedy: remedy ?? "", openBlockers };
 }
 
 function problemWith(field: string, values: readonly string[], known: readonly string[]): string | false {

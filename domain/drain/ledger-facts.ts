@@ -8,7 +8,7 @@ import type { IssueFacts, IssueFields } from "./disposition.ts";
 
 /** What an open record says by itself, or why the drain cannot trust it. It keeps nothing else of the parsed record. */
 export type OpenRecord =
-  (IssueFields & { readonly intentsToConsult: readonly string[] }) | Exclude<IssueFacts, IssueFields>;
+  (IssueFields & { readonly intentsToConsult?: readonly string[] }) | Exclude<IssueFacts, IssueFields>;
 
 /** What an issue's facts depend on, besides its own record. */
 export interface RecordContext {
@@ -21,10 +21,10 @@ export interface RecordContext {
 export type RecordSummary = { readonly title: string } & (
   | { readonly unreadable: string }
   | (Pick<IssueFields, "category" | "severity" | "remedy" | "decisionNeeded"> & {
-      readonly blockers: readonly string[];
-      readonly intents: readonly string[];
-      readonly isFinding: boolean;
-      readonly deferredAfter: string;
+      readonly blockers?: readonly string[];
+      readonly intents?: readonly string[];
+      readonly isFinding?: boolean;
+      readonly deferredAfter?: string;
     })
 );
 
@@ -37,11 +37,11 @@ export function summariseRecord(place: RecordLocation, text: string | undefined)
     category: issue.category,
     severity: issue.severity,
     remedy: issue.remedy,
-    decisionNeeded: issue.record.fields.has("decision_needed"),
-    blockers: issue.blocked_by,
-    intents: issue.related_intents,
-    isFinding: isConsistencyFinding(issue),
-    deferredAfter: issue.deferred_after,
+    decisionNeeded: issue.record.fields.has("decision_needed") || undefined,
+    blockers: ifAny(issue.blocked_by),
+    intents: ifAny(issue.related_intents),
+    isFinding: isConsistencyFinding(issue) || undefined,
+    deferredAfter: issue.deferred_after || undefined,
   };
 }
 
@@ -56,12 +56,16 @@ export function readOpenRecord(catalog: Catalog, place: RecordLocation, summary:
     category,
     severity,
     remedy,
-    openBlockers: blockers.filter((blocker) => isOpen(catalog, blocker)),
-    promotedTo: isFinding ? [] : intents,
+    openBlockers: ifAny(blockers?.filter((blocker) => isOpen(catalog, blocker))),
+    promotedTo: isFinding ? undefined : intents,
     decisionNeeded,
     deferral: deferredAfter ? { after: deferredAfter, anchor: undefined } : undefined,
-    intentsToConsult: isFinding ? intents : [],
+    intentsToConsult: isFinding ? intents : undefined,
   };
+}
+
+function ifAny(ids: readonly string[] | undefined): readonly string[] | undefined {
+  return ids?.length ? ids : undefined;
 }
 
 /** A consistency finding names the intents that it is about, which is no promotion unless one names it back. */
@@ -71,9 +75,9 @@ function isConsistencyFinding({ category, source, found_during }: Issue): boolea
 }
 
 export function factsOf(reading: OpenRecord, { intents, anchor }: RecordContext): IssueFacts {
-  if ("unreadable" in reading || (reading.intentsToConsult.length === 0 && !reading.deferral)) return reading;
-  const { id, intentsToConsult, deferral } = reading;
-  const promotedTo = [...reading.promotedTo];
+  if ("unreadable" in reading || !(reading.intentsToConsult || reading.deferral)) return reading;
+  const { id, intentsToConsult = [], deferral } = reading;
+  const promotedTo = [...(reading.promotedTo ?? [])];
   for (const name of intentsToConsult) {
     const intent = intents.get(name);
     if (intent instanceof Refusal)

@@ -8,7 +8,14 @@ import {
 } from "../../../domain/drain/ledger-facts.ts";
 import { DECISIONS_FOLDER, type DrainRule, drainRuleOf } from "../../../domain/drain/rule.ts";
 import type { CommitId, ItemId } from "../../../domain/ids.ts";
-import { distinctRecords, filesOf, ISSUES_FOLDER, idKey, refuseDuplicate } from "../../../domain/ledger/catalog.ts";
+import {
+  distinctRecords,
+  filesOf,
+  ISSUES_FOLDER,
+  idKey,
+  oldestFirst,
+  refuseDuplicate,
+} from "../../../domain/ledger/catalog.ts";
 import { MAX_RECORD_BYTES, orFault } from "../../../domain/ledger/record.ts";
 import type { Stray } from "../../../domain/ledger/strays.ts";
 import { refusal } from "../../../domain/refusal.ts";
@@ -25,12 +32,11 @@ export async function readDrainRule(tree: Tree): Promise<DrainRule> {
 }
 
 /** An open issue, as far as one commit tells. */
-interface OpenIssue {
+type OpenIssue = OpenRecord & {
   readonly title: string;
   /** Names its record's path and text. */
   readonly version: string;
-  readonly reading: OpenRecord;
-}
+};
 
 interface Listing {
   readonly issues: readonly OpenIssue[];
@@ -58,15 +64,16 @@ export async function readBacklog(checkout: Checkout, commit: CommitId, only?: I
   const cache = only ? NO_CACHE : cacheIn(checkout);
   const list = async (): Promise<Listing[]> => [await listOpenIssues(await ledger(), cache, only)];
   const [{ issues = [], strays = [] } = {}] = await cache("backlog", [commit], String, list, ({ isWhole }) => isWhole);
-  const readable = issues.map(({ reading }) => reading).filter((reading) => "intentsToConsult" in reading);
-  const consulted = readable.flatMap((issue) => issue.intentsToConsult);
+  const readable = issues.filter((issue) => "remedy" in issue);
+  const consulted = readable.flatMap((issue) => issue.intentsToConsult ?? []);
   const [intents, anchor] = await Promise.all([
     consulted.length > 0 ? readIntents(await ledger(), consulted) : new Map(),
     readable.some((issue) => issue.deferral) ? readAnchor(checkout) : undefined,
   ]);
+  const context = { intents, anchor };
   return {
-    facts: issues.map(({ reading }) => factsOf(reading, { intents, anchor })),
-    issues: new Map(issues.map((issue) => [issue.reading.id, issue])),
+    facts: issues.map((issue) => factsOf(issue, context)),
+    issues: new Map(issues.map((issue) => [issue.id, issue])),
     strays,
     ledger,
   };
@@ -76,14 +83,14 @@ export async function readBacklog(checkout: Checkout, commit: CommitId, only?: I
 async function listOpenIssues({ tree, catalog, strays }: Ledger, cache: Cache, only?: ItemId): Promise<Listing> {
   const files = only
     ? filesOf(catalog, only).filter(isOpenIssue).slice(0, 1)
-    : distinctRecords(catalog).filter(isOpenIssue);
+    : distinctRecords(catalog).filter(isOpenIssue).sort(oldestFirst);
   const summaries = await cache("records", files, versionOf, async (unseen) => {
     const texts = await tree.read(unseen, MAX_RECORD_BYTES);
     return unseen.map((file, index) => (texts[index] === undefined ? undefined : summariseRecord(file, texts[index])));
   });
   const issues = files.map((file, index) => {
     const summary = summaries[index] ?? summariseRecord(file, undefined);
-    return { title: summary.title, version: versionOf(file), reading: readOpenRecord(catalog, file, summary) };
+    return Object.assign(readOpenRecord(catalog, file, summary), { title: summary.title, version: versionOf(file) });
   });
   return { issues, strays: strays(), isWhole: !summaries.includes(undefined) };
 }
