@@ -32,11 +32,16 @@ export async function peekOrigin(checkout: Checkout): Promise<Origin> {
   return withBase({ ...known, ...parseRefs(listing, "refs/heads/", known) });
 }
 
+const TRACKING = "refs/remotes/origin/";
 const ONLY_THOSE = ["--refmap=", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc"];
 
 /** The one way abcd fetches. It writes only remote-tracking refs. */
 export async function fetchOrigin(checkout: Checkout, peeked?: Origin): Promise<Origin> {
-  const origin = await fetchBranches(checkout, peeked ?? (await peekOrigin(checkout)));
+  const [remote, tracking] = await Promise.all([
+    peeked ?? peekOrigin(checkout),
+    listTracking(checkout.root).catch(() => ""),
+  ]);
+  const origin = isInStep(remote, trackedIn(tracking, remote)) ? remote : await fetchBranches(checkout, remote);
   const work = [...origin.branches].filter(
     ([name]) => parseWipBranch(name) || prefixOf(name) === LANDING_PREFIX || landingNameOf(name, origin.landingNames),
   );
@@ -64,17 +69,26 @@ async function deepenFor({ root, gitFolder }: Checkout, base: CommitId, tips: re
   }
 }
 
+function listTracking(root: string): Promise<string> {
+  return git(root, ["for-each-ref", "--format=%(objectname)%09%(refname)", TRACKING]);
+}
+
+function trackedIn(listing: string, remote: Origin): Branches {
+  return parseRefs(listing, TRACKING, remote).branches;
+}
+
+function isInStep({ branches }: Origin, tracked: Branches): boolean {
+  return branches.size === tracked.size && [...branches].every(([name, tip]) => tracked.get(name) === tip);
+}
+
 async function fetchBranches({ root, gitFolder }: Checkout, remote: Origin): Promise<Origin> {
   const { defaultBranch, landingNames } = remote;
-  const tracked = async (): Promise<Branches> => {
-    const listing = await git(root, ["for-each-ref", "--format=%(objectname)%09%(refname)", "refs/remotes/origin/"]);
-    return parseRefs(listing, "refs/remotes/origin/", remote).branches;
-  };
+  const tracked = async (): Promise<Branches> => trackedIn(await listTracking(root), remote);
   // Two fetches at once fail on each other's ref locks.
   return withLock(join(gitFolder, "abcd-fetch"), async () => {
     const before = await tracked();
+    if (isInStep(remote, before)) return remote;
     const names = [...remote.branches.keys(), ...before.keys()];
-    if (names.every((name) => before.get(name) === remote.branches.get(name))) return remote;
     const patterns = new Set(
       names.map((name) => (name === defaultBranch ? name : `${landingNameOf(name, landingNames) ?? prefixOf(name)}*`)),
     );
@@ -157,6 +171,6 @@ export async function readDefaultBranch(checkout: Checkout): Promise<DefaultBran
     const tracking = await gitIfAny(root, ["symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"]);
     const base = tracking && (await resolveCommit(root, tracking));
     if (!base) throw refusal("push-origin-unknown", {}, error.detail);
-    return { defaultBranch: tracking.slice("refs/remotes/origin/".length), base };
+    return { defaultBranch: tracking.slice(TRACKING.length), base };
   }
 }
