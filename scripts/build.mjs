@@ -2,20 +2,25 @@ import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { copyFile, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import { bundleWorkflowCode, DefaultLogger } from "@temporalio/worker";
 import { build } from "esbuild";
 import { asOneScript, writeCodeCache } from "./code-cache.mjs";
-import { leanProtobufs, leanSecretlint, leanZod, withLeanZod, withoutSources } from "./lean-libraries.mjs";
+import { lazyExeca, leanProtobufs, leanSecretlint, leanZod, withLeanZod, withoutSources } from "./lean-libraries.mjs";
 
 const base = {
-  plugins: [leanZod, leanSecretlint],
+  plugins: [leanZod, leanSecretlint, lazyExeca],
   bundle: true,
   platform: "node",
   target: "node20",
   format: "esm",
   logLevel: "warning",
-  // Its default build calls require() in a way that no bundler can follow.
-  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
+  alias: {
+    // Its default build calls require() in a way that no bundler can follow.
+    "jsonc-parser": "jsonc-parser/lib/esm/main.js",
+    // abcd uses its parser, and none of the libraries for documents that its index brings.
+    htmlparser2: fileURLToPath(new URL("Parser.js", import.meta.resolve("htmlparser2"))),
+  },
 };
 const screen = await build({
   ...base,

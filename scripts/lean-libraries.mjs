@@ -40,6 +40,18 @@ export const leanSecretlint = {
   },
 };
 
+/** execa takes as long to load as several calls of git, and many commands start no other program. */
+export const lazyExeca = {
+  name: "lazy-execa",
+  setup(build) {
+    build.onResolve({ filter: /^execa$/, namespace: "file" }, ({ path }) => ({ path, namespace: "lazy" }));
+    build.onLoad({ filter: /^execa$/, namespace: "lazy" }, () => ({
+      contents: 'export const execa = (...args) => require("execa").execa(...args);',
+      resolveDir: import.meta.dirname,
+    }));
+  },
+};
+
 /** `leanZod` for webpack, which bundles the workflows. */
 export function withLeanZod(config) {
   const english = join(dirname(require.resolve("zod/package.json")), "v4/locales/en.js");

@@ -7,12 +7,16 @@ import { decode } from "../../domain/text.ts";
 import { environment } from "../system/scope.ts";
 import { readProjectFile } from "../working-copy/project-files.ts";
 import type { Forge, ForgeKind } from "./forge.ts";
-import { gitea } from "./gitea/gitea.ts";
-import { github } from "./github/github.ts";
-import { gitlab } from "./gitlab/gitlab.ts";
 import { inEitherSpelling, parseRemote, type RemoteUrl } from "./remote.ts";
 
-export const forgeKinds: readonly ForgeKind[] = [github, gitlab, gitea];
+/** Loaded on use, since most commands ask no forge. */
+export async function forgeKinds(): Promise<readonly [github: ForgeKind, ...others: ForgeKind[]]> {
+  return [
+    (await import("./github/github.ts")).github,
+    (await import("./gitlab/gitlab.ts")).gitlab,
+    (await import("./gitea/gitea.ts")).gitea,
+  ];
+}
 
 /** Origin's forge. Makes no network call. */
 export async function openForge(origin: RemoteUrl): Promise<Forge> {
@@ -22,7 +26,7 @@ export async function openForge(origin: RemoteUrl): Promise<Forge> {
 }
 
 export async function findForge(remote: RemoteUrl, named: ForgeKind | undefined): Promise<Forge | undefined> {
-  for (const kind of named ? [named] : forgeKinds) {
+  for (const kind of named ? [named] : await forgeKinds()) {
     const forge = await kind.open(remote, kind === named);
     if (forge) return forge;
   }
@@ -31,6 +35,7 @@ export async function findForge(remote: RemoteUrl, named: ForgeKind | undefined)
 
 /** The kind whose files and advice a repository gets. Where nothing tells, that is GitHub. */
 export async function forgeKindOf(origin: RemoteUrl): Promise<ForgeKind> {
+  const [github] = await forgeKinds();
   return (await namedKind(origin)) ?? (await findForge(origin, undefined).catch(ifRefused("no-forge")))?.kind ?? github;
 }
 
@@ -38,11 +43,12 @@ export async function forgeKindOf(origin: RemoteUrl): Promise<ForgeKind> {
 export async function namedKind(remote: RemoteUrl): Promise<ForgeKind | undefined> {
   const name = nameInVariable() ?? (await nameInConfig(remote.root));
   if (!name) return undefined;
+  const kinds = await forgeKinds();
   const isPublic = await inEitherSpelling(remote, false, async (url) => {
     const host = (await parseRemote(url))?.hostname ?? "";
-    return forgeKinds.some(({ publicHosts }) => publicHosts.test(host)) || undefined;
+    return kinds.some(({ publicHosts }) => publicHosts.test(host)) || undefined;
   });
-  return isPublic ? undefined : forgeKinds.find((kind) => kind.name === name);
+  return isPublic ? undefined : kinds.find((kind) => kind.name === name);
 }
 
 function nameInVariable(): ForgeName | undefined {

@@ -1,7 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { LRUCache } from "lru-cache";
-import { z } from "zod";
+import * as z from "zod";
 import { canBeChangelog, keepAdditions, MARKER_LENGTH, mergeChangelog } from "../../domain/changelog/merge.ts";
 import { changelogMatcher } from "../../domain/changelog/paths.ts";
 import { LandSettings } from "../../domain/config.ts";

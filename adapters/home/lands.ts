@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { StoredReason } from "../../domain/hand-off/progress.ts";
 import { CommitId, ItemId, type RequestId } from "../../domain/ids.ts";
 import { LandVerdict } from "../../domain/land/progress.ts";

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir, rm } from "node:fs/promises";
 import { basename, dirname } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import type { Commit } from "../../domain/commit.ts";
 import { shortId, squashedMessage } from "../../domain/commit.ts";
 import { CommitId, ItemId } from "../../domain/ids.ts";

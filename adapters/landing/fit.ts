@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import type { Fit } from "../../domain/hand-off/row.ts";
 import { CommitId, type ItemId } from "../../domain/ids.ts";
 import { changelogsAt } from "../git/changelogs.ts";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { Evidence } from "../../domain/evidence/evidence.ts";
 import { StoredReason } from "../../domain/hand-off/progress.ts";
 import { CommitId, ItemId } from "../../domain/ids.ts";

@@ -17,7 +17,8 @@ export async function detectChecks(root: string): Promise<Detected> {
   const head = await resolveCommit(root, "HEAD");
   const tree = head ? commitTree(root, head) : workingTree(root);
   const listed = head ? await tree.list() : await uncommittedFiles(root);
-  const isCi = (path: string): boolean => OTHER_CI.test(path) || forgeKinds.some(({ ciFiles }) => ciFiles.test(path));
+  const kinds = await forgeKinds();
+  const isCi = (path: string): boolean => OTHER_CI.test(path) || kinds.some(({ ciFiles }) => ciFiles.test(path));
   const wanted = listed.filter(({ path }) => isCi(path) || (!path.includes("/") && HOLDS_CLUES.test(path)));
   const texts = await tree.read(wanted, LARGEST_BYTES);
   const read = wanted.flatMap(({ path }, index) => (texts[index] === undefined ? [] : [[path, texts[index]] as const]));

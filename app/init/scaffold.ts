@@ -58,7 +58,7 @@ export async function undoScaffold(root: string): Promise<WrittenFile[]> {
   // The personal folder stays, and must ignore itself before its line leaves .gitignore.
   if (existsSync(localPath(root))) await writableLocalPath(root);
   const written: WrittenFile[] = [];
-  for (const part of initParts(forgeKinds)) written.push(...(await part.undo(root)));
+  for (const part of initParts(await forgeKinds())) written.push(...(await part.undo(root)));
   return [...written, ...(await undoEdits(root, edits))];
 }
 

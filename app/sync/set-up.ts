@@ -103,7 +103,7 @@ export async function requireNotPublic({
   return inScope({ environment: { ...environment(), GH_REPO: undefined } }, async () => {
     const forge = await findForge(
       { root: homePath(), originUrl: remote },
-      forgeKinds.find((kind) => kind.name === name),
+      (await forgeKinds()).find((kind) => kind.name === name),
     );
     if (await forge?.isPublic()) throw refusal("sync-to-public", { remote: withoutCredentials(remote) });
     return forge !== undefined;

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { StoredReason } from "../hand-off/progress.ts";
 import type { LandRequest } from "../hand-off/request.ts";
 import { ItemId, RequestId } from "../ids.ts";

@@ -2,11 +2,9 @@ import { createHash } from "node:crypto";
 import type { IssueFacts } from "../../../domain/drain/disposition.ts";
 import { factsFromLabels } from "../../../domain/drain/label-facts.ts";
 import { isSetUpFault } from "../../../domain/drain/outcomes.ts";
-import { type IssueItem, pinIssue } from "../../../domain/forge/issue.ts";
+import type { IssueItem } from "../../../domain/forge/issue.ts";
 import { ItemId, parseIssueUrl } from "../../../domain/ids.ts";
 import { ISSUES_FOLDER } from "../../../domain/ledger/catalog.ts";
-import { criteriaIn } from "../../../domain/ledger/intent.ts";
-import { parseMarkdown } from "../../../domain/markdown/parse.ts";
 import { ifRefused, isRefusal, refusal } from "../../../domain/refusal.ts";
 import { pluralise } from "../../../domain/text.ts";
 import type { Forge } from "../../forges/forge.ts";
@@ -46,6 +44,8 @@ export const issueTracker: Tracker = {
   async readCriteria(checkout, _origin, id) {
     // An outsider's text is quoted in it, so only a maintainer's headings are found.
     const { text, remedy } = (await readOpenIssue(await openForge(checkout), id)).item;
+    const { criteriaIn } = await import("../../../domain/ledger/intent.ts");
+    const { parseMarkdown } = await import("../../../domain/markdown/parse.ts");
     const bullets = criteriaIn(text, parseMarkdown(text));
     return bullets.length > 0 || !remedy ? bullets : [remedy];
   },
@@ -86,6 +86,8 @@ async function readOpenIssue(forge: Forge, id: ItemId): Promise<{ item: IssueIte
   const seen = await forge.listBlockers(number);
   const unseen = (issue.openBlockerCount ?? 0) - seen.length;
   const blockers = unseen > 0 ? [...seen, `${pluralise(unseen, "issue")} that this login cannot see`] : seen;
+  // It brings parsers for Markdown and HTML, which work on the ledger does without.
+  const { pinIssue } = await import("../../../domain/forge/issue.ts");
   const pinned = pinIssue(issue, await forge.listComments(number));
   const blob = createHash("sha256").update(pinned.text).digest("hex").slice(0, 40);
   return { item: { id, number, url: issue.url, labels: issue.labels, blob, ...pinned }, blockers };

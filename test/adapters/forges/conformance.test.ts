@@ -9,11 +9,13 @@ import { refused } from "../../support/forge.ts";
 import { FORGES, onForge } from "../../support/forges.ts";
 import { reportText } from "../../support/hand-off.ts";
 
+const kinds = await forgeKinds();
+
 test("every kind of forge is in this suite", () => {
-  expect(Object.keys(FORGES)).toEqual(forgeKinds.map(({ name }) => name));
+  expect(Object.keys(FORGES)).toEqual(kinds.map(({ name }) => name));
 });
 
-describe.each(forgeKinds)("$name", (kind) => {
+describe.each(kinds)("$name", (kind) => {
   const withForge = (work) => onForge(kind.name, work);
 
   test(
