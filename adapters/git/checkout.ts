@@ -32,26 +32,32 @@ async function locate(folder: string): Promise<{ root: string; gitFolder: string
 
 /** The top of the working tree that holds `folder`, for verbs that need no origin. */
 export async function repositoryRoot(folder: string): Promise<string> {
-  return (await locate(folder)).root;
+  return (await askOnce(folder)).root;
+}
+
+/** The folder that all of the repository's working trees share. */
+export async function gitFolderOf(root: string): Promise<string> {
+  return (await askOnce(root)).gitFolder;
 }
 
 interface Located {
   readonly root: string;
   readonly gitFolder: string;
-  readonly configured: string | undefined;
+  readonly stamp: string | undefined;
+  /** Origin's URL, once it has been asked for. */
+  configured?: string;
 }
 
-const located = new LRUCache<string, Located & { readonly stamp: string }>({ max: 1000, ttl: 60_000 });
+const located = new LRUCache<string, Located>({ max: 1000, ttl: 60_000 });
 
 /** Every step opens its checkout anew. git is asked again once the repository, or its configuration, is another file. */
 async function askOnce(folder: string): Promise<Located> {
   const known = located.get(folder);
   if (known && known.stamp === (await stampOf(folder, known.gitFolder))) return known;
   const { root, gitFolder } = await locate(folder);
-  const stamp = await stampOf(folder, gitFolder);
-  const configured = await gitIfAny(root, ["config", "--get", "remote.origin.url"]);
-  if (stamp && root === folder) located.set(folder, { root, gitFolder, configured, stamp });
-  return { root, gitFolder, configured };
+  const found = { root, gitFolder, stamp: await stampOf(folder, gitFolder) };
+  if (found.stamp && root === folder) located.set(folder, found);
+  return found;
 }
 
 async function stampOf(root: string, gitFolder: string): Promise<string | undefined> {
@@ -61,7 +67,9 @@ async function stampOf(root: string, gitFolder: string): Promise<string | undefi
 }
 
 export async function openCheckout(folder: string): Promise<Checkout> {
-  const { root, gitFolder, configured } = await askOnce(folder);
+  const found = await askOnce(folder);
+  found.configured ??= await gitIfAny(found.root, ["config", "--get", "remote.origin.url"]);
+  const { root, gitFolder, configured } = found;
   if (!configured) throw refusal("no-origin", {});
   const isPath = !/^[^/]+:/.test(configured);
   const originUrl = isPath

@@ -48,12 +48,12 @@ async function cloneFrom(
   if (result.exitCode !== 0) throw refusal("origin-unreachable", {}, gitComplaint(result.stderr));
 }
 
-/** A fresh clone of origin's default branch, which reaches origin and fills its files as the checkout does, given `loginVariables`. */
-export async function cloneForSession(checkout: Checkout, folder: string): Promise<void> {
+/** A fresh clone of origin's default branch, which reaches origin and fills its files as the checkout does, given `loginVariables`. `more` are settings for its own file. */
+export async function cloneForSession(checkout: Checkout, folder: string, more: readonly string[] = []): Promise<void> {
   const settings = await readOwnSettings(checkout.root);
   const kept = [...settings.reach.filter((setting) => !holdsLogin(setting)), ...settings.fill];
   const make = async (): Promise<void> => {
-    await cloneFrom(checkout.originUrl, checkout, { ...settings, reach: kept }, folder, kept);
+    await cloneFrom(checkout.originUrl, checkout, { ...settings, reach: kept }, folder, [...kept, ...more]);
     await fillClone(checkout, { ...settings, reach: [] }, folder, ["HEAD"]);
   };
   await withUrlLogin(checkout, make, settings.reach);

@@ -4,10 +4,21 @@ import { refusal } from "../../domain/refusal.ts";
 import { readCommits } from "./commits.ts";
 import { git, gitFailure, gitIfAny, nulSeparated, tryGit } from "./git.ts";
 import { ask } from "./known-answers.ts";
+import { readObjects } from "./objects.ts";
 
 export async function resolveCommit(root: string, name: string): Promise<CommitId | undefined> {
   const id = await gitIfAny(root, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`]);
   return id === undefined ? undefined : CommitId.parse(id);
+}
+
+/** `resolveCommit` for several names, by one call. */
+export async function resolveCommits(root: string, ...names: string[]): Promise<(CommitId | undefined)[]> {
+  const objects = await readObjects(
+    root,
+    names.map((name) => `${name}^{commit}`),
+    0,
+  );
+  return objects.map((object) => object && CommitId.parse(object.id));
 }
 
 export async function isAncestor(root: string, ancestor: CommitId, descendant: CommitId): Promise<boolean> {

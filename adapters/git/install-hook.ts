@@ -6,6 +6,7 @@ import { writeFile } from "atomically";
 import { BUNDLE_PATH } from "../../domain/paths.ts";
 import { refusal } from "../../domain/refusal.ts";
 import { builtFile, ifMissing } from "../system/files.ts";
+import { gitFolderOf } from "./checkout.ts";
 import { git, gitIfAny } from "./git.ts";
 import {
   HOOK_CODE,
@@ -74,10 +75,6 @@ export async function uninstallPushHook(root: string): Promise<void> {
 
 export async function hasPushHook(root: string): Promise<boolean> {
   return existsSync(hookFile(await gitFolderOf(root), "pre-push"));
-}
-
-function gitFolderOf(root: string): Promise<string> {
-  return git(root, ["rev-parse", "--path-format=absolute", "--git-common-dir"]);
 }
 
 async function installCode(root: string, gitFolder: string): Promise<void> {

@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import * as z from "zod";
 import { checkOutSubmodules, cloneForSession } from "../../git/clone.ts";
 import { keepSettings } from "../../git/fill.ts";
-import { git, gitEnvironment } from "../../git/git.ts";
+import { gitEnvironment } from "../../git/git.ts";
 import { isSet, requireIdentity, SIGNS_ON_REFUSAL } from "../../git/own-commits.ts";
 import { readOwnSettings } from "../../git/settings.ts";
 import { loginVariables } from "../../git/url-login.ts";
@@ -45,13 +45,14 @@ export const local: Host<typeof Settings> = {
       requireOrdinaryUser();
       const { name, email } = await requireIdentity(context.checkout.root, "author");
       const clone = cloneOf(context);
-      await cloneForSession(context.checkout, clone);
+      // Nobody is there to unlock a signing key.
+      await cloneForSession(context.checkout, clone, [
+        `user.name=${name}`,
+        `user.email=${email}`,
+        "commit.gpgSign=false",
+      ]);
       await requireAgent(connector, agent, clone);
       await checkOutSubmodules(context.checkout, clone);
-      await git(clone, ["config", "user.name", name]);
-      await git(clone, ["config", "user.email", email]);
-      // Nobody is there to unlock a signing key.
-      await git(clone, ["config", "commit.gpgSign", "false"]);
       if (await isSet(context.checkout.root, "commit.gpgSign"))
         await keepSettings(clone, [
           ...(await readOwnSettings(context.checkout.root)).signing,
