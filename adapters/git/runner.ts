@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import { builtFile } from "../system/files.ts";
 import { cancelSignal } from "../system/scope.ts";
+import { SMALL_HEAP } from "../system/small-heap.ts";
 import { failedRun, type GitCall, type GitOutput, type GitResult, resultOf, runGit } from "./run.ts";
 
 // To start a program, Node copies the memory map of the process that starts it. In the worker that takes several times as long
@@ -27,7 +28,7 @@ function startRunner(): NonNullable<typeof runner> {
   const child = fork(builtFile("git-runner.js"), {
     cwd: "/",
     env: { PATH: process.env.PATH, HOME: process.env.HOME },
-    execArgv: [],
+    execArgv: SMALL_HEAP,
     serialization: "advanced",
     stdio: ["ignore", "ignore", "inherit", "ipc"],
   });

@@ -9,6 +9,7 @@ import {
   type Recorded,
   startRecorded,
 } from "../../adapters/system/processes.ts";
+import { SMALL_HEAP } from "../../adapters/system/small-heap.ts";
 import { LOG_FOLDER } from "../../domain/log-line.ts";
 import { VerbMessage } from "../control-socket.ts";
 
@@ -91,10 +92,7 @@ export async function stopWatchdog(which?: KnownProcess): Promise<void> {
   if (known) await endProcessTree(known, GRACE_MS);
 }
 
-/** After a burst of work V8 keeps tens of megabytes for new objects in each thread, which a waiting worker does not need. */
-const SMALL_YOUNG_HEAP = "--max-semi-space-size=4";
-
 /** How a verb, or the installed service, starts the worker. */
 export function workerCommand(): string[] {
-  return [process.execPath, SMALL_YOUNG_HEAP, builtFile("abcd.js"), "worker"];
+  return [process.execPath, ...SMALL_HEAP, builtFile("abcd.js"), "worker"];
 }
