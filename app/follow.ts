@@ -3,7 +3,7 @@ import { readAttempt } from "../adapters/home/attempts.ts";
 import { readJournal } from "../adapters/home/request-files.ts";
 import type { Progress } from "../domain/hand-off/progress.ts";
 import type { Run } from "../domain/hand-off/row.ts";
-import { hasEnded, type State } from "../domain/hand-off/states.ts";
+import { hasEnded } from "../domain/hand-off/states.ts";
 import { MEANING } from "../domain/hand-off/words.ts";
 import type { ItemId, RequestId } from "../domain/ids.ts";
 import { describeReason, refusal } from "../domain/refusal.ts";
@@ -28,12 +28,10 @@ export async function followHandOff(
 ): Promise<Run> {
   const endsAt = performance.now() + timeoutMs;
   const narrate = narrator();
-  let lastState: State | undefined;
-  return pollTemporal(checkout, request ? [request] : [], async (temporal, movedOn) => {
+  return pollTemporal(checkout, request ? [request] : [], async (temporal, seen) => {
     const run = await temporal.readOwnRun(item);
     if (!run) throw refusal("no-hand-off", { item });
-    if (run.progress.state !== lastState) movedOn();
-    lastState = run.progress.state;
+    seen(run.progress.state);
     await narrate(narrationOf(run));
     return !run.isOpen || until?.(run) || performance.now() >= endsAt ? run : undefined;
   });

@@ -48,27 +48,27 @@ const RECONNECT_MS = 4_000;
 const MAX_FAILED_CONNECTIONS = 5;
 
 function pauseAfter(waitedMs: number): number {
-  return waitedMs < QUICK_FOR_MS ? Math.min(FIRST_POLL_MS + waitedMs / 4, QUICK_POLL_MS) : SLOW_POLL_MS;
+  return waitedMs < QUICK_FOR_MS ? Math.min(FIRST_POLL_MS + waitedMs / 8, QUICK_POLL_MS) : SLOW_POLL_MS;
 }
 
 /**
  * Asks until `look` has an answer, bringing back a server or a worker that dies meanwhile. Ctrl-C stops only the asking. It asks
- * less and less often, until `look` says that things have moved on.
+ * less and less often, until `look` tells `seen` of a new state.
  */
 export async function pollTemporal<Answer>(
   checkout: Checkout,
   requests: readonly RequestId[],
-  look: (temporal: TemporalCalls, movedOn: () => void) => Promise<Answer | undefined>,
+  look: (temporal: TemporalCalls, seen: (state: string) => void) => Promise<Answer | undefined>,
 ): Promise<Answer> {
-  let stillSince = performance.now();
-  const movedOn = (): void => {
-    stillSince = performance.now();
+  let last = { state: "", since: performance.now() };
+  const seen = (state: string): void => {
+    if (state !== last.state) last = { state, since: performance.now() };
   };
   async function forAWhile(temporal: TemporalCalls): Promise<Answer | undefined> {
     for (const connectedAt = performance.now(); performance.now() - connectedAt < RECONNECT_MS; ) {
-      const answer = await look(temporal, movedOn);
+      const answer = await look(temporal, seen);
       if (answer !== undefined) return answer;
-      await delay(pauseAfter(performance.now() - stillSince));
+      await delay(pauseAfter(performance.now() - last.since));
     }
     return undefined;
   }

@@ -1,5 +1,5 @@
 import pMap from "p-map";
-import { changesAgainstFirstParent } from "../../adapters/git/changes.ts";
+import { changesAgainstFirstParent, ownChanges } from "../../adapters/git/changes.ts";
 import type { Checkout } from "../../adapters/git/checkout.ts";
 import { readCommits } from "../../adapters/git/commits.ts";
 import type { Origin } from "../../adapters/git/fetch.ts";
@@ -27,7 +27,7 @@ import { requireNoForbiddenPath } from "../../domain/collect.ts";
 import { shortId } from "../../domain/commit.ts";
 import type { Config } from "../../domain/config.ts";
 import type { LandRequest } from "../../domain/hand-off/request.ts";
-import type { ItemId } from "../../domain/ids.ts";
+import type { CommitId, ItemId } from "../../domain/ids.ts";
 import { type LandVerdict, skipped } from "../../domain/land/progress.ts";
 import { fullReason, ifRefused, isRefusal, Refusal, refusal } from "../../domain/refusal.ts";
 import { listSome } from "../../domain/text.ts";
@@ -46,6 +46,7 @@ export async function makeLandPlan(
   const committer = await requireIdentity(checkout.root, "committer");
   // Where one item's commits cannot be read, each is asked about alone.
   const landed = await findLanded(checkout, origin, items).catch(ifRefused());
+  await readAhead(checkout.root, base, items).catch(ifRefused());
   async function judge(asked: Asked): Promise<LandPlan["admitted"][number] | LandVerdict> {
     const { item, tip } = asked;
     try {
@@ -69,6 +70,12 @@ export async function makeLandPlan(
     admitted: judged.filter((each) => "approved" in each),
     setAside: judged.filter((each) => "outcome" in each),
   };
+}
+
+/** The scan asks what each item's commits change. After one call about them all, git need not be asked again. */
+async function readAhead(root: string, base: CommitId, items: readonly Asked[]): Promise<void> {
+  const tips = items.map(({ tip }) => tip);
+  if (tips.length > 1) await ownChanges(root, await readCommits(root, [`^${base}`], tips));
 }
 
 /** Gives the tooling that the work may change: what the person has changed themselves, or has approved. */

@@ -1,7 +1,7 @@
 import type { Commit } from "../../domain/commit.ts";
 import type { CommitId } from "../../domain/ids.ts";
-import { nulSeparated } from "./git.ts";
-import { ask } from "./known-answers.ts";
+import { git, gitFailure, nulSeparated } from "./git.ts";
+import { askEach } from "./known-answers.ts";
 
 export interface Change {
   readonly commit: string;
@@ -37,19 +37,36 @@ export function ownChanges(root: string, commits: readonly Commit[]): Promise<Ch
   return diffTree(root, ids, ["-c", "-M", "-l1000"]);
 }
 
-// The raw format names objects and shows no content, so attributes and diff drivers have no say in it.
+/** About what a change takes in memory. */
+const CHANGE_BYTES = 400;
+
+/** Each line is a commit, with the parent to compare it with if that is not its own. */
 async function diffTree(root: string, lines: readonly string[], flags: readonly string[]): Promise<Change[]> {
+  const changes = await askEach(root, lines, {
+    question: `diff-tree ${flags}`,
+    about: lines.flatMap((line) => line.split(" ")),
+    ask: (unknown) => readChanges(root, unknown, flags),
+    sizeOf: ({ length }) => length * CHANGE_BYTES,
+  });
+  return changes.flat();
+}
+
+// The raw format names objects and shows no content, so attributes and diff drivers have no say in it.
+async function readChanges(root: string, lines: readonly string[], flags: readonly string[]): Promise<Change[][]> {
   if (lines.length === 0) return [];
   const args = ["diff-tree", "--stdin", "-r", "-z", "--raw", "--root", "--no-abbrev", "--ignore-submodules=none"];
-  const question = { about: lines.flatMap((line) => line.split(" ")), input: `${lines.join("\n")}\n` };
-  const fields = nulSeparated(await ask(root, [...args, ...flags], question)).values();
-  const changes: Change[] = [];
+  // With --always, a commit that changes nothing is named too.
+  const fields = nulSeparated(
+    await git(root, [...args, "--always", ...flags], { input: `${lines.join("\n")}\n` }),
+  ).values();
+  const changes: Change[][] = [];
   let commit = "";
   for (const field of fields) {
     // A commit's id, or a colon for each parent, then the modes, the objects and the status. Paths follow.
     const parentCount = field.lastIndexOf(":") + 1;
     if (parentCount === 0) {
       commit = field;
+      changes.push([]);
       continue;
     }
     const parts = field.slice(parentCount).split(" ");
@@ -64,7 +81,8 @@ async function diffTree(root: string, lines: readonly string[], flags: readonly 
     const isNewPath = /^[AR]+\d*$/.test(status);
     const isSubmodule = parts[parentCount] === "160000";
     const blobsBefore = blobs.filter((id) => id !== undefined);
-    changes.push({ commit, path, from, isNewPath, isSubmodule, entry, blob, blobsBefore });
+    changes.at(-1)?.push({ commit, path, from, isNewPath, isSubmodule, entry, blob, blobsBefore });
   }
+  if (changes.length !== lines.length) throw gitFailure(args, "A commit is missing.");
   return changes;
 }

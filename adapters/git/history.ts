@@ -1,7 +1,7 @@
 import { isWork } from "../../domain/collect.ts";
 import { CommitId, type ItemId } from "../../domain/ids.ts";
 import { refusal } from "../../domain/refusal.ts";
-import { readCommits } from "./commits.ts";
+import { readCommits, readCommitTexts } from "./commits.ts";
 import { git, gitFailure, gitIfAny, nulSeparated, tryGit } from "./git.ts";
 import { ask } from "./known-answers.ts";
 import { readObjects } from "./objects.ts";
@@ -59,8 +59,10 @@ export async function forkPoint(root: string, base: CommitId, commit: CommitId):
   return base === commit ? base : CommitId.parse((await gitIfAny(root, ["merge-base", base, commit])) ?? base);
 }
 
-export function treeOf(root: string, commit: CommitId): Promise<string> {
-  return ask(root, ["rev-parse", `${commit}^{tree}`], { about: [commit] });
+export async function treeOf(root: string, commit: CommitId): Promise<string> {
+  const [{ tree } = {}] = await readCommitTexts(root, [commit]);
+  if (!tree) throw gitFailure(["cat-file"], `${commit} is no commit.`);
+  return tree;
 }
 
 /** The refs in a folder of refs, by the rest of their names. */

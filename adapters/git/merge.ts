@@ -2,9 +2,10 @@ import type { CommitId } from "../../domain/ids.ts";
 import { refusal } from "../../domain/refusal.ts";
 import type { Versions } from "./changelogs.ts";
 import { changelogsAt, mergeChangelogs, mergeFile } from "./changelogs.ts";
+import { changesAgainstFirstParent } from "./changes.ts";
 import { treeWithEntries, withIndexOf } from "./edit-tree.ts";
 import { git, gitFailure, nulSeparated, tryGit } from "./git.ts";
-import { changedPaths, treeOf } from "./history.ts";
+import { treeOf } from "./history.ts";
 import { writeCommit } from "./objects.ts";
 import { commitTree } from "./tree.ts";
 
@@ -71,15 +72,16 @@ export async function applyChange(
     root,
     `tree ${await treeOf(root, onto)}\nparent ${from}\nauthor ${NOBODY}\ncommitter ${NOBODY}\n\n`,
   );
-  const [[merge] = [], modified] = await Promise.all([
+  const [[merge] = [], changes] = await Promise.all([
     rawMerges(root, [[ours, to]]),
-    changedPaths(root, from, to, "M"),
+    changesAgainstFirstParent(root, [{ id: to, parents: [from] }]),
   ]);
   if (!merge) throw refusal("git-cannot-merge", {});
 
   // git may also merge a changelog without complaint, and put an entry twice or under a heading that is new.
   const isChangelog = await changelogsAt(root, rules.base);
-  const theirs = modified.filter(isChangelog);
+  const modified = changes.filter(({ isNewPath, entry }) => !isNewPath && entry.startsWith("100"));
+  const theirs = modified.map(({ path }) => path).filter(isChangelog);
   const shared =
     theirs.length === 0 ? [] : (await commitTree(root, onto).list(...theirs)).filter(({ kind }) => kind === "file");
   const quiet = shared

@@ -1,6 +1,6 @@
 import { CommitId } from "../../domain/ids.ts";
 import { git, gitFailure, tryGit } from "./git.ts";
-import { tryAsk } from "./known-answers.ts";
+import { askEach, LARGEST_KEPT_BYTES } from "./known-answers.ts";
 
 export interface GitObject {
   readonly id: string;
@@ -23,9 +23,23 @@ export async function readObjects(
   names: readonly string[],
   maxBytes: number,
 ): Promise<(GitObject | undefined)[]> {
-  const whole = maxBytes > 0 && (await catFile(folder, "--batch", names, UNSIZED_READ_BYTES));
-  const objects = whole || (await sizedFirst(folder, names, maxBytes));
+  // Whether an object is there is always asked afresh.
+  if (maxBytes === 0) return sizedFirst(folder, names, 0);
+  const objects = await knownObjects(
+    folder,
+    names,
+    async (unknown) =>
+      (await catFile(folder, "--batch", unknown, UNSIZED_READ_BYTES)) ?? sizedFirst(folder, unknown, maxBytes),
+  );
   return objects.map((object) => (object && object.sizeBytes > maxBytes ? { ...object, bytes: undefined } : object));
+}
+
+function knownObjects(
+  folder: string,
+  names: readonly string[],
+  ask: (unknown: readonly string[]) => Promise<(GitObject | undefined)[]>,
+): Promise<readonly (GitObject | undefined)[]> {
+  return askEach(folder, names, { question: "cat-file", about: names, ask, sizeOf: (object) => object?.bytes?.length });
 }
 
 /** Those of `entries` whose object the repository has. */
@@ -59,11 +73,8 @@ async function catFile(
   mostBytes: number,
 ): Promise<(GitObject | undefined)[] | undefined> {
   if (names.length === 0) return [];
-  const [args, options] = [["cat-file", mode, "--buffer"], { input: `${names.join("\n")}\n`, maxBytes: mostBytes }];
-  // Whether an object is there is always asked afresh.
-  const result = await (mode === "--batch"
-    ? tryAsk(folder, args, { ...options, about: names, isFinal: ({ bytes }) => !bytes.includes(" missing\n") })
-    : tryGit(folder, args, options));
+  const input = `${names.join("\n")}\n`;
+  const result = await tryGit(folder, ["cat-file", mode, "--buffer"], { input, maxBytes: mostBytes });
   if (result.isCutShort) return undefined;
   if (result.exitCode !== 0) throw gitFailure(["cat-file"], result.stderr);
   const output = result.bytes;
@@ -72,7 +83,9 @@ async function catFile(
     const start = output.indexOf("\n", offset) + 1;
     const [, id, type = "", size] = /^([0-9a-f]+) (\w+) (\d+)\n$/.exec(output.toString("latin1", offset, start)) ?? [];
     const sizeBytes = Number(size);
-    const bytes = id && mode === "--batch" ? output.subarray(start, start + sizeBytes) : undefined;
+    const slice = id && mode === "--batch" ? output.subarray(start, start + sizeBytes) : undefined;
+    // A slice that was kept would hold all the output in memory.
+    const bytes = slice && sizeBytes <= LARGEST_KEPT_BYTES ? Buffer.from(slice) : slice;
     offset = bytes ? start + sizeBytes + 1 : start;
     return id ? { id, type, sizeBytes, bytes } : undefined;
   });
@@ -81,5 +94,9 @@ async function catFile(
 /** Stores a commit object. Each character of `raw` is one byte. */
 export async function writeCommit(root: string, raw: string): Promise<CommitId> {
   const args = ["hash-object", "-t", "commit", "-w", "--stdin", "--literally"];
-  return CommitId.parse(await git(root, args, { input: Buffer.from(raw, "latin1") }));
+  const bytes = Buffer.from(raw, "latin1");
+  const id = CommitId.parse(await git(root, args, { input: bytes }));
+  // What builds on it reads it next.
+  await knownObjects(root, [id], async () => [{ id, type: "commit", sizeBytes: bytes.length, bytes }]);
+  return id;
 }

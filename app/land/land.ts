@@ -144,10 +144,11 @@ export async function endLand(checkout: Checkout): Promise<void> {
 async function followLand(checkout: Checkout, request: LandRequest): Promise<LandProgress> {
   const narrate = narrator();
   for (let pushedIn = 0; ; ) {
-    const { progress, isOpen } = await pollTemporal(checkout, [request.id], async (temporal) => {
+    const { progress, isOpen } = await pollTemporal(checkout, [request.id], async (temporal, seen) => {
       const run = await temporal.readOwnLand();
       if (run?.progress.request !== request.id) throw refusal("land-ended", {});
       const { state, round } = run.progress;
+      seen(state);
       const runs = (await landFiles.read(request.id, "gates"))?.runs;
       const status = `Landing ${pluralise(request.items.length, "item")}: ${LAND_MEANING[state]}${state === "checking" && runs ? ` (run ${runs})` : ""}`;
       await narrate({ request: request.id, lines: [], stall: run.stall && describeReason(run.stall), status });
