@@ -9,7 +9,10 @@ const answer = (message: FromRunner): void => void process.send?.(message, undef
 
 // A terminal sends these to the whole group, and the worker still has git to run as it winds up.
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => {});
-process.on("disconnect", () => process.exit());
+// The worker has gone. This process exits once it has ended each git, since one that hangs would stay for good.
+process.on("disconnect", () => {
+  for (const call of running.values()) call.abort();
+});
 process.on("message", ({ id, call }: ToRunner) => {
   if (!call) return running.get(id)?.abort();
   const cancelling = new AbortController();
