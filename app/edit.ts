@@ -29,7 +29,7 @@ import { findFloor } from "../adapters/landing/floors.ts";
 import { isCheckedOut, markPassed, promoteLanding, readLandingTip } from "../adapters/landing/local-branch.ts";
 import { agentsCommits, readBranchWork, requirePublishable } from "../adapters/landing/own-work.ts";
 import { supersedePushedLanding } from "../adapters/landing/pushed-branch.ts";
-import { rememberForm, updateWorkRecord } from "../adapters/landing/work-records.ts";
+import { rememberForms, updateWorkRecord } from "../adapters/landing/work-records.ts";
 import { readItemWork } from "../adapters/origin/taken.ts";
 import { readPublishedProject } from "../adapters/project/project.ts";
 import { landingBranch, pushedLanding } from "../domain/branches.ts";
@@ -205,7 +205,9 @@ export async function finishEdit({ checkout, item }: LocatedItem): Promise<Passe
 
   const own = commits.flatMap(({ id }) => (edit.agents.includes(id) ? [] : [id]));
   await updateWorkRecord(checkout, item, (record) => ({ own: [...new Set([...record.own, ...own])] }));
-  await rememberForm(checkout, item, { report: work.report, base: await forkPoint(root, origin.base, commit), commit });
+  await rememberForms(checkout, [
+    { item, report: work.report, base: await forkPoint(root, origin.base, commit), commit },
+  ]);
   const pushed = pushedLanding(origin, item)?.tip;
   if (pushed && replaces && (await isAncestor(root, pushed, replaces)) && !(await isAncestor(root, pushed, commit)))
     await supersedePushedLanding(root, item, pushed);

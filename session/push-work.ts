@@ -1,7 +1,7 @@
 import { readCommits } from "../adapters/git/commits.ts";
 import type { Origin } from "../adapters/git/fetch.ts";
 import { git } from "../adapters/git/git.ts";
-import { isAncestor, rememberedBase, resolveCommits } from "../adapters/git/history.ts";
+import { isAncestor, rememberedBase, resolveCommit } from "../adapters/git/history.ts";
 import {
   commitOwn,
   fastForwardTo,
@@ -136,7 +136,10 @@ export async function workTip(
   { root, session }: Pick<WorkPush, "root" | "session">,
   { state }: Pick<ReportDraft, "state">,
 ): Promise<{ tip: CommitId; isCheckedOut: boolean }> {
-  const [head = session.settingsAt, branchTip] = await resolveCommits(root, "HEAD", `refs/heads/${session.branch}`);
+  const [head = session.settingsAt, branchTip] = await Promise.all([
+    resolveCommit(root, "HEAD"),
+    resolveCommit(root, `refs/heads/${session.branch}`),
+  ]);
   if (!branchTip || (await isAncestor(root, branchTip, head))) return { tip: head, isCheckedOut: true };
   if (state === "handed-back") throw refusal("work-on-two-branches", { branch: session.branch });
   return { tip: branchTip, isCheckedOut: false };

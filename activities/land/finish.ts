@@ -4,7 +4,7 @@ import { post } from "../../adapters/forges/post.ts";
 import { openCheckout } from "../../adapters/git/checkout.ts";
 import { fetchOrigin } from "../../adapters/git/fetch.ts";
 import { landFiles } from "../../adapters/home/lands.ts";
-import { updateWorkRecord } from "../../adapters/landing/work-records.ts";
+import { updateWorkRecords } from "../../adapters/landing/work-records.ts";
 import { readLanded } from "../../adapters/origin/landed.ts";
 import { readWorkBranches } from "../../adapters/origin/reports.ts";
 import { recordEnding } from "../../adapters/origin/reservations.ts";
@@ -74,6 +74,6 @@ export async function openStackPull(request: LandRequest): Promise<Posted> {
     { operation: "pr-create", ...text, head: branch, base: defaultBranch, draft: false },
     "unattended",
   );
-  for (const { item, tip } of stacked) await updateWorkRecord(checkout, item, () => ({ pull: { tip, branch, url } }));
+  await updateWorkRecords(checkout, stacked, (_, { tip }) => ({ pull: { tip, branch, url } }));
   return { number, url };
 }

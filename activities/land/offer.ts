@@ -7,12 +7,12 @@ import type { Layer } from "../../adapters/home/lands.ts";
 import { landFiles } from "../../adapters/home/lands.ts";
 import { journal } from "../../adapters/home/request-files.ts";
 import { isCheckedOut } from "../../adapters/landing/local-branch.ts";
-import { rememberForm, updateWorkRecord } from "../../adapters/landing/work-records.ts";
+import { rememberForms, updateWorkRecords } from "../../adapters/landing/work-records.ts";
 import { readProjectAt } from "../../adapters/project/project.ts";
 import { STACK_PREFIX } from "../../domain/branches.ts";
 import { shortId } from "../../domain/commit.ts";
 import type { LandRequest } from "../../domain/hand-off/request.ts";
-import type { CommitId, RequestId } from "../../domain/ids.ts";
+import type { CommitId, ItemId, RequestId } from "../../domain/ids.ts";
 import { refusal } from "../../domain/refusal.ts";
 import { buildStack, verdictsOn } from "./stack.ts";
 
@@ -35,13 +35,10 @@ export async function offerStack(request: LandRequest): Promise<boolean> {
     throw refusal("not-authorised", {});
   await rememberLayers(checkout, request, layers);
   const tree = await treeOf(root, head);
-  for (const { item, outcome } of verdicts) {
-    if (outcome === "stacked") await updateWorkRecord(checkout, item, () => ({ breaks: undefined }));
-    if (outcome === "breaks-gates")
-      await updateWorkRecord(checkout, item, ({ breaks }) => ({
-        breaks: breaks && { ...breaks, trees: [...breaks.trees, tree] },
-      }));
-  }
+  const checked = verdicts.filter(({ outcome }) => outcome === "stacked" || outcome === "breaks-gates");
+  await updateWorkRecords(checkout, checked, ({ breaks }, { outcome }) => ({
+    breaks: breaks && outcome === "breaks-gates" ? { ...breaks, trees: [...breaks.trees, tree] } : undefined,
+  }));
 
   const branch =
     layers.length > 0
@@ -56,12 +53,11 @@ export async function rememberLayers(
   { items }: LandRequest,
   layers: readonly Layer[],
 ): Promise<void> {
-  for (const { item, base, commit } of layers)
-    await rememberForm(checkout, item, {
-      report: items.find((each) => each.item === item)?.report ?? "none",
-      base,
-      commit,
-    });
+  const reportOf = (item: ItemId): string => items.find((each) => each.item === item)?.report ?? "none";
+  await rememberForms(
+    checkout,
+    layers.map(({ item, base, commit }) => ({ item, report: reportOf(item), base, commit })),
+  );
 }
 
 /** The same stack always gets the same name. A branch of that name that the person has changed is left alone. */

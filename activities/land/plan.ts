@@ -24,7 +24,7 @@ import { readPublishedProject } from "../../adapters/project/project.ts";
 import { requireAttribution } from "../../domain/attribution.ts";
 import { landingBranch } from "../../domain/branches.ts";
 import { requireNoForbiddenPath } from "../../domain/collect.ts";
-import { shortId } from "../../domain/commit.ts";
+import { type Commit, shortId } from "../../domain/commit.ts";
 import type { Config } from "../../domain/config.ts";
 import type { LandRequest } from "../../domain/hand-off/request.ts";
 import type { CommitId, ItemId } from "../../domain/ids.ts";
@@ -34,6 +34,12 @@ import { listSome } from "../../domain/text.ts";
 import { toolingIn } from "../../domain/tooling.ts";
 
 type Asked = LandRequest["items"][number];
+
+interface Work extends Asked {
+  readonly commits: readonly Commit[];
+  /** Those that the agent answers for. */
+  readonly agents: readonly Commit[];
+}
 
 /** Holds each item's branch against the rules, on the default branch as it is now. It writes only remote-tracking refs. */
 export async function makeLandPlan(
@@ -47,29 +53,57 @@ export async function makeLandPlan(
   // Where one item's commits cannot be read, each is asked about alone.
   const landed = await findLanded(checkout, origin, items).catch(ifRefused());
   await readAhead(checkout.root, base, items).catch(ifRefused());
-  async function judge(asked: Asked): Promise<LandPlan["admitted"][number] | LandVerdict> {
-    const { item, tip } = asked;
-    try {
-      if (landed?.has(item) ?? (await hasLanded(checkout, origin, asked))) throw refusal("already-landed", { item });
-      const approved = await requireLandable(checkout, origin, config, asked);
-      const chain = await readChain(checkout, origin, item, tip);
-      if (chain?.reason) throw new Refusal(chain.reason);
-      return { item, tip, approved, floor: chain?.floor.commit, after: chain && [...chain.waiting] };
-    } catch (error) {
-      // A fault that would meet every item is no reason to set this one aside.
-      if (!isRefusal(error) || error.reason.blame === "machine") throw error;
-      return skipped(item, fullReason(error));
-    }
-  }
-  const judged = await pMap(items, judge, A_FEW_AT_ONCE);
+  const read = await judgeEach(items, async (asked) => {
+    const { item } = asked;
+    if (landed?.has(item) ?? (await hasLanded(checkout, origin, asked))) throw refusal("already-landed", { item });
+    return readFitWork(checkout, origin, config, asked);
+  });
+  const isClean = await scansClean(checkout.root, base, config, read.passed);
+  const judged = await judgeEach(read.passed, async (work) => {
+    const { item, tip } = work;
+    if (!isClean) await requirePublishable(checkout.root, base, config, item, work.commits);
+    const approved = await requireApprovedTooling(checkout, config, work);
+    const chain = await readChain(checkout, origin, item, tip);
+    if (chain?.reason) throw new Refusal(chain.reason);
+    return { item, tip, approved, floor: chain?.floor.commit, after: chain && [...chain.waiting] };
+  });
   return {
     base,
     defaultBranch,
     committer,
     signoff,
-    admitted: judged.filter((each) => "approved" in each),
-    setAside: judged.filter((each) => "outcome" in each),
+    admitted: judged.passed,
+    setAside: [...read.setAside, ...judged.setAside],
   };
+}
+
+/** Sets aside each item that `judge` refuses. */
+async function judgeEach<Entry extends Asked, Passed>(
+  entries: readonly Entry[],
+  judge: (entry: Entry) => Promise<Passed>,
+): Promise<{ passed: Passed[]; setAside: LandVerdict[] }> {
+  async function judgeOne(entry: Entry): Promise<{ passed: Passed } | LandVerdict> {
+    try {
+      return { passed: await judge(entry) };
+    } catch (error) {
+      // A fault that would meet every item is no reason to set this one aside.
+      if (!isRefusal(error) || error.reason.blame === "machine") throw error;
+      return skipped(entry.item, fullReason(error));
+    }
+  }
+  const results = await pMap(entries, judgeOne, A_FEW_AT_ONCE);
+  return {
+    passed: results.flatMap((each) => ("passed" in each ? [each.passed] : [])),
+    setAside: results.filter((each) => "outcome" in each),
+  };
+}
+
+/** One scan of all the work spares one for each item, unless it finds something. */
+async function scansClean(root: string, base: CommitId, config: Config, works: readonly Work[]): Promise<boolean> {
+  const [first, second] = works;
+  if (!first || !second) return false;
+  const commits = works.flatMap((work) => work.commits);
+  return (await requirePublishable(root, base, config, first.item, commits).then(() => true, ifRefused())) ?? false;
 }
 
 /** The scan asks what each item's commits change. After one call about them all, git need not be asked again. */
@@ -78,8 +112,8 @@ async function readAhead(root: string, base: CommitId, items: readonly Asked[]):
   if (tips.length > 1) await ownChanges(root, await readCommits(root, [`^${base}`], tips));
 }
 
-/** Gives the tooling that the work may change: what the person has changed themselves, or has approved. */
-async function requireLandable(checkout: Checkout, origin: Origin, config: Config, asked: Asked): Promise<string[]> {
+/** Refuses a branch whose history breaks a rule. */
+async function readFitWork(checkout: Checkout, origin: Origin, config: Config, asked: Asked): Promise<Work> {
   const { root } = checkout;
   const { base } = origin;
   const { item, tip } = asked;
@@ -92,15 +126,22 @@ async function requireLandable(checkout: Checkout, origin: Origin, config: Confi
   const work = await readBranchWork(checkout, base, item, tip);
   const { commits } = work;
   const agents = await agentsCommits(root, origin, item, work);
-  const peoples = commits.filter((commit) => !agents.includes(commit));
   for (const { id, parents } of agents)
     if (parents.length > 1) throw refusal("merge-in-work", { item, commit: shortId(id) });
   for (const commit of commits) requireNoForbiddenPath(commit, item);
   requireAttribution(agents, config.attribution);
-  await requirePublishable(root, base, config, item, commits);
+  return { ...asked, commits, agents };
+}
 
+/** Gives the tooling that the work may change: what the person has changed themselves, or has approved. */
+async function requireApprovedTooling(
+  checkout: Checkout,
+  config: Config,
+  { item, commits, agents }: Work,
+): Promise<string[]> {
+  const peoples = commits.filter((commit) => !agents.includes(commit));
   const approved = new Set([...(await approvedPaths(checkout, item)), ...peoples.flatMap(({ paths }) => paths)]);
-  const changes = await changesAgainstFirstParent(root, agents);
+  const changes = await changesAgainstFirstParent(checkout.root, agents);
   requireApproved(item, toolingIn(changes, config), approved);
   return [...approved];
 }

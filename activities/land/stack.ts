@@ -2,6 +2,7 @@ import { LRUCache } from "lru-cache";
 import { changesAgainstFirstParent } from "../../adapters/git/changes.ts";
 import { readCommits } from "../../adapters/git/commits.ts";
 import { conflictsBetween } from "../../adapters/git/merge.ts";
+import { keepExisting } from "../../adapters/git/objects.ts";
 import type { Replayer } from "../../adapters/git/replay.ts";
 import { remake, replayBranch, signOff } from "../../adapters/git/replay.ts";
 import { commitTree } from "../../adapters/git/tree.ts";
@@ -28,8 +29,20 @@ export interface Stack {
 type Misfit = { readonly conflicts: readonly string[] } | { readonly reason: Reason };
 type Admitted = LandPlan["admitted"][number];
 
+type BuiltLayers = Map<string, { commit: CommitId } | Misfit>;
+
 /** A search builds the same prefixes again and again. */
-const layersBuilt = new LRUCache<string, { commit: CommitId } | Misfit>({ max: 10_000, ttl: 60 * 60_000 });
+const builtByPlan = new LRUCache<string, BuiltLayers>({ max: 10, ttl: 60 * 60_000 });
+
+/** No ref holds these commits, so `git gc` may have removed some. */
+async function layersBuiltFor(root: string, { base, committer, signoff }: LandPlan): Promise<BuiltLayers> {
+  const planKey = JSON.stringify([root, base, committer, signoff]);
+  const layers: BuiltLayers = builtByPlan.get(planKey) ?? new Map();
+  builtByPlan.set(planKey, layers);
+  const commits = [...layers.values()].flatMap((built) => ("commit" in built ? [built.commit] : []));
+  if ((await keepExisting(root, commits, String)).length < commits.length) layers.clear();
+  return layers;
+}
 
 /** Puts those of the plan's items that are among `items` on the default branch, in the plan's order. It moves no ref. */
 export async function buildStack(
@@ -39,9 +52,10 @@ export async function buildStack(
   squash: boolean,
 ): Promise<Stack> {
   const [layers, refused]: [Layer[], Stack["refused"][number][]] = [[], []];
+  const layersBuilt = await layersBuiltFor(root, plan);
   let head = plan.base;
   for (const admitted of plan.admitted.filter(({ item }) => items.includes(item))) {
-    const key = JSON.stringify([root, plan.base, plan.committer, plan.signoff, head, admitted, squash]);
+    const key = JSON.stringify([head, admitted, squash]);
     const lacking = admitted.after?.filter((blocker) => !layers.some(({ item }) => item === blocker)) ?? [];
     const built =
       lacking.length > 0

@@ -10,6 +10,8 @@ export interface Change {
   readonly from: string | undefined;
   /** True when no parent had a file at this path. */
   readonly isNewPath: boolean;
+  /** True when every parent had the same kind of thing at this path, and it is still that kind. */
+  readonly isModified: boolean;
   /** The file in each parent that has it. */
   readonly blobsBefore: readonly string[];
   /** Undefined for a deletion, or a submodule. */
@@ -79,9 +81,10 @@ async function readChanges(root: string, lines: readonly string[], flags: readon
     const from = parentCount === 1 && status.startsWith("R") ? fields.next().value : undefined;
     const path = fields.next().value ?? "";
     const isNewPath = /^[AR]+\d*$/.test(status);
+    const isModified = /^M+$/.test(status);
     const isSubmodule = parts[parentCount] === "160000";
     const blobsBefore = blobs.filter((id) => id !== undefined);
-    changes.at(-1)?.push({ commit, path, from, isNewPath, isSubmodule, entry, blob, blobsBefore });
+    changes.at(-1)?.push({ commit, path, from, isNewPath, isModified, isSubmodule, entry, blob, blobsBefore });
   }
   if (changes.length !== lines.length) throw gitFailure(args, "A commit is missing.");
   return changes;

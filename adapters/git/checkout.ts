@@ -80,7 +80,7 @@ export async function openCheckout(folder: string): Promise<Checkout> {
 
 /** For work on the person's own commits, which needs no origin. A checkout without one stands in for its own. */
 export async function openOwnCheckout(folder: string): Promise<Checkout> {
-  const { root, gitFolder } = await locate(folder);
+  const { root, gitFolder } = await askOnce(folder);
   return (
     (await openCheckout(root).catch(ifRefused("no-origin"))) ?? {
       root,

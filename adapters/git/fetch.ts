@@ -86,6 +86,7 @@ async function fetchBranches({ root, gitFolder }: Checkout, remote: Origin): Pro
   const tracked = async (): Promise<Branches> => trackedIn(await listTracking(root), remote);
   // Two fetches at once fail on each other's ref locks.
   return withLock(join(gitFolder, "abcd-fetch"), async () => {
+    // Whoever held the lock may have fetched the same.
     const before = await tracked();
     if (isInStep(remote, before)) return remote;
     const names = [...remote.branches.keys(), ...before.keys()];

@@ -4,21 +4,10 @@ import { refusal } from "../../domain/refusal.ts";
 import { readCommits, readCommitTexts } from "./commits.ts";
 import { git, gitFailure, gitIfAny, nulSeparated, tryGit } from "./git.ts";
 import { ask } from "./known-answers.ts";
-import { readObjects } from "./objects.ts";
 
 export async function resolveCommit(root: string, name: string): Promise<CommitId | undefined> {
   const id = await gitIfAny(root, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`]);
   return id === undefined ? undefined : CommitId.parse(id);
-}
-
-/** `resolveCommit` for several names, by one call. */
-export async function resolveCommits(root: string, ...names: string[]): Promise<(CommitId | undefined)[]> {
-  const objects = await readObjects(
-    root,
-    names.map((name) => `${name}^{commit}`),
-    0,
-  );
-  return objects.map((object) => object && CommitId.parse(object.id));
 }
 
 export async function isAncestor(root: string, ancestor: CommitId, descendant: CommitId): Promise<boolean> {
@@ -54,9 +43,14 @@ export async function diffstat(
   return git(root, args, { config: ["core.quotePath=false"] });
 }
 
+/** Undefined for commits that share no history. */
+export async function mergeBase(root: string, one: CommitId, other: CommitId): Promise<CommitId | undefined> {
+  return one === other ? one : CommitId.optional().parse(await gitIfAny(root, ["merge-base", one, other]));
+}
+
 /** Where `commit` left the history of `base`. */
 export async function forkPoint(root: string, base: CommitId, commit: CommitId): Promise<CommitId> {
-  return base === commit ? base : CommitId.parse((await gitIfAny(root, ["merge-base", base, commit])) ?? base);
+  return (await mergeBase(root, base, commit)) ?? base;
 }
 
 export async function treeOf(root: string, commit: CommitId): Promise<string> {

@@ -15,7 +15,7 @@ const answers = new LRUCache<string, NonNullable<unknown>>({
   ttl: 10_000,
 });
 
-const BY_ID = /^\^?(?:[0-9a-f]{40}|[0-9a-f]{64})(?:\^\{tree\}|:.*)?$/;
+const BY_ID = /^\^?(?:[0-9a-f]{40}|[0-9a-f]{64})(?::.*)?$/;
 const SHAPES_A_WALK = /^--(?:not|topo-order|reverse|parents|first-parent|ancestry-path|max-count=\d+|max-parents=0)$/;
 /** A larger batch would only push itself out again. */
 const MOST_KEPT_AT_ONCE = 1000;

@@ -59,19 +59,22 @@ export async function mergeConflicts(root: string, base: CommitId, work: CommitI
   return (await conflictsBetween({ root, base }, [[base, work]]))?.[0] ?? [];
 }
 
-/** The tree of `onto` with the change between two commits made to it. */
+/** The tree of `onto` with the change between two commits made to it. `isFork` says that `from` is where `to` left `onto`. */
 export async function applyChange(
   rules: MergeRules,
   onto: CommitId,
   from: CommitId,
   to: CommitId,
+  isFork = false,
 ): Promise<MergedTree> {
   const { root } = rules;
   // Before 2.40 a merge's base cannot be named, so a throwaway commit gives our tree the right parent.
-  const ours = await writeCommit(
-    root,
-    `tree ${await treeOf(root, onto)}\nparent ${from}\nauthor ${NOBODY}\ncommitter ${NOBODY}\n\n`,
-  );
+  const ours = isFork
+    ? onto
+    : await writeCommit(
+        root,
+        `tree ${await treeOf(root, onto)}\nparent ${from}\nauthor ${NOBODY}\ncommitter ${NOBODY}\n\n`,
+      );
   const [[merge] = [], changes] = await Promise.all([
     rawMerges(root, [[ours, to]]),
     changesAgainstFirstParent(root, [{ id: to, parents: [from] }]),
@@ -80,8 +83,7 @@ export async function applyChange(
 
   // git may also merge a changelog without complaint, and put an entry twice or under a heading that is new.
   const isChangelog = await changelogsAt(root, rules.base);
-  const modified = changes.filter(({ isNewPath, entry }) => !isNewPath && entry.startsWith("100"));
-  const theirs = modified.map(({ path }) => path).filter(isChangelog);
+  const theirs = changes.flatMap(({ path, isModified }) => (isModified && isChangelog(path) ? [path] : []));
   const shared =
     theirs.length === 0 ? [] : (await commitTree(root, onto).list(...theirs)).filter(({ kind }) => kind === "file");
   const quiet = shared

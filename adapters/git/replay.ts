@@ -2,7 +2,7 @@ import type { Commit, Identity } from "../../domain/commit.ts";
 import { signedOff, squashedMessage, subjectOf } from "../../domain/commit.ts";
 import type { CommitId } from "../../domain/ids.ts";
 import { readCommits } from "./commits.ts";
-import { forkPoint, isAncestor, treeOf } from "./history.ts";
+import { isAncestor, mergeBase, treeOf } from "./history.ts";
 import type { MergeRules } from "./merge.ts";
 import { applyChange } from "./merge.ts";
 import { readObjects, writeCommit } from "./objects.ts";
@@ -27,16 +27,21 @@ const LARGEST_COMMIT_BYTES = 64 * 1024 ** 2;
 
 /**
  * Puts commits on top of another, with their authors and messages as they are. One whose change is there already is left out.
- * The same inputs always give the same ids.
+ * The same inputs always give the same ids. `fork`, where they left `onto`, spares a call.
  */
-export async function replayCommits(replayer: Replayer, onto: CommitId, commits: readonly Commit[]): Promise<Replayed> {
+export async function replayCommits(
+  replayer: Replayer,
+  onto: CommitId,
+  commits: readonly Commit[],
+  fork?: CommitId,
+): Promise<Replayed> {
   const copies = new Map<CommitId, CommitId>();
   let head = onto;
   for (const [index, commit] of commits.entries()) {
     const [parent = onto] = commit.parents;
     if (parent === head) head = commit.id;
     else {
-      const { tree, conflicts } = await applyChange(replayer, head, parent, commit.id);
+      const { tree, conflicts } = await applyChange(replayer, head, parent, commit.id, index === 0 && parent === fork);
       if (conflicts.length > 0) return { head, copies, conflict: { commits: commits.slice(index), paths: conflicts } };
       if (tree === (await treeOf(replayer.root, head))) continue;
       head = await remake(replayer, commit.id, tree, [head]);
@@ -58,19 +63,19 @@ export async function replayBranch(
 ): Promise<Replayed> {
   const { root, base } = replayer;
   const left = floor && !(await isAncestor(root, floor, onto)) ? floor : undefined;
-  const [commits, isOnTop] = await Promise.all([
+  const [commits, fork] = await Promise.all([
     readCommits(root, [tip, "--not", onto, base, ...(left ? [left] : [])]),
-    !left && isAncestor(root, onto, tip),
+    mergeBase(root, onto, tip),
   ]);
   const unchanged = new Map(commits.map(({ id }) => [id, id]));
   if (commits.length === 0) return { head: onto, copies: unchanged };
-  if (isOnTop) return { head: tip, copies: unchanged };
+  if (!left && fork === onto) return { head: tip, copies: unchanged };
 
   const isLinear = commits.every(({ parents }) => parents.length === 1);
-  const replayed = isLinear ? await replayCommits(replayer, onto, commits) : undefined;
+  const replayed = isLinear ? await replayCommits(replayer, onto, commits, fork) : undefined;
   if (replayed && !replayed.conflict) return replayed;
 
-  const { tree, conflicts } = await applyChange(replayer, onto, left ?? (await forkPoint(root, onto, tip)), tip);
+  const { tree, conflicts } = await applyChange(replayer, onto, left ?? fork ?? onto, tip);
   if (conflicts.length > 0)
     return replayed ?? { head: onto, copies: new Map(), conflict: { commits, paths: conflicts } };
   if (left) {

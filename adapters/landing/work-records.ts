@@ -61,19 +61,35 @@ export function updateWorkRecord(
   item: ItemId,
   change: (record: WorkRecord) => Partial<WorkRecord>,
 ): Promise<void> {
+  return updateWorkRecords(checkout, [{ item }], change);
+}
+
+/** Changes the record of each entry's item, with one write. */
+export function updateWorkRecords<Entry extends { readonly item: ItemId }>(
+  checkout: Checkout,
+  entries: readonly Entry[],
+  change: (record: WorkRecord, entry: Entry) => Partial<WorkRecord>,
+): Promise<void> {
   return withLock(fileIn(checkout), async () => {
     const records = (await readStored(fileIn(checkout), WorkRecords)) ?? {};
-    const record = records[item] ?? WorkRecord.parse({});
-    const json = JSON.stringify({ ...records, [item]: { ...record, ...change(record) } });
-    if (json !== JSON.stringify(records)) await writePrivate(fileIn(checkout), json);
+    const before = JSON.stringify(records);
+    for (const entry of entries) {
+      const record = records[entry.item] ?? WorkRecord.parse({});
+      records[entry.item] = { ...record, ...change(record, entry) };
+    }
+    const json = JSON.stringify(records);
+    if (json !== before) await writePrivate(fileIn(checkout), json);
   });
 }
 
 const MOST_FORMS = 8;
 
 /** Noted before any push, so that the work is known again however it has been squashed, signed or merged with other work. */
-export function rememberForm(checkout: Checkout, item: ItemId, form: WorkRecord["forms"][number]): Promise<void> {
-  return updateWorkRecord(checkout, item, ({ forms }) => ({
+export function rememberForms(
+  checkout: Checkout,
+  entries: readonly (WorkRecord["forms"][number] & { readonly item: ItemId })[],
+): Promise<void> {
+  return updateWorkRecords(checkout, entries, ({ forms }, { item: _item, ...form }) => ({
     forms: [...forms.filter(({ commit }) => commit !== form.commit), form].slice(-MOST_FORMS),
   }));
 }

@@ -79,7 +79,7 @@ export async function readBacklog(checkout: Checkout, commit: CommitId, only?: I
   };
 }
 
-/** Parses only the records that have changed since the last time. */
+/** Parses only the records that have changed since the last time. The list is kept sorted, which makes each plan's own sort quick. */
 async function listOpenIssues({ tree, catalog, strays }: Ledger, cache: Cache, only?: ItemId): Promise<Listing> {
   const files = only
     ? filesOf(catalog, only).filter(isOpenIssue).slice(0, 1)
