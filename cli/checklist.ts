@@ -21,7 +21,7 @@ import {
 } from "../session/edit-checklist.ts";
 import type { FoundChecklist } from "../session/find-checklist.ts";
 import { readInput } from "./input.ts";
-import { note, type Outcome, print } from "./output.ts";
+import { note, type Outcome, print, showStatus } from "./output.ts";
 
 export async function show(): Promise<Outcome> {
   const reading = await readOwnChecklist();
@@ -71,7 +71,8 @@ interface Options {
 }
 
 export async function restore({ yes, json: asJson }: Options): Promise<Outcome> {
-  const plan = await planRestore();
+  showStatus("Looking for a checklist, on this computer and on the sync remote if there is one.");
+  const plan = await planRestore().finally(() => showStatus(""));
   const { root, own, newer, notes } = plan;
   for (const text of notes) note(text);
   if (own.fault) note(`abcd: ${describeFault(own)}`);

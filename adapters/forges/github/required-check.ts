@@ -87,7 +87,7 @@ const RULESET = `{
 }
 `;
 
-const HOW_TO_APPLY = `Once ${WORKFLOW_PATH} is on the default branch, an administrator can make its check required:
+const HOW_TO_APPLY = `On GitHub, an administrator can make this check required once ${WORKFLOW_PATH} is on the default branch:
   gh api --method POST 'repos/{owner}/{repo}/rulesets' --input ${RULESET_PATH}`;
 const HOW_TO_LIFT = `If the ruleset "${RULESET_NAME}" was applied, delete it on GitHub first: without the job, nothing can merge.`;
 
