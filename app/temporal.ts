@@ -39,7 +39,7 @@ export async function notifyHandOffs({ checkout, item }: LocatedItem): Promise<b
 }
 
 /** Each look costs this process, the worker and the server, all of which the hand-off is waiting for. */
-const FIRST_POLL_MS = 30;
+const FIRST_POLL_MS = 60;
 const QUICK_POLL_MS = 250;
 const SLOW_POLL_MS = 1_000;
 const QUICK_FOR_MS = 20_000;
@@ -48,7 +48,7 @@ const RECONNECT_MS = 4_000;
 const MAX_FAILED_CONNECTIONS = 5;
 
 function pauseAfter(waitedMs: number): number {
-  return waitedMs < QUICK_FOR_MS ? Math.min(FIRST_POLL_MS + waitedMs / 8, QUICK_POLL_MS) : SLOW_POLL_MS;
+  return waitedMs < QUICK_FOR_MS ? Math.min(FIRST_POLL_MS + waitedMs / 4, QUICK_POLL_MS) : SLOW_POLL_MS;
 }
 
 /**
