@@ -2,7 +2,7 @@ import { defineConfig } from "vitest/config";
 import { BaseSequencer } from "vitest/node";
 
 /** An end-to-end test starts dozens of programs. `npm test` has those of the main job, and `npm run test:e2e` the rest. */
-const MAIN_JOB = ["hand-off", "durability", "refusals", "reservations", "preflight", "claude-code", "github", "demo"];
+const MAIN_JOB = ["hand-off", "refusals", "preflight", "github", "demo"];
 const mainJob = MAIN_JOB.map((name) => `test/e2e/${name}.test.ts`);
 
 /** Vitest starts the largest files first. These take minutes whatever their size, and would leave a core idle at the end. */

@@ -194,6 +194,16 @@ test("work that is built on another item's says so, and each commit lands once",
   ]);
 });
 
+test("a stack that git gc has removed is built again", async () => {
+  const repository = await morning(machine);
+  await repository.pass(TWO);
+  const { branch, commit } = await repository.json("land", "--all");
+  repository.git("branch", "-D", branch);
+  repository.git("gc", "--prune=now");
+  expect(() => repository.git("cat-file", "-e", commit)).toThrow();
+  expect(await repository.json("land", "--all", "--push")).toMatchObject({ state: "pushed", commit });
+});
+
 test("a red base blames no item, and a gate that fails once blames none either", async () => {
   const flake = join(machine.folder, "flake");
   const repository = await morning(machine, { before: `! rm '${flake}' 2>/dev/null || exit 1` });
